@@ -1,1 +1,3 @@
+//! An exact solver for turn-based grid puzzles.
 
+pub mod search;

@@ -1,0 +1,163 @@
+//! A level's whole state space in figures.
+
+mod graph;
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::states::hash;
+use super::{Budget, List, Rules, Search, Step, Stop, Stopped};
+use graph::{Graph, NO_WIN, WIN};
+
+/// How many states a level has, and whether it can be won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Census {
+    /// Reachable positions in which play goes on, the start included.
+    pub states: u64,
+    pub solvable: bool,
+}
+
+pub(crate) struct Analysis<M> {
+    pub states: u64,
+    /// The states from which no win is left.
+    pub dead_states: u64,
+    pub length: Option<u64>,
+    /// How many different move strings win in `length` moves.
+    pub shortest_count: BigUint,
+    /// For each depth, how many states are first reached there and how many of them are dead.
+    pub depths: Vec<(u64, u64)>,
+    pub openings: Vec<(M, Opening)>,
+}
+
+/// What a first move leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opening {
+    /// The shortest solution that begins with it has this many moves.
+    WinsIn(u64),
+    /// Play goes on, but no win is left.
+    Dead,
+    Loses,
+    Illegal,
+}
+
+pub(crate) fn census<R: Rules>(rules: &R, budget: &Budget) -> Result<Census, Stopped> {
+    let (start, step) = rules.start();
+    if !matches!(step, Step::On) {
+        return Ok(Census { states: 0, solvable: matches!(step, Step::Won) });
+    }
+    let mut search = Search::new(rules, &start, budget)?;
+    search.past_wins = true;
+    while search.next_layer()? {}
+    Ok(Census { states: search.state_count() as u64, solvable: search.win.is_some() })
+}
+
+pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R::Move>, Stopped> {
+    let (start, step) = rules.start();
+    if !matches!(step, Step::On) {
+        let won = matches!(step, Step::Won);
+        return Ok(Analysis {
+            states: 0,
+            dead_states: 0,
+            length: won.then_some(0),
+            shortest_count: BigUint::from(won),
+            depths: Vec::new(),
+            openings: Vec::new(),
+        });
+    }
+    let mut search = Search::new(rules, &start, budget)?;
+    search.past_wins = true;
+    let mut layers = List::new(budget).map_err(|stop| search.stopped(stop))?;
+    while !search.exhausted() {
+        layers.push((search.layer.start, search.layer.end)).map_err(|stop| search.stopped(stop))?;
+        if !search.next_layer()? {
+            break;
+        }
+    }
+    measure(&search, &layers).map_err(|stop| search.stopped(stop))
+}
+
+fn measure<R: Rules>(
+    search: &Search<R>,
+    layers: &[(usize, usize)],
+) -> Result<Analysis<R::Move>, Stop> {
+    let budget = search.budget;
+    let graph = Graph::of(search)?;
+    let to_win = graph.moves_to_win(budget)?;
+    let horizon = search.rules.horizon().unwrap_or(u64::MAX);
+    let fits = |depth: u64, moves: u32| moves != NO_WIN && depth + u64::from(moves) <= horizon;
+
+    let _lease = budget.lease(size_of_val(layers))?;
+    let mut depths = Vec::with_capacity(layers.len());
+    for (depth, &(first, end)) in (0..).zip(layers) {
+        let dead = to_win[first..end].iter().filter(|&&moves| !fits(depth, moves)).count();
+        depths.push(((end - first) as u64, dead as u64));
+    }
+    let length = search.win.map(|(_, length)| length);
+    let solution_layers = layers[..length.unwrap_or(0) as usize].iter().map(|&(a, b)| a..b);
+    let opening = |state: Option<usize>| match state.map(|state| to_win[state]) {
+        Some(moves) if fits(1, moves) => Opening::WinsIn(u64::from(moves) + 1),
+        _ => Opening::Dead,
+    };
+    Ok(Analysis {
+        states: search.state_count() as u64,
+        dead_states: depths.iter().map(|&(_, dead)| dead).sum(),
+        length,
+        shortest_count: count_shortest(&graph, &to_win, solution_layers, budget)?,
+        depths,
+        openings: openings(search, opening),
+    })
+}
+
+/// Counts backwards from the last layer of a solution, over the states on a shortest one.
+fn count_shortest(
+    graph: &Graph,
+    to_win: &[u32],
+    layers: impl DoubleEndedIterator<Item = Range<usize>>,
+    budget: &Budget,
+) -> Result<BigUint, Stop> {
+    let mut later: Vec<(usize, BigUint)> = Vec::new();
+    let mut _later_lease = budget.lease(0)?;
+    for (moves_left, layer) in (1..).zip(layers.rev()) {
+        let on_route = layer.filter(|&state| to_win[state] == moves_left);
+        let digits = later.iter().map(|(_, ways)| ways.bits() as usize / 8).max().unwrap_or(0);
+        let lease = budget.lease(on_route.clone().count() * (96 + digits))?;
+        let mut counts = Vec::new();
+        for state in on_route {
+            budget.poll_at(counts.len())?;
+            let mut ways = BigUint::ZERO;
+            for next in graph.successors(state) {
+                if next == WIN {
+                    ways += 1u32;
+                } else if let Ok(at) = later.binary_search_by_key(&(next as usize), |pair| pair.0) {
+                    ways += &later[at].1;
+                }
+            }
+            counts.push((state, ways));
+        }
+        (later, _later_lease) = (counts, lease);
+    }
+    Ok(later.pop().map_or(BigUint::ZERO, |(_, ways)| ways))
+}
+
+fn openings<R: Rules>(
+    search: &Search<R>,
+    from_state: impl Fn(Option<usize>) -> Opening,
+) -> Vec<(R::Move, Opening)> {
+    let rules = search.rules;
+    let mut key = vec![0; rules.key_words()];
+    let mut opening = |mv| {
+        let mut state = rules.start().0;
+        match rules.step(&mut state, mv) {
+            _ if rules.horizon() == Some(0) => Opening::Illegal,
+            Step::Illegal(_) => Opening::Illegal,
+            Step::Lost(_) => Opening::Loses,
+            Step::Won => Opening::WinsIn(1),
+            Step::On => {
+                rules.pack(&state, &mut key);
+                from_state(search.states.index_of(&key, hash(key.iter().copied())))
+            }
+        }
+    };
+    rules.moves().iter().map(|&mv| (mv, opening(mv))).collect()
+}

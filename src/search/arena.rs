@@ -1,0 +1,74 @@
+//! The keys of all states in the order they were found: the search's queue and its store at once.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{Block, Budget, Stop};
+
+const SEGMENT_BYTES: usize = 16 << 20;
+const MOST_KEYS_A_SEGMENT: usize = 1 << 18;
+
+/// Keys lie in equal segments, so growth never copies more than the first of them.
+///
+/// Words are atomic only so that threads can fill different places; relaxed access costs nothing.
+/// Callers pass the key's length so that, where it is a constant, the loops over it vanish.
+pub(super) struct Arena {
+    segments: Vec<Block<AtomicU64>>,
+    words: usize,
+    /// A full segment holds `1 << shift` keys.
+    shift: u32,
+    capacity: usize,
+}
+
+impl Arena {
+    pub fn new(words: usize) -> Self {
+        let keys = (SEGMENT_BYTES / (8 * words.max(1))).clamp(1, MOST_KEYS_A_SEGMENT);
+        Self { segments: Vec::new(), words, shift: keys.ilog2(), capacity: 0 }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Makes room for `count` keys in all.
+    pub fn reserve(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
+        let full = 1 << self.shift;
+        if self.capacity < count.min(full) {
+            let keys = (4 * count).next_power_of_two().min(full);
+            let first = Block::<AtomicU64>::new(keys * self.words, budget)?;
+            for (new, old) in first.iter().zip(self.segments.iter().flat_map(|old| old.iter())) {
+                new.store(old.load(Relaxed), Relaxed);
+            }
+            (self.segments, self.capacity) = (vec![first], keys);
+        }
+        while self.capacity < count {
+            self.segments.push(Block::new(full * self.words, budget)?);
+            self.capacity += full;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn key(&self, index: usize, words: usize) -> &[AtomicU64] {
+        let within = index & ((1 << self.shift) - 1);
+        &self.segments[index >> self.shift][within * words..][..words]
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, index: usize, key: &[u64]) -> bool {
+        self.key(index, key.len()).iter().zip(key).all(|(held, &word)| held.load(Relaxed) == word)
+    }
+
+    #[inline(always)]
+    pub fn read(&self, index: usize, key: &mut [u64]) {
+        for (held, word) in self.key(index, key.len()).iter().zip(key) {
+            *word = held.load(Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(&self, index: usize, key: &[u64]) {
+        for (held, &word) in self.key(index, key.len()).iter().zip(key) {
+            held.store(word, Relaxed);
+        }
+    }
+}

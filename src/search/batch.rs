@@ -1,0 +1,103 @@
+//! The successors of a few states, gathered before any is looked up so that the table's cache
+//! misses overlap.
+
+use std::ops::Range;
+
+use super::states::{States, hash};
+use super::{Block, Budget, Rules, Step, Stop};
+
+const MOST_PARENTS: usize = 32;
+/// Wide keys mean slow moves. Fewer parents then keep the time between polls short.
+const MOST_WORDS: usize = 1 << 11;
+
+/// One thread's workspace.
+#[repr(align(128))] // so that the batches of two threads never share a cache line
+pub(super) struct Batch<R: Rules> {
+    /// The most parents that one call of [`Batch::expand`] takes.
+    pub size: usize,
+    scratch: R::State,
+    parent_key: Block<u64>,
+    keys: Block<u64>,
+    /// The hash and the parent of each key.
+    labels: Block<(u64, usize)>,
+    len: usize,
+    /// The parent of each winning move, and how many successors came before that move.
+    pub wins: Vec<(usize, usize)>,
+}
+
+pub(super) struct Successor<'a> {
+    pub key: &'a [u64],
+    pub hash: u64,
+    pub parent: usize,
+}
+
+impl<R: Rules> Batch<R> {
+    pub fn new(rules: &R, budget: &Budget) -> Result<Self, Stop> {
+        let (words, moves) = (rules.key_words(), rules.moves().len());
+        let size = (MOST_WORDS / (words * moves).max(1)).clamp(1, MOST_PARENTS);
+        Ok(Self {
+            size,
+            scratch: rules.start().0,
+            parent_key: Block::new(words, budget)?,
+            keys: Block::new(size * moves * words, budget)?,
+            labels: Block::new(size * moves, budget)?,
+            len: 0,
+            wins: Vec::new(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn expand(&mut self, rules: &R, states: &States, parents: Range<usize>) {
+        let words = rules.key_words();
+        let (parent_key, keys) = (&mut self.parent_key[..words], &mut *self.keys);
+        let (labels, mut len) = (&mut *self.labels, 0);
+        self.wins.clear();
+        for parent in parents {
+            states.arena.read(parent, parent_key);
+            rules.expand(
+                parent_key,
+                &mut self.scratch,
+                #[inline(always)]
+                |step, state| match step {
+                    Step::On => {
+                        let key = &mut keys[len * words..][..words];
+                        rules.pack(state, key);
+                        let hash = hash(key.iter().copied());
+                        states.prefetch(hash);
+                        labels[len] = (hash, parent);
+                        len += 1;
+                    }
+                    Step::Won => self.wins.push((parent, len)),
+                    Step::Lost(_) | Step::Illegal(_) => {}
+                },
+            );
+        }
+        self.len = len;
+    }
+
+    /// The successors in which play goes on, by parent and then by move.
+    #[inline(always)]
+    pub fn successors(&self, rules: &R) -> impl Iterator<Item = Successor<'_>> {
+        let (words, keys) = (rules.key_words(), &*self.keys);
+        let labels = self.labels[..self.len].iter().enumerate();
+        labels.map(move |(nth, &(hash, parent))| Successor {
+            key: &keys[nth * words..][..words],
+            hash,
+            parent,
+        })
+    }
+
+    /// Consecutive runs of `parents`, each small enough for one batch.
+    pub fn runs(&self, parents: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<R> {
+        runs(parents, self.size)
+    }
+}
+
+/// `range` cut into runs of at most `size`.
+pub(super) fn runs(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(size).map(move |first| first..range.end.min(first + size))
+}

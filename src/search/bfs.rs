@@ -1,0 +1,205 @@
+//! Layered breadth-first search.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::batch::Batch;
+use super::parallel::Crew;
+use super::states::{States, hash};
+use super::tree::Tree;
+use super::{Budget, Outcome, Rules, Step, Stop, Stopped};
+
+/// A layer that one thread finishes sooner than this isn't worth waking others for.
+const WORTH_SHARING: Duration = Duration::from_micros(250);
+
+/// Finds a shortest solution, or proves that there is none.
+///
+/// Of several shortest solutions it gives the first in the order of [`Rules::moves`], at any thread
+/// count. A stored state costs its key and at most 9 bytes. See the [module](super) for an example.
+pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
+    let start = match rules.start() {
+        (start, Step::On) => start,
+        (_, Step::Won) => return Outcome::Solved(Vec::new()),
+        (_, Step::Lost(_) | Step::Illegal(_)) => return Outcome::Unsolvable,
+    };
+    match Search::new(rules, &start, budget).and_then(|mut search| search.solve()) {
+        Ok(Some(moves)) => Outcome::Solved(moves),
+        Ok(None) => Outcome::Unsolvable,
+        Err(stopped) => Outcome::Unknown(stopped),
+    }
+}
+
+/// A search under way. States are numbered from 0 in the order they are found, which is by parent
+/// and then by move.
+pub(crate) struct Search<'a, R: Rules> {
+    pub(super) rules: &'a R,
+    pub(super) budget: &'a Budget,
+    pub(super) states: States,
+    pub(super) tree: Tree,
+    batch: Batch<R>,
+    crew: Option<Crew<R>>,
+    /// The states that are `depth` moves from the start, none of them expanded yet.
+    pub(super) layer: Range<usize>,
+    pub(super) depth: u64,
+    max_depth: u64,
+    /// The first state found to have a winning move, and the length of that solution.
+    pub(super) win: Option<(usize, u64)>,
+    /// Whether to go on past a win, to find every state.
+    pub(super) past_wins: bool,
+}
+
+impl<'a, R: Rules> Search<'a, R> {
+    /// Begins at `start`, a position in which play goes on.
+    pub fn new(rules: &'a R, start: &R::State, budget: &'a Budget) -> Result<Self, Stopped> {
+        let begin = || {
+            budget.allow_states(1)?;
+            let mut key = vec![0; rules.key_words()];
+            rules.pack(start, &mut key);
+            let mut states = States::new(key.len(), budget)?;
+            states.reserve(1, budget)?;
+            states.insert(&key, hash(key.iter().copied()));
+            Ok(Self {
+                rules,
+                budget,
+                states,
+                tree: Tree::new(budget)?,
+                batch: Batch::new(rules, budget)?,
+                crew: None,
+                layer: 0..1,
+                depth: 0,
+                max_depth: budget.max_moves().min(rules.horizon().unwrap_or(u64::MAX)),
+                win: None,
+                past_wins: false,
+            })
+        };
+        begin().map_err(|stop: Stop| stop.at_least(1))
+    }
+
+    /// A shortest solution, or `None` if there is none within the moves allowed.
+    pub fn solve(&mut self) -> Result<Option<Vec<R::Move>>, Stopped> {
+        while self.win.is_none() && self.next_layer()? {}
+        let route = self.win.map(|(last, _)| self.route(last));
+        route.transpose().map_err(|stop| self.stopped(stop))
+    }
+
+    /// Whether every reachable state was expanded, so that more moves would not help.
+    pub fn exhausted(&self) -> bool {
+        self.layer.is_empty()
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.states.len()
+    }
+
+    /// Shows `visit` every state found, or as many as there is time for.
+    pub fn for_each_state(&self, mut visit: impl FnMut(&R::State)) -> Result<(), Stop> {
+        let (mut state, mut key) = (self.rules.start().0, vec![0; self.rules.key_words()]);
+        (0..self.states.len()).try_for_each(|index| {
+            self.states.arena.read(index, &mut key);
+            self.rules.unpack(&key, &mut state);
+            visit(&state);
+            self.budget.poll_at(index + 1)
+        })
+    }
+
+    pub(super) fn stopped(&self, stop: Stop) -> Stopped {
+        stop.at_least(self.win.map_or(self.depth + 1, |(_, length)| length))
+    }
+
+    /// Expands the current layer, unless it is empty or no more moves are allowed.
+    pub(super) fn next_layer(&mut self) -> Result<bool, Stopped> {
+        if self.layer.is_empty() || self.depth == self.max_depth {
+            return Ok(false);
+        }
+        self.expand_layer().map_err(|stop| self.stopped(stop))?;
+        self.layer = self.layer.end..self.states.len();
+        self.depth += 1;
+        Ok(true)
+    }
+
+    fn expand_layer(&mut self) -> Result<(), Stop> {
+        let Range { start: mut next, end } = self.layer;
+        // Both ways of expanding number the states alike, so the clock may choose between them.
+        let mut worth_sharing = false;
+        while next < end && (self.past_wins || self.win.is_none()) {
+            self.budget.poll()?;
+            self.budget.report(self.depth, self.states.len() as u64);
+            let shared = if worth_sharing { self.expand_together(next..end)? } else { 0 };
+            if shared > 0 {
+                next += shared;
+                continue;
+            }
+            let parents = next..end.min(next + self.batch.size);
+            let batches_left = ((end - parents.end) / parents.len()) as u32;
+            let sample = (next == self.layer.start && batches_left > 1).then(Instant::now);
+            next = parents.end;
+            self.expand_alone(parents)?;
+            if let Some(began) = sample {
+                worth_sharing = began.elapsed() * batches_left > WORTH_SHARING;
+            }
+        }
+        Ok(())
+    }
+
+    fn expand_alone(&mut self, parents: Range<usize>) -> Result<(), Stop> {
+        self.batch.expand(self.rules, &self.states, parents);
+        let first_win = self.batch.wins.first().copied();
+        let wanted = match first_win {
+            Some((_, earlier)) if !self.past_wins => earlier,
+            _ => self.batch.len(),
+        };
+        self.states.reserve(wanted, self.budget)?;
+        for successor in self.batch.successors(self.rules).take(wanted) {
+            if self.states.insert(successor.key, successor.hash) {
+                self.tree.push(successor.parent)?;
+            }
+        }
+        self.budget.allow_states(self.states.len() as u64)?;
+        self.note_win(first_win.map(|(parent, _)| parent));
+        Ok(())
+    }
+
+    /// Expands as many of `parents` as suit one round on several threads, and tells how many.
+    fn expand_together(&mut self, parents: Range<usize>) -> Result<usize, Stop> {
+        let threads = self.budget.free_threads();
+        if threads == 1 {
+            return Ok(0);
+        }
+        let mut crew = self.crew.take().unwrap_or_else(|| Crew::new(self.rules));
+        let expanded = crew.expand(self, parents, threads);
+        self.crew = Some(crew);
+        expanded
+    }
+
+    pub(super) fn note_win(&mut self, parent: Option<usize>) {
+        self.win = self.win.or(parent.map(|parent| (parent, self.depth + 1)));
+    }
+
+    /// The moves to the state `last` and the win from there. They aren't stored, but found again.
+    fn route(&self, last: usize) -> Result<Vec<R::Move>, Stop> {
+        let rules = self.rules;
+        let mut state = rules.start().0;
+        let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
+        let (mut moves, mut child) = (Vec::new(), None);
+        for parent in self.tree.lineage(last) {
+            self.budget.poll_at(moves.len() + 1)?;
+            self.states.arena.read(parent, &mut from);
+            let leads_on = |&mv: &R::Move| {
+                rules.unpack(&from, &mut state);
+                match (rules.step(&mut state, mv), child) {
+                    (Step::Won, None) => true,
+                    (Step::On, Some(child)) => {
+                        rules.pack(&state, &mut to);
+                        self.states.arena.holds(child, &to)
+                    }
+                    _ => false,
+                }
+            };
+            let mv = rules.moves().iter().copied().find(leads_on);
+            moves.push(mv.expect("a move gave another result when it was made again"));
+            child = Some(parent);
+        }
+        moves.reverse();
+        Ok(moves)
+    }
+}

@@ -1,0 +1,75 @@
+//! Exact search for any deterministic one-player puzzle.
+//!
+//! States are stored whole, never as hash fingerprints, so [`Outcome::Unsolvable`] is a proof. A
+//! search that runs out of its [`Budget`] says [`Outcome::Unknown`] instead.
+//!
+//! Implement [`Rules`] and call [`solve`]. If your state is simply `Clone + Hash + Eq` and you
+//! would rather not pack it, call [`solve_simple`].
+//!
+//! ```
+//! use outwit::search::{Budget, Outcome, Rules, Step, solve};
+//!
+//! /// Measure four litres with a jug of three and a jug of five.
+//! struct Jugs;
+//! const FULL: [u64; 2] = [3, 5];
+//!
+//! #[derive(Clone, Copy)]
+//! enum Act { Fill(usize), Empty(usize), Pour(usize) }
+//! use Act::*;
+//!
+//! impl Rules for Jugs {
+//!     type State = [u64; 2];
+//!     type Move = Act;
+//!     type Reason = ();
+//!
+//!     fn start(&self) -> ([u64; 2], Step<()>) { ([0, 0], Step::On) }
+//!     fn moves(&self) -> &[Act] { &[Fill(0), Fill(1), Empty(0), Empty(1), Pour(0), Pour(1)] }
+//!     fn step(&self, jugs: &mut [u64; 2], act: Act) -> Step<()> {
+//!         match act {
+//!             Fill(jug) => jugs[jug] = FULL[jug],
+//!             Empty(jug) => jugs[jug] = 0,
+//!             Pour(jug) => {
+//!                 let poured = jugs[jug].min(FULL[1 - jug] - jugs[1 - jug]);
+//!                 jugs[jug] -= poured;
+//!                 jugs[1 - jug] += poured;
+//!             }
+//!         }
+//!         if jugs[1] == 4 { Step::Won } else { Step::On }
+//!     }
+//!     fn key_words(&self) -> usize { 1 }
+//!     fn pack(&self, jugs: &[u64; 2], key: &mut [u64]) { key[0] = jugs[0] << 8 | jugs[1] }
+//!     fn unpack(&self, key: &[u64], jugs: &mut [u64; 2]) { *jugs = [key[0] >> 8, key[0] & 255] }
+//! }
+//!
+//! let Outcome::Solved(acts) = solve(&Jugs, &Budget::new()) else { panic!() };
+//! assert_eq!(acts.len(), 6);
+//! ```
+
+mod analysis;
+mod arena;
+mod batch;
+mod bfs;
+mod budget;
+mod memory;
+mod outcome;
+mod parallel;
+mod rules;
+mod simple;
+mod states;
+mod threads;
+mod tree;
+
+#[cfg(test)]
+mod tests;
+
+pub use bfs::solve;
+pub use budget::Budget;
+pub use outcome::{Outcome, Stop, Stopped};
+pub use rules::{Rules, Step};
+pub use simple::solve_simple;
+
+pub(crate) use analysis::{Analysis, Census, Opening, analyze, census};
+pub(crate) use bfs::Search;
+pub(crate) use budget::Progress;
+pub(crate) use memory::{Block, Lease, List, prefetch};
+pub(crate) use threads::share;

@@ -1,0 +1,64 @@
+//! How a search ends.
+
+use std::fmt;
+
+/// The answer of a search. Giving up is never confused with a proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome<M> {
+    /// A shortest solution.
+    Solved(Vec<M>),
+    /// There is no solution, within [`Budget::moves`](super::Budget::moves) if that was set.
+    Unsolvable,
+    /// A limit ended the search first.
+    Unknown(Stopped),
+}
+
+/// A search that a limit ended, and what it had proved by then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stopped {
+    /// The limit.
+    pub by: Stop,
+    /// No solution has fewer moves than this.
+    pub at_least: u64,
+}
+
+/// A limit of the [`Budget`](super::Budget).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time ran out.
+    Time,
+    /// The memory ran out.
+    Memory,
+    /// More states would have been stored than were allowed.
+    States,
+    /// The interrupt flag was raised.
+    Interrupt,
+}
+
+impl Stop {
+    pub(crate) fn at_least(self, at_least: u64) -> Stopped {
+        Stopped { by: self, at_least }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Stop::Time => "time",
+            Stop::Memory => "memory",
+            Stop::States => "states",
+            Stop::Interrupt => "interrupt",
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Stop::Time => "the time limit was reached",
+            Stop::Memory => "the memory limit was reached",
+            Stop::States => "the limit on states was reached",
+            Stop::Interrupt => "the run was interrupted",
+        })
+    }
+}

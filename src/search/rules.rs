@@ -1,0 +1,80 @@
+//! What a puzzle tells the search.
+
+/// What came of a move. `R` says why, where it went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step<R> {
+    /// Play goes on.
+    On,
+    /// The move wins.
+    Won,
+    /// The move loses.
+    Lost(R),
+    /// The move can't be made.
+    Illegal(R),
+}
+
+impl<R> Step<R> {
+    pub(crate) fn map<T>(self, describe: impl FnOnce(R) -> T) -> Step<T> {
+        match self {
+            Step::On => Step::On,
+            Step::Won => Step::Won,
+            Step::Lost(reason) => Step::Lost(describe(reason)),
+            Step::Illegal(reason) => Step::Illegal(describe(reason)),
+        }
+    }
+}
+
+/// One level of a deterministic one-player puzzle.
+///
+/// States step in place and are stored as keys of a few machine words, so a state is free to be
+/// readable and to own heap memory or scratch space.
+pub trait Rules: Sync {
+    /// A position.
+    type State: Send;
+    /// One choice of the player's.
+    type Move: Copy + Send + Sync;
+    /// Why a move loses or is illegal.
+    type Reason;
+
+    /// The first position, and whether it is won or lost already.
+    fn start(&self) -> (Self::State, Step<Self::Reason>);
+
+    /// Every move. Of several shortest solutions, the search gives the first in this order.
+    fn moves(&self) -> &[Self::Move];
+
+    /// Makes one move.
+    fn step(&self, state: &mut Self::State, mv: Self::Move) -> Step<Self::Reason>;
+
+    /// The length of every key of this level.
+    fn key_words(&self) -> usize;
+
+    /// Overwrites all of `key`. Two states must have equal keys exactly when they are the same
+    /// position.
+    fn pack(&self, state: &Self::State, key: &mut [u64]);
+
+    /// Makes `state`, whatever it held, the position that was packed as `key`.
+    fn unpack(&self, key: &[u64], state: &mut Self::State);
+
+    /// The most moves that the rules allow, if they set a limit.
+    fn horizon(&self) -> Option<u64> {
+        None
+    }
+
+    /// Makes each move, in order, from the position `key`, and shows `visit` what came of it.
+    ///
+    /// Override this to share work between the moves. It may leave out any move that loses, is
+    /// illegal or changes nothing.
+    #[inline(always)]
+    fn expand(
+        &self,
+        key: &[u64],
+        scratch: &mut Self::State,
+        mut visit: impl FnMut(Step<Self::Reason>, &Self::State),
+    ) {
+        for &mv in self.moves() {
+            self.unpack(key, scratch);
+            let step = self.step(scratch, mv);
+            visit(step, scratch);
+        }
+    }
+}
