@@ -1,3 +1,5 @@
 //! An exact solver for turn-based grid puzzles.
 
 pub mod search;
+
+mod level;

@@ -1,0 +1,47 @@
+//! Bodies that hold many cases, as contest inputs do: an optional count, then the cases.
+
+use crate::level::text::{Layout, Lines, field_count};
+use crate::level::{Fault, plural};
+
+/// Holds the cases of a body to its count line.
+pub struct Cases {
+    /// The count, and a fault that points at it.
+    declared: Option<(u64, Fault)>,
+    seen: u64,
+}
+
+impl Cases {
+    /// Takes the count line from `body`, if it has one.
+    pub fn begin(body: &mut Lines) -> Result<Self, Fault> {
+        let Some(line) = body.peek().filter(|&line| field_count(line, 2) == 1) else {
+            return Ok(Self { declared: None, seen: 0 });
+        };
+        body.next();
+        let mut count = [0];
+        Layout::of(&line).numbers(line, &mut count, u64::MAX, "the count of cases")?;
+        if count == [0] {
+            return Err(line.fault_at_start("there must be at least one case"));
+        }
+        Ok(Self { declared: Some((count[0], line.fault_at_start(""))), seen: 0 })
+    }
+
+    /// Whether `rest` begins with another case, which the caller must then take.
+    #[inline]
+    pub fn more(&mut self, rest: &Lines) -> Result<bool, Fault> {
+        let more = !rest.is_done();
+        match &self.declared {
+            Some((count, place)) if more != (self.seen < *count) => {
+                let promised = format!("the count line promises {}", plural(count, "case"));
+                Err(match rest.peek() {
+                    Some(extra) => extra.fault_at_start(format!("{promised}, but there is more")),
+                    None => place.because(format!("{promised}, but the file has {}", self.seen)),
+                }
+                .help("correct the count line, or leave it out"))
+            }
+            _ => {
+                self.seen += 1;
+                Ok(more)
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A level being played: the one place where moves meet the plain rules.
+
+use super::scene::Scene;
+use super::{Engine, Move, Puzzle, Verdict, Why, plural};
+use crate::search::{Budget, Search, Step, Stopped};
+
+/// A level and the position that play has reached in it.
+pub trait Game<'a>: Send {
+    /// Makes a move. An illegal one changes nothing.
+    fn step(&mut self, mv: Move) -> Step<String>;
+
+    /// `On`, `Won` or `Lost`.
+    fn status(&self) -> &Step<String>;
+
+    /// How many moves have been made.
+    fn played(&self) -> u64;
+
+    fn fork(&self) -> Box<dyn Game<'a> + 'a>;
+
+    /// Solves the rest of the level.
+    fn solve(&self, engine: Engine, budget: &Budget) -> Verdict;
+
+    fn can_win(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped>;
+
+    fn scene(&self) -> Scene<'_>;
+
+    /// Shows what would lie between this position and the one after `mv`.
+    fn film(&self, mv: Move, show: &mut dyn FnMut(Scene<'_>));
+}
+
+pub(super) struct Play<'a, P: Puzzle> {
+    puzzle: &'a P,
+    state: P::State,
+    status: Step<String>,
+    played: u64,
+}
+
+impl<P: Puzzle> Clone for Play<'_, P> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), status: self.status.clone(), ..*self }
+    }
+}
+
+impl<'a, P: Puzzle> Play<'a, P> {
+    pub fn new(puzzle: &'a P) -> Self {
+        let (state, status) = puzzle.start();
+        Self { puzzle, state, status: status.map(|reason| reason.to_string()), played: 0 }
+    }
+
+    /// Why `mv` can't even be tried.
+    fn refusal(&self, mv: Move) -> Option<String> {
+        match self.status {
+            Step::Won => Some("the level is already won".into()),
+            Step::Lost(_) | Step::Illegal(_) => Some("the level is already lost".into()),
+            Step::On if !self.puzzle.moves().contains(&mv) => {
+                Some(format!("{mv} is no move under these rules"))
+            }
+            Step::On if self.puzzle.horizon() == Some(self.played) => {
+                Some(format!("the level allows only {}", plural(self.played, "move")))
+            }
+            Step::On => None,
+        }
+    }
+
+    fn within_horizon(&self, budget: &Budget) -> Budget {
+        budget.within_moves(self.puzzle.horizon().map_or(u64::MAX, |all| all - self.played))
+    }
+
+    fn is_won_by(&self, moves: &[Move]) -> bool {
+        let mut game = self.clone();
+        let last = moves.iter().fold(Step::On, |_, &mv| game.step(mv));
+        last == Step::Won && game.played == self.played + moves.len() as u64
+    }
+
+    fn solve_fast(&self, budget: &Budget) -> Option<Verdict> {
+        let verdict = self.puzzle.solve_fast(&self.state, budget)?;
+        let sound = match &verdict {
+            Verdict::Solved(solution) => solution.moves().is_none_or(|moves| self.is_won_by(moves)),
+            Verdict::Unsolvable(_) | Verdict::Unknown(_) => true,
+        };
+        debug_assert!(sound, "a fast engine's solution fails under the plain rules");
+        sound.then_some(verdict)
+    }
+
+    fn solve_plain(&self, budget: &Budget) -> Result<Result<Vec<Move>, Why>, Stopped> {
+        let mut search = Search::new(self.puzzle, &self.state, budget)?;
+        Ok(search.solve()?.ok_or_else(|| {
+            let limit = budget.max_moves();
+            if !search.exhausted() && limit < self.puzzle.horizon().unwrap_or(u64::MAX) {
+                return Why::move_limit(limit);
+            }
+            // The verdict is proven, so a limit that stops its explanation mustn't cost it.
+            self.puzzle.explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
+        }))
+    }
+}
+
+impl<'a, P: Puzzle> Game<'a> for Play<'a, P> {
+    #[inline]
+    fn step(&mut self, mv: Move) -> Step<String> {
+        if let Some(reason) = self.refusal(mv) {
+            return Step::Illegal(reason);
+        }
+        let step = self.puzzle.step(&mut self.state, mv).map(|reason| reason.to_string());
+        if !matches!(step, Step::Illegal(_)) {
+            self.played += 1;
+            self.status = step.clone();
+        }
+        step
+    }
+
+    fn status(&self) -> &Step<String> {
+        &self.status
+    }
+
+    fn played(&self) -> u64 {
+        self.played
+    }
+
+    fn fork(&self) -> Box<dyn Game<'a> + 'a> {
+        Box::new(self.clone())
+    }
+
+    fn solve(&self, engine: Engine, budget: &Budget) -> Verdict {
+        match &self.status {
+            Step::On => {}
+            Step::Won => return Verdict::shortest(Vec::new()),
+            Step::Lost(reason) | Step::Illegal(reason) => {
+                return Verdict::Unsolvable(Why::new("lost", reason));
+            }
+        }
+        let budget = self.within_horizon(budget);
+        let fast = (engine == Engine::Fast).then(|| self.solve_fast(&budget)).flatten();
+        fast.unwrap_or_else(|| Verdict::of(self.solve_plain(&budget)))
+    }
+
+    fn can_win(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped> {
+        if self.status != Step::On {
+            return Ok(self.status == Step::Won);
+        }
+        let budget = self.within_horizon(budget);
+        let fast = (engine == Engine::Fast).then(|| self.puzzle.can_win_fast(&self.state, &budget));
+        let plain = || Ok(Search::new(self.puzzle, &self.state, &budget)?.solve()?.is_some());
+        fast.flatten().unwrap_or_else(plain)
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        self.puzzle.scene(&self.state)
+    }
+
+    fn film(&self, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+        if self.refusal(mv).is_none() {
+            self.puzzle.film(&self.state, mv, show);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Moves, and the letters that stand for them.
+
+use std::fmt;
+
+/// One move of the player's. Each puzzle has some of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Move {
+    /// `U`
+    Up,
+    /// `D`
+    Down,
+    /// `L`
+    Left,
+    /// `R`
+    Right,
+    /// `W`
+    Wait,
+    /// `X`, PuzzleScript's action key.
+    Action,
+}
+
+/// A character in a move string that is no move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {number} is {letter:?}, which is none of U, D, L, R, W and X")]
+#[non_exhaustive]
+pub struct BadMove {
+    /// Which move it is, from 1.
+    pub number: usize,
+    /// The character.
+    pub letter: char,
+}
+
+impl Move {
+    pub(crate) const STEPS: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
+    const ALL: [Move; 6] =
+        [Move::Up, Move::Down, Move::Left, Move::Right, Move::Wait, Move::Action];
+
+    /// The four steps, and waiting if it is allowed.
+    #[inline]
+    pub(crate) fn steps(may_wait: bool) -> &'static [Move] {
+        &Self::ALL[..4 + usize::from(may_wait)]
+    }
+
+    /// Reads a move string. Case, white space and commas don't matter.
+    pub fn parse(letters: &str) -> Result<Vec<Move>, BadMove> {
+        let letters = letters.chars().filter(|&letter| !letter.is_whitespace() && letter != ',');
+        let read = |(letter, number): (char, usize)| {
+            let mv = Self::ALL.into_iter().find(|mv| mv.letter() == letter.to_ascii_uppercase());
+            mv.ok_or(BadMove { number, letter })
+        };
+        letters.zip(1..).map(read).collect()
+    }
+
+    /// Writes a move string.
+    pub fn spell(moves: &[Move]) -> String {
+        moves.iter().map(|mv| mv.letter()).collect()
+    }
+
+    pub(crate) fn letter(self) -> char {
+        char::from(b"UDLRWX"[self as usize])
+    }
+
+    /// How the row and the column change.
+    #[inline(always)]
+    pub(crate) fn offset(self) -> (i32, i32) {
+        [(-1, 0), (1, 0), (0, -1), (0, 1), (0, 0), (0, 0)][self as usize]
+    }
+
+    /// The step that takes this one back.
+    pub(crate) fn opposite(self) -> Move {
+        match self {
+            Move::Up => Move::Down,
+            Move::Down => Move::Up,
+            Move::Left => Move::Right,
+            Move::Right => Move::Left,
+            Move::Wait | Move::Action => self,
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
+}
