@@ -3,3 +3,5 @@
 pub mod search;
 
 mod level;
+
+mod puzzles;

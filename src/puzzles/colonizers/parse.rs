@@ -1,0 +1,155 @@
+//! Reading and writing a colonizers case.
+
+use std::fmt::Write;
+
+use super::rules::{Colonizers, Options};
+use crate::level::text::{Layout, Line, Lines, field_count};
+use crate::level::{Cell, Fault, ReadError, Settings, Size, plural};
+use crate::search::Budget;
+
+const MAX_CELLS: u64 = 4096 * 4096;
+pub const MAX_STRENGTH: u64 = 10u64.pow(18);
+
+pub fn fits(mut body: Lines) -> bool {
+    let Some(first) = body.next().filter(Line::starts_with_number) else { return false };
+    let second = body.next();
+    match (field_count(first, 3), second) {
+        (1, _) => second.is_none_or(|line| line.starts_with_number()),
+        (_, None) => false,
+        // Two numbers under the size could also be the place of fishy's urchin.
+        (_, Some(row)) if field_count(row, 3) == 2 => {
+            let two_columns = numbers(first).is_some_and(|[_, cols]| cols == 2);
+            let is_big = |line: Line| line.text.contains(|digit| ('2'..='9').contains(&digit));
+            two_columns || body.next().is_some_and(|line| field_count(line, 2) > 1 && is_big(line))
+        }
+        (_, Some(row)) => row.starts_with_number(),
+    }
+}
+
+/// Passes over a case without reading its strengths, so that a fault in it costs no other case.
+pub fn skip_case(body: &mut Lines) {
+    let has = |line: Option<Line>, fields| line.is_some_and(|line| field_count(line, 5) == fields);
+    let rows = body.next().and_then(numbers).map(|[rows, _]| rows as usize);
+    let mut as_declared = body.clone();
+    if has(rows.and_then(|rows| as_declared.nth(rows)), 4) && !has(as_declared.peek(), 4) {
+        *body = as_declared;
+        return;
+    }
+    // The size line is untrue. Only at the end of a case do two numbers follow four.
+    while let Some(line) = body.next() {
+        if has(Some(line), 4) && has(body.peek(), 2) {
+            break;
+        }
+    }
+}
+
+fn numbers(size_line: Line) -> Option<[u64; 2]> {
+    let mut sides = [0; 2];
+    Layout::of(&size_line).numbers(size_line, &mut sides, u64::MAX, "").ok().map(|()| sides)
+}
+
+pub fn read(
+    mut case: Lines,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Colonizers, ReadError> {
+    let mut level = Colonizers::blank(Options::new(settings), budget)?;
+    read_into(&mut level, &mut case, budget)?;
+    case.finish(format_args!("its {} and the places", plural(level.size.rows, "row")))?;
+    Ok(level)
+}
+
+/// Takes one case from `body`, reusing the memory of `level`.
+///
+/// Each line is tried as a program would have written it, and only then as a person might.
+#[inline]
+pub fn read_into(
+    level: &mut Colonizers,
+    body: &mut Lines,
+    budget: &Budget,
+) -> Result<(), ReadError> {
+    let (size, layout) = read_size(body)?;
+    level.size = size;
+    level.strengths.clear();
+    // A strength takes two bytes at least, so a size line can't claim memory that no file backs.
+    let width = size.cols as usize;
+    let backed_rows = (body.rest().len() / (2 * width) + 1).min(size.rows as usize);
+    if width > body.rest().len() {
+        let line = body.expect("its first row")?;
+        let found = plural(layout.fields(line).count(), "number");
+        return Err(line
+            .fault_at_end(format!("this row has {found}, but it should have {width}"))
+            .into());
+    }
+    let strengths = level.strengths.spare(backed_rows * width)?;
+    for (nth, row) in strengths.chunks_exact_mut(width).take(backed_rows).enumerate() {
+        budget.poll_at((nth + 1) * width.next_power_of_two())?;
+        let before = body.clone();
+        if !(body.take_clean(row) && row.iter().all(|&strength| strength <= MAX_STRENGTH)) {
+            *body = before;
+            let what = format_args!("row {} of {}", nth + 1, size.rows);
+            layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
+        }
+    }
+    if backed_rows < size.rows as usize {
+        let cause = format!("the level ends before row {} of {}", backed_rows + 1, size.rows);
+        return Err(body.fault_at_end(cause).into());
+    }
+    level.strengths.keep(size.area());
+    [level.start, level.mine] = read_places(body, size, layout)?;
+    Ok(())
+}
+
+#[inline(always)]
+fn read_size(body: &mut Lines) -> Result<(Size, Layout), Fault> {
+    let size = |[rows, cols]: [u64; 2]| {
+        let fits = rows.checked_mul(cols).is_some_and(|cells| (1..=MAX_CELLS).contains(&cells));
+        fits.then(|| Size::new(rows as u32, cols as u32))
+    };
+    let (mut sides, before) = ([0; 2], body.clone());
+    if let Some(size) = body.take_clean(&mut sides).then(|| size(sides)).flatten() {
+        return Ok((size, Layout::default()));
+    }
+    *body = before;
+    let line = body.expect("its size line")?;
+    let layout = Layout::of(&line);
+    layout.numbers(line, &mut sides, u64::MAX, "the size line, rows and columns,")?;
+    let [rows, cols] = sides;
+    let cause =
+        || format!("the board is {rows}×{cols}, outside the limits of 1 to {MAX_CELLS} cells");
+    Ok((size(sides).ok_or_else(|| line.fault_at_start(cause()))?, layout))
+}
+
+/// The start and the mine.
+#[inline(always)]
+fn read_places(body: &mut Lines, size: Size, layout: Layout) -> Result<[Cell; 2], Fault> {
+    let sides = [size.rows, size.cols];
+    let first_off = |places: &[u64; 4]| {
+        (0..4).find(|&nth| !(1..=u64::from(sides[nth % 2])).contains(&places[nth]))
+    };
+    let (mut places, before) = ([0; 4], body.clone());
+    if !body.take_clean(&mut places) || first_off(&places).is_some() {
+        *body = before;
+        let line = body.expect("the places of the start and the mine")?;
+        let what = format_args!("after {}, the start and the mine", plural(size.rows, "row"));
+        layout.numbers(line, &mut places, u64::MAX, what)?;
+        if let Some(nth) = first_off(&places) {
+            let (piece, side) = (["start", "mine"][nth / 2], ["rows", "columns"][nth % 2]);
+            let cause =
+                format!("the {piece} is off the board: {side} go from 1 to {}", sides[nth % 2]);
+            return Err(layout.fault(line, nth, cause));
+        }
+    }
+    Ok([0, 2].map(|nth| Cell::new(places[nth] as u32 - 1, places[nth + 1] as u32 - 1)))
+}
+
+/// A contest input of one case.
+pub fn write(level: &Colonizers) -> String {
+    let (size, start, mine) = (level.size, level.start, level.mine);
+    let mut text = format!("1\n{} {}\n", size.rows, size.cols);
+    for cell in size.cells() {
+        let gap = if cell.col + 1 == size.cols { '\n' } else { ' ' };
+        write!(text, "{}{gap}", level.strength_at(cell)).expect("a string takes any text");
+    }
+    text + &format!("{} {} {} {}\n", start.row + 1, start.col + 1, mine.row + 1, mine.col + 1)
+}

@@ -1,0 +1,144 @@
+//! The plain rules of Fishy Study.
+
+use std::fmt;
+
+use super::life;
+use crate::level::{Cell, Move, Settings, Size};
+use crate::search::{Rules, Step};
+
+#[derive(Clone, Debug)]
+pub struct Fishy {
+    pub start: State,
+    /// A word a row, with column 0 in the lowest bit.
+    pub target: Vec<u64>,
+    /// As the file gives it. The `days` option may replace it.
+    pub written_days: u64,
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub fish: Vec<u64>,
+    pub urchin: Cell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub origin: u32,
+    pub may_wait: bool,
+    pub erase_first: bool,
+    pub days: Days,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Days {
+    AsWritten,
+    AtMost(u64),
+    Any,
+}
+
+impl Options {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            origin: u32::from(settings.get("origin") == "1"),
+            may_wait: settings.get("wait") == "yes",
+            erase_first: settings.get("erase") == "both",
+            days: match settings.get("days") {
+                "any" => Days::Any,
+                days => days.parse().map_or(Days::AsWritten, Days::AtMost),
+            },
+        }
+    }
+}
+
+pub struct OffBoard;
+
+impl fmt::Display for OffBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the urchin can't leave the board")
+    }
+}
+
+impl State {
+    fn erase(&mut self) {
+        self.fish[self.urchin.row as usize] &= !(1 << self.urchin.col);
+    }
+}
+
+impl Fishy {
+    pub fn side(&self) -> usize {
+        self.target.len()
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.side() as u32, self.side() as u32)
+    }
+
+    fn judge(&self, state: &State) -> Step<OffBoard> {
+        if state.fish.iter().eq(&self.target) { Step::Won } else { Step::On }
+    }
+
+    /// Keys hold as many whole rows in a word as fit.
+    fn rows_a_word(&self) -> usize {
+        (64 / self.side() as u32) as usize
+    }
+}
+
+impl Rules for Fishy {
+    type State = State;
+    type Move = Move;
+    type Reason = OffBoard;
+
+    fn start(&self) -> (State, Step<OffBoard>) {
+        (self.start.clone(), self.judge(&self.start))
+    }
+
+    fn moves(&self) -> &[Move] {
+        Move::steps(self.options.may_wait)
+    }
+
+    #[inline]
+    fn step(&self, state: &mut State, mv: Move) -> Step<OffBoard> {
+        let Some(urchin) = self.size().step(state.urchin, mv) else {
+            return Step::Illegal(OffBoard);
+        };
+        state.urchin = urchin;
+        if self.options.erase_first {
+            state.erase();
+        }
+        life::step(&mut state.fish);
+        state.erase();
+        self.judge(state)
+    }
+
+    fn key_words(&self) -> usize {
+        1 + self.side().div_ceil(self.rows_a_word())
+    }
+
+    #[inline]
+    fn pack(&self, state: &State, key: &mut [u64]) {
+        key[0] = u64::from(state.urchin.row << 8 | state.urchin.col);
+        for (word, rows) in key[1..].iter_mut().zip(state.fish.chunks(self.rows_a_word())) {
+            *word = rows.iter().enumerate().map(|(nth, row)| row << (nth * self.side())).sum();
+        }
+    }
+
+    #[inline]
+    fn unpack(&self, key: &[u64], state: &mut State) {
+        state.urchin = Cell::new(key[0] as u32 >> 8, key[0] as u32 & 0xFF);
+        let inside = u64::MAX >> (64 - self.side());
+        for (word, rows) in key[1..].iter().zip(state.fish.chunks_mut(self.rows_a_word())) {
+            for (nth, row) in rows.iter_mut().enumerate() {
+                *row = word >> (nth * self.side()) & inside;
+            }
+        }
+    }
+
+    fn horizon(&self) -> Option<u64> {
+        match self.options.days {
+            Days::AsWritten => Some(self.written_days),
+            Days::AtMost(days) => Some(days),
+            Days::Any => None,
+        }
+    }
+}
