@@ -1,7 +1,58 @@
-//! An exact solver for turn-based grid puzzles.
+//! An exact solver for turn-based grid puzzles: it gives a shortest solution, or proves that there
+//! is none and says why.
+//!
+//! There are two ways in. [`read`] takes a level file of any built-in puzzle, and [`search`] solves
+//! puzzles that you define yourself.
+//!
+//! ```
+//! use outwit::search::Budget;
+//! use outwit::{Ending, Move, Verdict};
+//!
+//! let level = outwit::read("C.#@\n..K#").next().unwrap()?;
+//! let Verdict::Solved(solution) = level.solve(&Budget::new()) else { panic!() };
+//! assert_eq!(solution.moves().unwrap().len(), 3);
+//! assert_eq!(level.check(&Move::parse("RR")?).ending, Ending::Illegal);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+#![deny(missing_docs)]
+// Much of the crate serves only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module uses only those above it.
 pub mod search;
 
 mod level;
 
 mod puzzles;
+
+#[cfg(feature = "cli")]
+mod render;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use level::{BadMove, Check, Ending, Fault, Level, Move, Solution, Verdict, Why};
+
+use level::ReadError;
+use level::file::{Overrides, entries};
+use level::text::Text;
+
+/// Reads the contents of a level file, or of a PuzzleScript game.
+///
+/// There is one item a level, so a faulty level costs no other, and there is at least one item.
+///
+/// # Panics
+///
+/// If the system has no memory left for a level.
+pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fault>> + 'static {
+    let budget = search::Budget::new();
+    let text = Text::new(contents.as_ref(), &budget).expect("out of memory");
+    entries(text, puzzles::TABLE, &Overrides::default(), &budget).map(move |entry| {
+        entry.open(&budget).map_err(|error| match error {
+            ReadError::Bad(fault) => fault,
+            ReadError::Stopped(_) => panic!("out of memory"),
+        })
+    })
+}

@@ -1,0 +1,167 @@
+//! `outwit analyze`.
+
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+use super::run::batch::{self, Answer};
+use super::run::flags::{LevelFlags, SearchFlags};
+use super::run::output::{BAD, DIM, GOOD, grouped};
+use super::run::{Exit, Failure, Session, input};
+use crate::level::{Move, plural};
+use crate::search::{Analysis, Census, Opening};
+
+const HISTOGRAM_ROWS: usize = 20;
+const HISTOGRAM_WIDTH: u64 = 40;
+
+/// Measure a level's whole state space
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  outwit analyze level.txt
+  outwit analyze levels/*.txt --json
+  outwit analyze big.txt --only states
+
+The exit code is 0 when complete, solvable or not, and 3 when a limit stopped it.")]
+pub struct Args {
+    /// Level files or PuzzleScript games; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Compute just this figure, as fast as possible
+    #[arg(long, value_name = "FIGURE", value_parser = ["states"])]
+    only: Option<String>,
+
+    /// Print a line of JSON for each level
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    levels: LevelFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let session = Session::new(&args.search);
+    let levels = input::levels(&args.files, &args.levels, &session);
+    Ok(batch::run(&session, levels, |found, budget| match args.only {
+        Some(_) => batch::report(found, budget, args.json, |level| {
+            level.puzzle.census(session.engine, budget).map(Counted)
+        }),
+        None => batch::report(found, budget, args.json, |level| {
+            level.puzzle.analyze(budget).map(Analyzed)
+        }),
+    }))
+}
+
+fn verdict(solvable: bool) -> &'static str {
+    if solvable { "solved" } else { "unsolvable" }
+}
+
+fn styled_verdict(solvable: bool) -> String {
+    if solvable { format!("{GOOD}solvable{GOOD:#}") } else { format!("{BAD}unsolvable{BAD:#}") }
+}
+
+struct Counted(Census);
+
+impl Serialize for Counted {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            verdict: &'static str,
+            states: u64,
+        }
+        Fields { verdict: verdict(self.0.solvable), states: self.0.states }.serialize(serializer)
+    }
+}
+
+impl Answer for Counted {
+    fn exit(&self) -> Exit {
+        Exit::Yes
+    }
+
+    fn describe(&self) -> String {
+        format!("{}, {}", styled_verdict(self.0.solvable), plural(grouped(self.0.states), "state"))
+    }
+}
+
+struct Analyzed(Analysis<Move>);
+
+impl Serialize for Analyzed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            verdict: &'static str,
+            states: u64,
+            dead_states: u64,
+            length: Option<u64>,
+            shortest_count: String,
+        }
+        let Analysis { states, dead_states, length, ref shortest_count, .. } = self.0;
+        let (verdict, shortest_count) = (verdict(length.is_some()), shortest_count.to_string());
+        Fields { verdict, states, dead_states, length, shortest_count }.serialize(serializer)
+    }
+}
+
+impl Answer for Analyzed {
+    fn exit(&self) -> Exit {
+        Exit::Yes
+    }
+
+    fn describe(&self) -> String {
+        let Analysis { states, dead_states, length, shortest_count, depths, openings } = &self.0;
+        let mut lines = vec![styled_verdict(length.is_some())];
+        let mut row = |name: &str, value: String| lines.push(format!("  {name:<12} {value}"));
+        if let Some(length) = length {
+            let ways = plural(grouped(shortest_count), "way");
+            row("shortest", format!("{}, in {ways}", plural(grouped(length), "move")));
+        }
+        row("states", grouped(states));
+        if *states > 0 {
+            row(
+                "dead states",
+                format!("{} ({}%)", grouped(dead_states), 100 * dead_states / states),
+            );
+            for (nth, &(mv, opening)) in openings.iter().enumerate() {
+                row(
+                    if nth == 0 { "first moves" } else { "" },
+                    format!("{mv}  {}", outlook(opening)),
+                );
+            }
+            lines.extend(histogram(depths));
+        }
+        lines.join("\n")
+    }
+}
+
+fn outlook(opening: Opening) -> String {
+    match opening {
+        Opening::WinsIn(moves) => format!("{GOOD}winnable{GOOD:#}, in {}", plural(moves, "move")),
+        Opening::Dead => "leaves no way to win".into(),
+        Opening::Loses => "loses at once".into(),
+        Opening::Illegal => format!("{DIM}illegal{DIM:#}"),
+    }
+}
+
+/// States by depth, with several depths to a row if there are many.
+fn histogram(depths: &[(u64, u64)]) -> Vec<String> {
+    let span = depths.len().div_ceil(HISTOGRAM_ROWS);
+    let sum =
+        |rows: &[(u64, u64)]| rows.iter().fold((0, 0), |sum, row| (sum.0 + row.0, sum.1 + row.1));
+    let most = depths.chunks(span).map(|rows| sum(rows).0).max().unwrap_or(1);
+    let heading = format!("\n  {:>15} {:>13}  █ winnable  {DIM}░{DIM:#} dead", "depth", "states");
+    let rows = depths.chunks(span).enumerate().map(|(nth, rows)| {
+        let (first, (states, dead)) = (nth * span, sum(rows));
+        let label = match rows.len() {
+            1 => first.to_string(),
+            count => format!("{first}-{}", first + count - 1),
+        };
+        let length = |count: u64| (count * HISTOGRAM_WIDTH).div_ceil(most) as usize;
+        let (live, all) = (length(states - dead), length(states));
+        let bar = format!("{}{DIM}{}{DIM:#}", "█".repeat(live), "░".repeat(all - live));
+        format!("  {label:>15} {:>13}  {bar}", grouped(states))
+    });
+    [heading].into_iter().chain(rows).collect()
+}

@@ -1,0 +1,129 @@
+//! `outwit check`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::grade;
+use super::run::flags::{LevelFlags, SearchFlags};
+use super::run::output::{self, BAD, GOOD, UNSURE};
+use super::run::{Exit, Failure, Session, input};
+use crate::level::{Check, Ending, LastWinnable, Level, Move, plural};
+use crate::render::terminal;
+
+/// How long the search for the last winnable position may take, unless `--time-limit` says.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Replay moves, and say where and why they fail
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  outwit check level.txt LLRRDD
+  outwit check level.txt @answer.txt --json
+  outwit check --batch answers.jsonl
+
+The exit code is 0 if the last move wins, and 1 if not. With --batch it is 0 once all are graded.")]
+pub struct Args {
+    /// A level file or a PuzzleScript game; - is standard input
+    #[arg(required_unless_present = "batch")]
+    file: Option<PathBuf>,
+
+    /// Letters from U D L R W X, or @path for a file of them
+    #[arg(required_unless_present = "batch")]
+    moves: Option<String>,
+
+    /// Grade a file of JSON lines, each with a level's `text` and the `moves` to check
+    #[arg(long, value_name = "FILE.jsonl", conflicts_with_all = ["file", "moves"])]
+    batch: Option<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    levels: LevelFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let session = Session::new(&args.search);
+    let (file, moves) = match (&args.batch, &args.file, &args.moves) {
+        (Some(answers), ..) => return grade::run(answers, &args.levels, &session),
+        (None, Some(file), Some(moves)) => (file, moves),
+        _ => unreachable!("both are required without --batch"),
+    };
+    let level = input::one_level(file, &args.levels, &session)?;
+    let moves = input::moves(moves, &session.budget)?;
+    let check = level.check(&moves);
+    let last_winnable = (check.ending != Ending::Won).then(|| {
+        let time = session.time_limit.or(Some(PATIENCE));
+        session.search_for(time, |budget| level.last_winnable(&moves, session.engine, budget))
+    });
+    if args.json {
+        output::print(&output::json_line(&Checked::new(&check, last_winnable)));
+    } else {
+        output::print(&describe(&check, &moves));
+        last_winnable.inspect(|&last| output::print(&describe_last_winnable(&level, &moves, last)));
+    }
+    Ok(if check.ending == Ending::Won { Exit::Yes } else { Exit::No })
+}
+
+#[derive(Serialize)]
+pub struct Checked {
+    result: &'static str,
+    #[serde(rename = "move")]
+    last_move: usize,
+    reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_winnable: Option<Option<usize>>,
+}
+
+impl Checked {
+    pub fn new(check: &Check, last_winnable: Option<LastWinnable>) -> Self {
+        let result = match check.ending {
+            Ending::Won => "won",
+            Ending::Lost => "lost",
+            Ending::Illegal => "illegal",
+            Ending::Unfinished => "unfinished",
+        };
+        let last_winnable = last_winnable.and_then(Result::ok);
+        Self { result, last_move: check.last_move, reason: check.reason.clone(), last_winnable }
+    }
+}
+
+fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> String {
+    let place = match last_move.checked_sub(1) {
+        Some(nth) => format!("at move {last_move} ({})", moves[nth]),
+        None => "at the start".into(),
+    };
+    match ending {
+        Ending::Won => format!("{GOOD}won{GOOD:#} in {}\n", plural(last_move, "move")),
+        Ending::Lost => format!("{BAD}lost{BAD:#} {place}: {reason}\n"),
+        Ending::Illegal => format!("{BAD}illegal{BAD:#} {place}: {reason}\n"),
+        Ending::Unfinished => format!("{UNSURE}unfinished{UNSURE:#}: {reason}\n"),
+    }
+}
+
+fn describe_last_winnable(level: &Level, moves: &[Move], last: LastWinnable) -> String {
+    let count = match last {
+        Ok(Some(count)) => count,
+        Ok(None) => return "No moves would have won: this level has no solution.\n".into(),
+        Err(stopped) => {
+            return format!("The last winnable position wasn't found: {}.\n", stopped.by);
+        }
+    };
+    let when = if count == 0 { "at the start".into() } else { format!("after move {count}") };
+    let words = match moves.get(count) {
+        Some(fatal) if level.after(moves).played() > count as u64 => {
+            format!(
+                "The fatal move was move {} ({fatal}). A win was last possible {when}:",
+                count + 1
+            )
+        }
+        _ => format!("A win was still possible {when}:"),
+    };
+    format!("{words}\n\n{}", terminal::draw(&level.after(&moves[..count]).scene()))
+}

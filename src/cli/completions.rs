@@ -1,0 +1,21 @@
+//! `outwit completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::run::{Exit, Failure, output};
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  source <(outwit completions bash)")]
+pub struct Args {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "outwit", &mut script);
+    output::print(&String::from_utf8_lossy(&script));
+    Ok(Exit::Yes)
+}

@@ -1,0 +1,11 @@
+//! `outwit generate`.
+
+use super::run::{Exit, Failure};
+
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> Result<Exit, Failure> {
+    Err(Failure::usage("generate is not available in this version"))
+}

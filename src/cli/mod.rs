@@ -1,0 +1,73 @@
+//! The command line: a file a command, over the plumbing in `run`. It is no part of the library's API.
+
+mod analyze;
+mod check;
+mod checker;
+mod completions;
+mod generate;
+mod grade;
+mod judge;
+mod play;
+mod rules;
+mod run;
+mod show;
+mod solve;
+mod stress;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An exact solver and level-design tool for turn-based grid puzzles.
+#[derive(Parser)]
+#[command(
+    name = "outwit",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  outwit solve level.txt            a shortest solution, or why there is none
+  outwit show level.txt -o a.gif    watch that solution
+  outwit rules kitten               the rules of a puzzle, and an example level
+
+Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 stopped by a limit."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Judge(judge::Args),
+    Check(check::Args),
+    Analyze(analyze::Args),
+    Show(show::Args),
+    Play(play::Args),
+    Generate(generate::Args),
+    Stress(stress::Args),
+    Checker(checker::Args),
+    Validate(validate::Args),
+    Rules(rules::Args),
+    Completions(completions::Args),
+}
+
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Solve(args) => solve::run(&args),
+        Command::Judge(args) => judge::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Play(args) => play::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Checker(args) => checker::run(&args),
+        Command::Validate(args) => validate::run(&args),
+        Command::Rules(args) => rules::run(&args),
+        Command::Completions(args) => completions::run(&args),
+    };
+    result.unwrap_or_else(|failure| failure.report()).into()
+}

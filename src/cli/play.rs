@@ -1,0 +1,11 @@
+//! `outwit play`.
+
+use super::run::{Exit, Failure};
+
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> Result<Exit, Failure> {
+    Err(Failure::usage("play is not available in this version"))
+}

@@ -1,0 +1,31 @@
+//! `outwit rules`.
+
+use super::run::output::{self, STRONG};
+use super::run::{Exit, Failure, flags};
+use crate::level::{Kind, RuleOption};
+
+/// Print a puzzle's rules, legend and options, with an example
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  outwit rules kitten")]
+pub struct Args {
+    /// The puzzle to describe
+    #[arg(value_parser = flags::puzzle(|_| true), ignore_case = true)]
+    puzzle: &'static Kind,
+}
+
+pub fn run(Args { puzzle }: &Args) -> Result<Exit, Failure> {
+    let mut text = puzzle.rules.to_owned();
+    if !puzzle.options.is_empty() {
+        text += &format!(
+            "\n{STRONG}Options{STRONG:#}, as `key: value` above a level or as --rule key=value:\n"
+        );
+        text.extend(puzzle.options.iter().map(describe));
+    }
+    output::print(&format!("{text}\n{STRONG}Example{STRONG:#}:\n\n{}", puzzle.example));
+    Ok(Exit::Yes)
+}
+
+fn describe(RuleOption { key, default, values, about }: &RuleOption) -> String {
+    let default = if default.is_empty() { String::new() } else { format!(" (default {default})") };
+    format!("  {key:<10} {values}{default}\n  {:<10} {about}\n", "")
+}

@@ -1,0 +1,98 @@
+//! The flags that several commands take.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::level::file::Overrides;
+use crate::level::{Engine, Kind};
+use crate::puzzles::{self, TABLE};
+
+/// Accepts the name of any puzzle for which `wanted` holds.
+pub fn puzzle(wanted: fn(&Kind) -> bool) -> impl TypedValueParser<Value = &'static Kind> {
+    let names = TABLE.iter().filter(|kind| wanted(kind)).map(|kind| kind.name);
+    PossibleValuesParser::new(names).map(|name| puzzles::named(&name).expect("a listed name"))
+}
+
+#[derive(clap::Args)]
+pub struct RuleFlags {
+    /// Set a rule option, whatever the file says (repeatable; see `outwit rules`)
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = rule)]
+    pub rules: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub struct LevelFlags {
+    /// Read the levels as this puzzle [default: by their header or shape]
+    #[arg(long, value_name = "NAME", value_parser = puzzle(|_| true), ignore_case = true)]
+    pub puzzle: Option<&'static Kind>,
+
+    #[command(flatten)]
+    pub rules: RuleFlags,
+
+    /// Take only this level of a file, counting from 1
+    #[arg(long, value_name = "N")]
+    pub level: Option<NonZero<usize>>,
+}
+
+impl LevelFlags {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { kind: self.puzzle, rules: self.rules.rules.clone() }
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// `plain` is the general search over the plain rules, with no short cuts
+    #[arg(long, value_name = "ENGINE", default_value = "fast", value_parser = engine())]
+    pub engine: Engine,
+
+    /// How many threads to use [default: all]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<usize>>,
+
+    /// Give up on a level after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+
+    /// Give up before using more memory, such as 512M or 8G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory_limit: Option<usize>,
+
+    /// Give up on a level before storing more states: a limit that reproduces
+    #[arg(long, value_name = "N")]
+    pub max_states: Option<u64>,
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    let engine = |name: String| if name == "plain" { Engine::Plain } else { Engine::Fast };
+    PossibleValuesParser::new(["fast", "plain"]).map(engine)
+}
+
+fn rule(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, like wait=yes")?;
+    Ok((key.trim().into(), value.trim().into()))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("write a number of seconds, like 10 or 0.5")
+}
+
+/// A number of bytes, perhaps with one of the binary units K, M, G and T.
+pub fn bytes(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
+    let unit = (1..)
+        .zip(['K', 'M', 'G', 'T'])
+        .find_map(|(power, unit)| Some((text.strip_suffix(unit)?, power)));
+    let (number, power) = unit.unwrap_or((text, 0));
+    let number =
+        number.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number
+        .map(|number| (number * 1024f64.powi(power)) as usize)
+        .ok_or("write a size, like 512M or 8G")
+}

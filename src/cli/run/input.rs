@@ -1,0 +1,132 @@
+//! From the files named on the command line to their levels.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::flags::LevelFlags;
+use super::{Failure, Session};
+use crate::level::file::{Entry, entries};
+use crate::level::text::{LoadError, Text};
+use crate::level::{Level, Move, plural};
+use crate::puzzles::TABLE;
+use crate::search::{Budget, Stop};
+
+pub const STDIN: &str = "-";
+
+/// A level of a file, or a file that has none to give.
+pub struct Found {
+    pub file: Arc<str>,
+    /// From 1.
+    pub number: usize,
+    /// Whether the file has other levels.
+    pub is_one_of_many: bool,
+    pub entry: Result<Entry, Failure>,
+}
+
+impl Found {
+    pub fn open(&self, budget: &Budget) -> Result<Level, Failure> {
+        let entry = self.entry.as_ref().map_err(Failure::clone)?;
+        entry.open(budget).map_err(|error| Failure::reading(&self.file, error))
+    }
+}
+
+/// The text of a file, or of standard input for `-`.
+pub fn load(path: &Path, budget: &Budget) -> Result<Text, Failure> {
+    let length = |file: &File| file.metadata().map_or(0, |about| about.len() as usize);
+    let text = if path == Path::new(STDIN) {
+        Text::load(io::stdin().lock(), stdin_file().map_or(0, |file| length(&file)), budget)
+    } else {
+        let file = File::open(path).map_err(LoadError::Io);
+        file.and_then(|file| Text::load(&file, length(&file), budget))
+    };
+    text.map_err(|error| match error {
+        LoadError::Io(error) => Failure::usage(format!("can't read {}: {error}", path.display())),
+        LoadError::Stopped(stop) => Failure::Stopped(stop),
+    })
+}
+
+/// Knowing the length of a redirected file saves growing the buffer.
+fn stdin_file() -> Option<File> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok().map(File::from);
+    #[cfg(not(unix))]
+    None
+}
+
+/// The levels of `paths` in order, or only the one that `--level` picks from each. A file is loaded
+/// when its turn comes.
+pub fn levels<'a>(
+    paths: &'a [PathBuf],
+    flags: &'a LevelFlags,
+    session: &'a Session,
+) -> impl Iterator<Item = Found> + Send + 'a {
+    // Standard input can't be read twice, so it is loaded while all the memory is still free.
+    let stdin = Path::new(STDIN);
+    let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &session.budget));
+    paths.iter().flat_map(move |path| {
+        let text = if path == stdin {
+            piped.take().unwrap_or_else(|| Err(Failure::usage("standard input is named twice")))
+        } else {
+            let lacked_memory =
+                |text: &Result<_, _>| matches!(text, Err(Failure::Stopped(Stop::Memory)));
+            session.attempt(|_| load(path, &session.budget), lacked_memory)
+        };
+        levels_of(path.to_string_lossy().into(), text, flags, &session.budget)
+    })
+}
+
+fn levels_of(
+    file: Arc<str>,
+    text: Result<Text, Failure>,
+    flags: &LevelFlags,
+    budget: &Budget,
+) -> Box<dyn Iterator<Item = Found> + Send> {
+    let only = |number, entry| {
+        let found =
+            Found { file: file.clone(), number, is_one_of_many: flags.level.is_some(), entry };
+        Box::new(std::iter::once(found))
+    };
+    let mut entries = match text {
+        Ok(text) => entries(text, TABLE, &flags.overrides(), budget).peekable(),
+        Err(failure) => return only(flags.level.map_or(1, usize::from), Err(failure)),
+    };
+    let Some(wanted) = flags.level.map(usize::from) else {
+        return Box::new((1..).map_while(move |number| {
+            let entry = Ok(entries.next()?);
+            let is_one_of_many = number > 1 || entries.peek().is_some();
+            Some(Found { file: file.clone(), number, is_one_of_many, entry })
+        }));
+    };
+    let (last, count) = entries.zip(1..=wanted).last().expect("a file has at least one entry");
+    if count == wanted {
+        return only(wanted, Ok(last));
+    }
+    // A fault in the last entry may be what hides the level that was asked for.
+    let missing = || Failure::usage(format!("{file} has only {}", plural(count, "level")));
+    let failure =
+        last.open(budget).map_or_else(|error| Failure::reading(&file, error), |_| missing());
+    only(wanted, Err(failure))
+}
+
+/// The level for a command that takes just one.
+pub fn one_level(path: &PathBuf, flags: &LevelFlags, session: &Session) -> Result<Level, Failure> {
+    let mut found = levels(std::slice::from_ref(path), flags, session);
+    let first = found.next().expect("a file has at least one entry");
+    let Some(second) = found.next() else { return first.open(&session.budget) };
+    // What looks like a second level may be only the faulty end of the first.
+    if found.next().is_none() {
+        second.open(&session.budget)?;
+    }
+    Err(Failure::usage(format!("{} has several levels: choose one with --level", first.file)))
+}
+
+/// A move string, or for `@path` the one in that file.
+pub fn moves(argument: &str, budget: &Budget) -> Result<Vec<Move>, Failure> {
+    match argument.strip_prefix('@') {
+        Some(path) => Move::parse(&load(Path::new(path), budget)?),
+        None => Move::parse(argument),
+    }
+    .map_err(Failure::usage)
+}

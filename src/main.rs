@@ -1,0 +1,5 @@
+//! The `outwit` command.
+
+fn main() -> std::process::ExitCode {
+    outwit::cli::main()
+}
