@@ -4,10 +4,11 @@ mod chase;
 mod colonizers;
 mod fishy;
 mod kitten;
+mod maze;
 
 use crate::level::Kind;
 
-pub const TABLE: &[&Kind] = &[&kitten::KIND, &fishy::KIND, &colonizers::KIND];
+pub const TABLE: &[&Kind] = &[&kitten::KIND, &fishy::KIND, &colonizers::KIND, &maze::KIND];
 
 pub fn named(name: &str) -> Option<&'static Kind> {
     TABLE.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name))
