@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::contest::Contest;
+use super::generate::Generator;
 use super::text::Lines;
 use super::{AnyPuzzle, Fault, ReadError, RuleOption, Settings};
 use crate::search::Budget;
@@ -16,6 +17,7 @@ pub struct Kind {
     pub options: &'static [RuleOption],
     pub format: Format,
     pub contest: Option<&'static Contest>,
+    pub generator: Option<&'static Generator>,
 }
 
 pub type ReadResult = Result<Arc<dyn AnyPuzzle>, ReadError>;

@@ -5,6 +5,7 @@
 
 pub mod contest;
 pub mod file;
+pub mod generate;
 pub mod scene;
 pub mod text;
 

@@ -35,4 +35,5 @@ pub const KIND: Kind = Kind {
         read: |case, settings, budget| Ok(Arc::new(parse::read(case, settings, budget)?)),
     }),
     contest: Some(&contest::CONTEST),
+    generator: None,
 };

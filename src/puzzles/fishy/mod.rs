@@ -48,4 +48,5 @@ pub const KIND: Kind = Kind {
         read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
     }),
     contest: Some(&contest::CONTEST),
+    generator: None,
 };

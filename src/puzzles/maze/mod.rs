@@ -40,4 +40,5 @@ pub const KIND: Kind = Kind {
         read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
     }),
     contest: None,
+    generator: None,
 };
