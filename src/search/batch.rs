@@ -37,7 +37,7 @@ impl<R: Rules> Batch<R> {
         let size = (MOST_WORDS / (words * moves).max(1)).clamp(1, MOST_PARENTS);
         Ok(Self {
             size,
-            scratch: rules.start().0,
+            scratch: rules.start_within(budget).0,
             parent_key: Block::new(words, budget)?,
             keys: Block::new(size * moves * words, budget)?,
             labels: Block::new(size * moves, budget)?,

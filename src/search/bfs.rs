@@ -122,7 +122,6 @@ impl<'a, R: Rules> Search<'a, R> {
         // Both ways of expanding number the states alike, so the clock may choose between them.
         let mut worth_sharing = false;
         while next < end && (self.past_wins || self.win.is_none()) {
-            self.budget.poll()?;
             self.budget.report(self.depth, self.states.len() as u64);
             let shared = if worth_sharing { self.expand_together(next..end)? } else { 0 };
             if shared > 0 {
@@ -143,6 +142,7 @@ impl<'a, R: Rules> Search<'a, R> {
 
     fn expand_alone(&mut self, parents: Range<usize>) -> Result<(), Stop> {
         self.batch.expand(self.rules, &self.states, parents);
+        self.budget.poll()?;
         let first_win = self.batch.wins.first().copied();
         let wanted = match first_win {
             Some((_, earlier)) if !self.past_wins => earlier,

@@ -129,7 +129,7 @@ impl Budget {
 
     /// Fails once the time is up or the run is interrupted. Call it every few milliseconds.
     #[inline]
-    pub(crate) fn poll(&self) -> Result<(), Stop> {
+    pub fn poll(&self) -> Result<(), Stop> {
         if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             Err(Stop::Interrupt)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -1,5 +1,7 @@
 //! What a puzzle tells the search.
 
+use super::Budget;
+
 /// What came of a move. `R` says why, where it went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<R> {
@@ -38,6 +40,14 @@ pub trait Rules: Sync {
 
     /// The first position, and whether it is won or lost already.
     fn start(&self) -> (Self::State, Step<Self::Reason>);
+
+    /// Like [`Rules::start`], for a state that a search will work in.
+    ///
+    /// Override this if one move can take long. The state may keep a clone of `budget`, and give up
+    /// a move as illegal once [`Budget::poll`] fails: the search then ends as unknown.
+    fn start_within(&self, _budget: &Budget) -> (Self::State, Step<Self::Reason>) {
+        self.start()
+    }
 
     /// Every move. Of several shortest solutions, the search gives the first in this order.
     fn moves(&self) -> &[Self::Move];
