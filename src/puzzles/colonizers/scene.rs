@@ -1,16 +1,60 @@
-//! What a colonizers level looks like.
+//! What a colonizers level looks like. Enemies are dark until the player is the stronger.
 
 use super::rules::{Colonizers, State};
-use crate::level::scene::{Draw, Scene};
+use crate::level::scene::stock::{SLAB, SQUARE};
+use crate::level::scene::{Colour, Draw, Scene, Shape, Sprite};
 
 impl Draw for Colonizers {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
-        let symbol = |cell| match cell {
-            _ if cell == state.player => 'P',
-            _ if cell == self.mine => 'M',
-            _ if state.cleared.contains(cell) => '.',
-            _ => '#',
-        };
-        Scene { size: self.size, symbol: Box::new(symbol) }
+        let board = Scene::new(self.size, |cell, tile| {
+            let is_held = self.is_enemy(cell) && !state.cleared.contains(cell);
+            tile.number = is_held.then(|| self.strength_at(cell));
+            tile.sprites.push(match tile.number {
+                Some(enemy) if state.strength > enemy.into() => &WEAKER,
+                Some(_) => &TOO_STRONG,
+                None => &CLEARED,
+            });
+        });
+        board
+            .with_piece(&PLAYER, state.player)
+            .with_piece(&MINE, self.mine)
+            .with_status(format!("strength {}", state.strength))
     }
 }
+
+const SEAM: Shape = Shape::fill(Colour::hex(0xD5D2E6), SQUARE);
+const MIST: Colour = Colour::hex(0xF5F4FB);
+const LILAC: Colour = Colour::hex(0xB9B0E6);
+const NIGHT: Colour = Colour::hex(0x4B4380);
+const ORANGE: Colour = Colour::hex(0xF2843B);
+const CYAN: Colour = Colour::hex(0x4FD8D0);
+
+static CLEARED: Sprite = Sprite::ground("cleared", '·', MIST, &[SEAM, Shape::fill(MIST, SLAB)]);
+static WEAKER: Sprite = Sprite::ground("weaker", ' ', LILAC, &[SEAM, Shape::fill(LILAC, SLAB)]);
+static TOO_STRONG: Sprite =
+    Sprite::ground("too strong", ' ', NIGHT, &[SEAM, Shape::fill(NIGHT, SLAB)]);
+
+static PLAYER: Sprite = Sprite::figure(
+    "player",
+    'P',
+    ORANGE,
+    &[
+        Shape::inked(ORANGE, "M24 88q0-20 26-20t26 20z"),
+        Shape::inked(ORANGE, "M20 36h60q6 0 6 6v8q0 6-6 6H20q-6 0-6-6v-8q0-6 6-6z"),
+        Shape::inked(Colour::WHITE, "M20 44a30 30 0 1 0 60 0a30 30 0 1 0-60 0"),
+        Shape::inked(Colour::hex(0x2E3A66), "M44 30h12a15 15 0 0 1 0 30H44a15 15 0 0 1 0-30z"),
+        Shape::line(CYAN, 3.5, "M36 45q0-8 9-8"),
+    ],
+);
+
+/// It keeps to the top of its cell, above the number.
+static MINE: Sprite = Sprite::figure(
+    "mine",
+    'M',
+    CYAN,
+    &[
+        Shape::inked(CYAN, "M36 12h28l13 16-27 29-27-29z"),
+        Shape::fill(Colour::hex(0xD2FAF6), "M50 14l10 14-10 25-10-25z"),
+        Shape::line(Colour::INK, 2.0, "M23 28h54M36 12l4 16 10 29 10-29 4-16M40 28l10-16 10 16"),
+    ],
+);
