@@ -1,0 +1,123 @@
+//! A fixed-size set of small numbers, for the work that is done before play starts.
+
+use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub};
+
+use smallvec::{SmallVec, smallvec};
+
+/// Sets that meet in one operation must have been made with the same capacity.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Bits(SmallVec<[u64; 4]>);
+
+impl Bits {
+    pub fn empty(capacity: usize) -> Self {
+        Self(smallvec![0; capacity.div_ceil(64)])
+    }
+
+    pub fn of(capacity: usize, members: impl IntoIterator<Item = usize>) -> Self {
+        let mut bits = Self::empty(capacity);
+        members.into_iter().for_each(|member| bits.insert(member));
+        bits
+    }
+
+    pub fn from_words(words: &[u64]) -> Self {
+        Self(words.into())
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn insert(&mut self, member: usize) {
+        self.0[member / 64] |= 1 << (member % 64);
+    }
+
+    pub fn remove(&mut self, member: usize) {
+        self.0[member / 64] &= !(1 << (member % 64));
+    }
+
+    pub fn contains(&self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.words()).any(|(a, b)| a & b != 0)
+    }
+
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.words()).all(|(a, b)| a & !b == 0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        members(&self.0)
+    }
+
+    /// Adds `distance` to each member, and drops those that leave the set's words.
+    pub fn shifted(&self, distance: isize) -> Self {
+        let (skip, shift) = ((-distance).div_euclid(64), (-distance).rem_euclid(64));
+        let word = |index: usize| {
+            self.0.get(index.wrapping_add_signed(skip)).map_or(0, |&word| u128::from(word))
+        };
+        Self(
+            (0..self.0.len())
+                .map(|index| ((word(index + 1) << 64 | word(index)) >> shift) as u64)
+                .collect(),
+        )
+    }
+
+    fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
+        for (word, &operand) in self.0.iter_mut().zip(other.words()) {
+            *word = operation(*word, operand);
+        }
+    }
+}
+
+/// The places of the set bits of `word`, lowest first.
+#[inline(always)]
+pub fn ones(word: u64) -> impl Iterator<Item = usize> {
+    crate::level::ones(word).map(|bit| bit as usize)
+}
+
+/// The places of the set bits of `words`, lowest first.
+pub fn members(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+}
+
+impl BitOrAssign<&Self> for Bits {
+    fn bitor_assign(&mut self, other: &Self) {
+        self.combine(other, |a, b| a | b);
+    }
+}
+
+impl BitAndAssign<&Self> for Bits {
+    fn bitand_assign(&mut self, other: &Self) {
+        self.combine(other, |a, b| a & b);
+    }
+}
+
+impl BitAnd for &Bits {
+    type Output = Bits;
+
+    fn bitand(self, other: Self) -> Bits {
+        let mut result = Bits::from_words(&self.0);
+        result &= other;
+        result
+    }
+}
+
+impl Sub for &Bits {
+    type Output = Bits;
+
+    fn sub(self, other: Self) -> Bits {
+        let mut result = Bits::from_words(&self.0);
+        result.combine(other, |a, b| a & !b);
+        result
+    }
+}

@@ -1,0 +1,137 @@
+//! Cells and motions. Cells are numbered down each column in turn, which is the order in which
+//! the language resolves movement.
+
+use super::bits::Bits;
+
+/// What the occupant of one layer of one cell is trying to do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Motion {
+    Up,
+    Down,
+    Left,
+    Right,
+    Action,
+    Still,
+}
+
+impl Motion {
+    pub const ALL: [Self; 6] =
+        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Still];
+    pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+    /// All but `Still`: those that a key can start, and that have a plane on the board.
+    pub const ACTIVE: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
+
+    pub fn is_horizontal(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+
+    pub fn turned(self, clockwise_quarters: u8) -> Self {
+        (0..clockwise_quarters).fold(self, |motion, _| match motion {
+            Self::Up => Self::Right,
+            Self::Right => Self::Down,
+            Self::Down => Self::Left,
+            Self::Left => Self::Up,
+            other => other,
+        })
+    }
+}
+
+/// A set of motions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Motions(u8);
+
+impl Motions {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0b11_1111);
+
+    pub fn only(motion: Motion) -> Self {
+        Self(1 << motion as u8)
+    }
+
+    pub fn with(self, motion: Motion) -> Self {
+        Self(self.0 | Self::only(motion).0)
+    }
+
+    pub fn contains(self, motion: Motion) -> bool {
+        self.0 & Self::only(motion).0 != 0
+    }
+
+    pub fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Motion> {
+        super::bits::ones(self.0.into()).map(|index| Motion::ALL[index])
+    }
+}
+
+#[derive(Clone)]
+pub struct Grid {
+    pub width: usize,
+    pub height: usize,
+    words: usize,
+    pub everywhere: Bits,
+    /// For each direction, the cells that have a neighbour that way.
+    inland: [Bits; 4],
+}
+
+impl Grid {
+    pub fn new(width: usize, height: usize) -> Self {
+        let cells = width * height;
+        let mut grid = Self {
+            width,
+            height,
+            words: cells.div_ceil(64),
+            everywhere: Bits::of(cells, 0..cells),
+            inland: std::array::from_fn(|_| Bits::empty(0)),
+        };
+        grid.inland = Motion::DIRECTIONS
+            .map(|way| Bits::of(cells, (0..cells).filter(|&cell| grid.room(cell, way) > 0)));
+        grid
+    }
+
+    pub fn cells(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// The length of a plane.
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    pub fn nowhere(&self) -> Bits {
+        Bits::empty(self.cells())
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> usize {
+        column * self.height + row
+    }
+
+    /// What one step adds to a cell's number.
+    pub fn stride(&self, motion: Motion) -> isize {
+        match motion {
+            Motion::Up => -1,
+            Motion::Down => 1,
+            Motion::Left => -self.height.cast_signed(),
+            Motion::Right => self.height.cast_signed(),
+            Motion::Action | Motion::Still => 0,
+        }
+    }
+
+    /// How many steps fit between `cell` and the edge.
+    pub fn room(&self, cell: usize, direction: Motion) -> usize {
+        match direction {
+            Motion::Up => cell % self.height,
+            Motion::Down => self.height - 1 - cell % self.height,
+            Motion::Left => cell / self.height,
+            _ => self.width - 1 - cell / self.height,
+        }
+    }
+
+    /// The cells from which one step in `direction` lands on one of `targets`.
+    pub fn leading_to(&self, targets: &Bits, direction: Motion) -> Bits {
+        let mut sources = targets.shifted(-self.stride(direction));
+        sources &= &self.inland[direction as usize];
+        sources
+    }
+}

@@ -1,0 +1,45 @@
+//! Words that only PuzzleScript Plus or PuzzleScript Next know, so that an error can say so.
+
+use super::lines::Line;
+use crate::level::Fault;
+
+pub const SECTIONS: &str = "tags mappings";
+
+pub const SETTINGS: &str = "allow_undo_level animate_interval author_color auto_level_titles \
+    case_sensitive continue_is_level_select debug_switch enable_pause export_options font_size \
+    custom_font game_uri keyhint_color level_select level_select_lock level_select_solve_symbol \
+    level_select_unlocked_ahead level_select_unlocked_rollover level_title_style load_images \
+    local_radius message_text_align mouse_clicks mouse_drag mouse_left mouse_obstacle mouse_rdrag \
+    mouse_right mouse_rup mouse_up nokeyboard puzzlescript puzzlescript_next_version \
+    runtime_metadata_twiddling runtime_metadata_twiddling_debug show_level_title_in_menu \
+    sitelock_hostname_whitelist sitelock_origin_whitelist skip_title_screen smoothscreen \
+    smoothscreen_debug sprite_size status_line text_controls text_message_continue title_color \
+    tween_easing tween_length tween_snap";
+
+pub const IN_OBJECTS: &str = "canvas copy flip rot scale shift text translate";
+
+pub const IN_RULES: &str = "border global gosub goto lclick link log mclick nosave once quit \
+    rclick reaction status subroutine undo";
+
+pub const IN_LEVELS: &str = "goto input level link section title";
+
+pub fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed == word)
+}
+
+pub fn unsupported(line: &Line, word: &str) -> Fault {
+    let message =
+        format!("`{word}` is syntax of a fork (PuzzleScript Plus or Next), which is unsupported");
+    line.fault(word, message)
+}
+
+/// The fault for a word that makes no sense: a fork's if it is one of `words`, else `message`.
+pub fn or_else(line: &Line, word: &str, words: &str, message: String) -> Fault {
+    // The forks mark tags and options with a colon, and have two more kinds of punctuation.
+    let tagged = word.len() > 1 && word.contains(':');
+    if lists(words, word) || tagged || word.starts_with("//") || word.starts_with("--") {
+        unsupported(line, word)
+    } else {
+        line.fault(word, message)
+    }
+}

@@ -1,0 +1,45 @@
+//! The WINCONDITIONS section.
+
+use super::lines::{Line, first_token, split_word};
+use super::names::{Meaning, Names};
+use crate::level::Fault;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quantifier {
+    All,
+    Some,
+    No,
+}
+
+/// `quantifier subject [on place]`
+#[derive(Clone)]
+pub struct Goal {
+    pub line: usize,
+    pub quantifier: Quantifier,
+    pub subject: Meaning,
+    pub place: Option<Meaning>,
+}
+
+pub fn read(line: &Line, names: &Names) -> Result<Goal, Fault> {
+    let (word, rest) = split_word(line.head());
+    let quantifier = match word {
+        "all" => Quantifier::All,
+        "some" | "any" => Quantifier::Some,
+        "no" => Quantifier::No,
+        _ => {
+            return Err(line.fault(word, "a win condition starts with `all`, `some`, `any` or `no`"));
+        }
+    };
+    let (subject, rest) = names.split_known(line, rest)?;
+    let unexpected =
+        |text| line.fault(text, format!("unexpected `{}` in a win condition", first_token(text)));
+    let place = match split_word(rest) {
+        ("" | "on", "") => None,
+        ("on", text) => match names.split_known(line, text)? {
+            (place, "") => Some(place.clone()),
+            (_, extra) => return Err(unexpected(extra)),
+        },
+        _ => return Err(unexpected(rest)),
+    };
+    Ok(Goal { line: line.number, quantifier, subject: subject.clone(), place })
+}

@@ -1,0 +1,95 @@
+//! The LEVELS section: maps, with messages between them.
+
+use super::forks;
+use super::lines::{Line, split_word};
+use super::names::{Meaning, Name, Names};
+use crate::level::Fault;
+
+#[derive(Clone)]
+pub struct Map {
+    pub line: usize,
+    /// Its place among maps and messages alike, from 0.
+    #[cfg(test)]
+    pub screen: usize,
+    rows: Vec<Vec<Name>>,
+}
+
+impl Map {
+    /// The first row sets the width.
+    pub fn width(&self) -> usize {
+        self.rows[0].len()
+    }
+
+    pub fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A short row goes on with its last symbol.
+    pub fn symbol(&self, row: usize, column: usize) -> Name {
+        let row = &self.rows[row];
+        row[column.min(row.len() - 1)]
+    }
+}
+
+#[derive(Default)]
+pub struct Levels {
+    /// A faulty map spoils only its own level.
+    pub maps: Vec<Result<Map, Fault>>,
+    pub screens: usize,
+    in_map: bool,
+}
+
+impl Levels {
+    pub fn end_map(&mut self) {
+        self.in_map = false;
+    }
+
+    pub fn read(&mut self, line: &Line, names: &Names) -> Result<(), Fault> {
+        let text = line.head();
+        if text.starts_with("message") {
+            self.screens += 1;
+            self.end_map();
+            return Ok(());
+        }
+        let row = read_row(line, names);
+        let word = split_word(text).0;
+        if row.is_err() && forks::lists(forks::IN_LEVELS, word) {
+            return Err(forks::unsupported(line, word));
+        }
+        if !self.in_map {
+            let map = Map {
+                line: line.number,
+                #[cfg(test)]
+                screen: self.screens,
+                rows: Vec::new(),
+            };
+            self.maps.push(Ok(map));
+            self.screens += 1;
+            self.in_map = true;
+        }
+        if let Some(level) = self.maps.last_mut()
+            && let Ok(map) = level
+        {
+            match row {
+                Ok(row) => map.rows.push(row),
+                Err(fault) => *level = Err(fault),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_row(line: &Line, names: &Names) -> Result<Vec<Name>, Fault> {
+    let text = line.head();
+    let symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);
+    let look_up = |symbol| match names.get(symbol) {
+        Some(name) if !matches!(names[name].meaning, Meaning::Property(_)) => Ok(name),
+        Some(_) => {
+            Err(line
+                .fault(symbol, format!("`{symbol}` is defined with `or`, so a level can't use it")))
+        }
+        None if text.starts_with("//") => Err(forks::unsupported(line, &text[..2])),
+        None => Err(line.fault(symbol, format!("`{symbol}` is not in the legend"))),
+    };
+    symbols.map(look_up).collect()
+}

@@ -1,0 +1,137 @@
+//! Lines of a game file, in lower case and with their comments taken out.
+
+use crate::level::Fault;
+
+/// Where a `message` may start. Its text runs to the end of the line, parentheses and all.
+#[derive(Clone, Copy)]
+pub enum Messages {
+    Nowhere,
+    AfterRule,
+    AtLineStart,
+}
+
+pub struct Line<'a> {
+    pub number: usize,
+    /// The line as it was written.
+    pub raw: &'a str,
+    /// Comments are blanked rather than cut, so that columns stay true.
+    code: String,
+    /// Where the first comment that follows some code starts.
+    head_end: usize,
+    /// A blank line ends an object or a level. A line that ends in a comment is not blank.
+    pub blank: bool,
+}
+
+impl Line<'_> {
+    /// Everything outside comments.
+    pub fn code(&self) -> &str {
+        self.code.trim()
+    }
+
+    /// The code before the first comment: all that counts of a rule, a setting or a level's row.
+    pub fn head(&self) -> &str {
+        self.code[..self.head_end].trim()
+    }
+
+    /// The column, from 1, of `part`, which is a slice of this line's code.
+    pub fn column(&self, part: &str) -> usize {
+        let offset = part.as_ptr().addr().wrapping_sub(self.code.as_ptr().addr());
+        self.code.get(..offset).unwrap_or_default().chars().count() + 1
+    }
+
+    pub fn fault(&self, part: &str, message: impl Into<String>) -> Fault {
+        Fault::new(self.raw, self.number, self.column(part), message.into())
+    }
+}
+
+/// Comments are in parentheses. They nest, and may span lines.
+#[derive(Default)]
+pub struct Comments {
+    depth: usize,
+    opened_on: usize,
+}
+
+impl Comments {
+    /// The line on which a comment that is still open began.
+    pub fn open_since(&self) -> Option<usize> {
+        (self.depth > 0).then_some(self.opened_on)
+    }
+
+    /// What would close the comments that are open.
+    pub fn closers(&self) -> String {
+        ")".repeat(self.depth)
+    }
+
+    pub fn strip<'a>(&mut self, number: usize, raw: &'a str, messages: Messages) -> Line<'a> {
+        let mut code = String::with_capacity(raw.len());
+        let (mut head_end, mut has_code, mut ends_in_comment) = (None, false, self.depth > 0);
+        for letter in raw.chars() {
+            if letter == '(' && self.depth == 0 {
+                if has_code && head_end.is_none() {
+                    if messages.found_in(&code) {
+                        break;
+                    }
+                    head_end = Some(code.len());
+                }
+                self.opened_on = number;
+            }
+            self.depth += usize::from(letter == '(');
+            ends_in_comment = self.depth > 0;
+            if ends_in_comment {
+                self.depth -= usize::from(letter == ')');
+                code.push(' ');
+            } else {
+                has_code |= !letter.is_whitespace();
+                code.extend(letter.to_lowercase());
+            }
+        }
+        let head_end = head_end.unwrap_or(code.len());
+        let blank = !has_code && !ends_in_comment;
+        Line { number, raw, code, head_end, blank }
+    }
+}
+
+impl Messages {
+    fn found_in(self, code: &str) -> bool {
+        match self {
+            Self::Nowhere => false,
+            Self::AfterRule => code.split(|c| !is_letter(c)).any(|word| word == "message"),
+            Self::AtLineStart => code.trim_start().starts_with("message"),
+        }
+    }
+}
+
+/// The lines of a file, whatever ends them. A Markdown fence round the game reads as blank.
+pub fn split(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
+    let mut filled = lines.iter_mut().filter(|line| !line.trim().is_empty());
+    if let (Some(first), Some(last)) = (filled.next(), filled.next_back())
+        && first.trim_start().starts_with("```")
+        && last.trim() == "```"
+    {
+        (*first, *last) = ("", "");
+    }
+    lines
+}
+
+/// Whether a name may contain this character.
+pub fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// Splits `text` into its leading name, which may be empty, and what follows it.
+pub fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_at(text.find(|c| !is_letter(c)).unwrap_or(text.len()));
+    (word, skip_space(rest))
+}
+
+/// Skips white space, and any `)` that closes no comment: the language only warns of those.
+pub fn skip_space(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c == ')')
+}
+
+/// The text up to the first space, cut short if it is too long to quote.
+pub fn first_token(text: &str) -> &str {
+    let token = text.split(char::is_whitespace).next().unwrap_or(text);
+    token.char_indices().nth(40).map_or(token, |(end, _)| &token[..end])
+}

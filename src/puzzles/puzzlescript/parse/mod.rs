@@ -1,0 +1,206 @@
+//! From a game's text to its [`Source`], a line at a time.
+//!
+//! What the language merely warns of is accepted, and read as its reference engine reads it. What
+//! the language calls an error is a [`Fault`], even where the reference engine would play on.
+
+mod forks;
+pub mod goals;
+pub mod levels;
+mod lines;
+pub mod names;
+pub mod objects;
+pub mod palette;
+mod prelude;
+mod rules;
+mod sounds;
+pub mod syntax;
+
+use std::fmt::Display;
+
+use self::goals::Goal;
+use self::levels::Levels;
+use self::lines::{Comments, Line, Messages, first_token, skip_space, split_word};
+use self::names::Names;
+use self::objects::Objects;
+use self::prelude::Prelude;
+use self::rules::Rules;
+use crate::level::Fault;
+
+#[derive(Default)]
+pub struct Source {
+    lines: Vec<String>,
+    /// The text up to the first level.
+    pub preamble: String,
+    pub prelude: Prelude,
+    pub objects: Objects,
+    pub names: Names,
+    pub layers: usize,
+    pub rules: Rules,
+    pub goals: Vec<Goal>,
+    pub levels: Levels,
+    /// The line of the OBJECTS heading, for faults that are about something missing.
+    pub objects_line: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Prelude,
+    Objects,
+    Legend,
+    Sounds,
+    Layers,
+    Rules,
+    Goals,
+    Levels,
+}
+
+/// Every game has all of them, in this order.
+const HEADINGS: [(&str, Section); 7] = [
+    ("objects", Section::Objects),
+    ("legend", Section::Legend),
+    ("sounds", Section::Sounds),
+    ("collisionlayers", Section::Layers),
+    ("rules", Section::Rules),
+    ("winconditions", Section::Goals),
+    ("levels", Section::Levels),
+];
+
+impl Section {
+    fn next(self) -> Option<(&'static str, Self)> {
+        HEADINGS.get(self as usize).copied()
+    }
+
+    fn messages(self) -> Messages {
+        match self {
+            Self::Rules => Messages::AfterRule,
+            Self::Levels => Messages::AtLineStart,
+            _ => Messages::Nowhere,
+        }
+    }
+}
+
+/// Whether two section names stand on lines of their own, one of them a word that only a game has.
+pub fn is_game(text: &str) -> bool {
+    let (bytes, mut found) = (text.as_bytes(), [false; HEADINGS.len()]);
+    // Looking for the last letter of the names is quick on the other puzzles' large files.
+    for end in memchr::memchr2_iter(b's', b'S', bytes) {
+        for (found, (name, _)) in found.iter_mut().zip(HEADINGS) {
+            let Some(start) = (end + 1).checked_sub(name.len()) else { continue };
+            *found |= bytes[start..=end].eq_ignore_ascii_case(name.as_bytes())
+                && matches!(
+                    text[..start].trim_end_matches([' ', '\t', '\u{a0}']).bytes().last(),
+                    None | Some(b'\n' | b'\r')
+                );
+        }
+    }
+    let has = |section: Section| found[section as usize - 1];
+    (has(Section::Layers) || has(Section::Goals))
+        && found.iter().filter(|&&found| found).count() >= 2
+}
+
+pub fn parse(text: &str) -> Result<Source, Fault> {
+    let (mut source, mut comments) = (Source::default(), Comments::default());
+    let mut section = Section::Prelude;
+    for raw in lines::split(text) {
+        source.lines.push(raw.to_owned());
+        let number = source.lines.len();
+        let line = comments.strip(number, raw, section.messages());
+        if line.blank {
+            source.objects.end_object();
+            source.levels.end_map();
+        } else if let Some(next) = heading(&line, section)? {
+            section = next;
+            match section {
+                Section::Objects => source.objects_line = number,
+                Section::Levels => source.preamble = source.lines.join("\n") + &comments.closers(),
+                _ => {}
+            }
+        } else if has_content(&line, section)? {
+            source.read(&line, section)?;
+        }
+    }
+    if source.levels.maps.is_empty() {
+        let last_line = source.lines.len().max(1);
+        return Err(match (comments.open_since(), section.next()) {
+            (Some(line), _) => {
+                source.fault(line, "a comment that opens on this line is never closed")
+            }
+            (None, Some((name, _))) => {
+                source.fault(last_line, format!("the {} section is missing", name.to_uppercase()))
+            }
+            (None, None) => source.fault(last_line, "the game has no levels"),
+        });
+    }
+    if let Some(line) = source.rules.open_loop {
+        return Err(source.fault(line, "this `startloop` has no `endloop`"));
+    }
+    Ok(source)
+}
+
+/// The section that this line opens, if it is a heading.
+fn heading(line: &Line, current: Section) -> Result<Option<Section>, Fault> {
+    let (word, rest) = split_word(line.code());
+    let may_be_fork = matches!(current, Section::Prelude | Section::Legend | Section::Sounds);
+    if may_be_fork && rest.is_empty() && forks::lists(forks::SECTIONS, word) {
+        return Err(forks::unsupported(line, word));
+    }
+    let Some((expected, next)) = current.next() else { return Ok(None) };
+    if !HEADINGS.iter().any(|&(name, _)| name == word) {
+        return Ok(None);
+    }
+    if word != expected {
+        let message = format!(
+            "expected the {} section here: a game has all seven, in order",
+            expected.to_uppercase()
+        );
+        return Err(line.fault(word, message));
+    }
+    if !rest.is_empty() {
+        let message = "only a comment may follow a section's name".to_owned();
+        return Err(forks::or_else(line, first_token(rest), "", message));
+    }
+    Ok(Some(next))
+}
+
+/// False for a line that is all comment or a row of `=`.
+fn has_content(line: &Line, section: Section) -> Result<bool, Fault> {
+    let code = line.code();
+    match (skip_space(code.trim_start_matches('=')), section) {
+        ("", _) => Ok(false),
+        // A stray `)` at the start of one of these makes the language skip the line.
+        (_, Section::Rules | Section::Levels) if code.starts_with(')') => Ok(false),
+        (rest, _) if code.starts_with('=') && section != Section::Levels => {
+            Err(line.fault(rest, "only a comment may follow a row of `=`"))
+        }
+        _ => Ok(true),
+    }
+}
+
+impl Source {
+    /// A fault in a line as a whole.
+    pub fn fault(&self, line: usize, message: impl Display) -> Fault {
+        let raw = self.lines.get(line - 1).map_or("", String::as_str);
+        Fault::new(
+            raw,
+            line,
+            1 + raw.chars().take_while(|letter| letter.is_whitespace()).count(),
+            message,
+        )
+    }
+
+    fn read(&mut self, line: &Line, section: Section) -> Result<(), Fault> {
+        match section {
+            Section::Prelude => self.prelude.read(line),
+            Section::Objects => self.objects.read(line, self.prelude.palette, &mut self.names),
+            Section::Legend => self.names.read_legend(line),
+            Section::Sounds => sounds::check(line, &self.names),
+            Section::Layers => {
+                self.layers += 1;
+                self.names.read_layer(line, self.layers - 1, &mut self.objects.list)
+            }
+            Section::Rules => self.rules.read(line, &self.names),
+            Section::Goals => goals::read(line, &self.names).map(|goal| self.goals.push(goal)),
+            Section::Levels => self.levels.read(line, &self.names),
+        }
+    }
+}

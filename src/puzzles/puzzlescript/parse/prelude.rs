@@ -1,0 +1,85 @@
+//! The settings at the top of a game.
+
+use super::forks;
+use super::lines::{Line, first_token, skip_space, split_word};
+use super::palette::{Color, Palette};
+use crate::level::Fault;
+
+#[derive(Default)]
+pub struct Prelude {
+    pub title: Option<String>,
+    pub palette: Palette,
+    background_color: String,
+    pub run_rules_on_level_start: bool,
+    pub require_player_movement: bool,
+    pub no_action: bool,
+}
+
+impl Prelude {
+    pub fn read(&mut self, line: &Line) -> Result<(), Fault> {
+        let text = skip_space(line.head());
+        let (key, value) = split_word(text);
+        match key {
+            "run_rules_on_level_start" => self.run_rules_on_level_start = true,
+            "require_player_movement" => self.require_player_movement = true,
+            "noaction" => self.no_action = true,
+            "debug" | "verbose_logging" | "scanline" | "throttle_movement" | "norepeat_action"
+            | "noundo" | "norestart" => {}
+            "realtime_interval" => {
+                let message = "`realtime_interval` makes this a real-time game, which has no shortest solution";
+                return Err(line.fault(key, message));
+            }
+            "title"
+            | "color_palette"
+            | "background_color"
+            | "text_color"
+            | "author"
+            | "homepage"
+            | "youtube"
+            | "key_repeat_interval"
+            | "again_interval"
+            | "flickscreen"
+            | "zoomscreen" => return self.set(line, key, value),
+            _ => {
+                let word = if key.is_empty() { first_token(text) } else { first_token(key) };
+                let message = format!("`{word}` is no prelude setting");
+                return Err(forks::or_else(line, word, forks::SETTINGS, message));
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, line: &Line, key: &str, value: &str) -> Result<(), Fault> {
+        let unknown = |what| line.fault(value, format!("`{}` is no {what}", first_token(value)));
+        match key {
+            _ if line.head().ends_with(key) && value.is_empty() => {
+                return Err(line.fault(key, format!("`{key}` needs a value")));
+            }
+            "title" => self.title = Some(as_written(line, value)),
+            "color_palette" => {
+                self.palette = Palette::named(value).ok_or_else(|| unknown("palette"))?
+            }
+            "background_color" | "text_color" => {
+                if !matches!(self.palette.split_color(value), Some((_, ""))) {
+                    return Err(unknown("colour"));
+                }
+                if key == "background_color" {
+                    value.clone_into(&mut self.background_color);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Looked up last, since the palette may be chosen on a later line.
+    pub fn background_color(&self) -> Color {
+        self.palette.split_color(&self.background_color)?.0
+    }
+}
+
+/// `part` of the line's code, in the letter case of the file.
+fn as_written(line: &Line, part: &str) -> String {
+    let letters = line.raw.chars().skip(line.column(part) - 1);
+    letters.take(part.chars().count()).collect()
+}

@@ -1,0 +1,63 @@
+//! The SOUNDS section. Sounds have no effect on play, so they are only checked.
+
+use super::forks;
+use super::lines::{Line, first_token, skip_space, split_word};
+use super::names::Names;
+use crate::level::Fault;
+
+const EVENTS: &str = "cancel closemessage endgame endlevel restart showmessage startgame startlevel titlescreen undo";
+const DIRECTIONS: &str = "up down left right horizontal vertical orthogonal";
+
+/// `sfx0` to `sfx10`.
+pub fn is_effect(word: &str) -> bool {
+    matches!(word.as_bytes(), b"sfx10" | [b's', b'f', b'x', b'0'..=b'9'])
+}
+
+/// A sound is `event seed` or `object verb [directions] seed`. One cut short is only a warning.
+pub fn check(line: &Line, names: &Names) -> Result<(), Fault> {
+    let text = skip_space(line.code());
+    let (subject, mut rest) = split_word(text);
+    if subject.is_empty() {
+        return Ok(());
+    }
+    let mut needs_seed = false;
+    if !is_effect(subject) && !forks::lists(EVENTS, subject) {
+        let (meaning, _) = names.split_known(line, text)?;
+        if rest.is_empty() {
+            return Ok(());
+        }
+        if meaning.is_aggregate() {
+            return Err(line.fault(
+                subject,
+                format!("`{subject}` is defined with `and`, so it can't have a sound"),
+            ));
+        }
+        rest = skip_verb(line, rest)?;
+        needs_seed = true;
+    }
+    let (seed, extra) = split_word(rest);
+    if !seed.bytes().all(|byte| byte.is_ascii_digit())
+        || (seed.is_empty() && (needs_seed || !extra.is_empty()))
+    {
+        let message = "expected the number of a sound".to_owned();
+        return Err(forks::or_else(line, first_token(rest), "", message));
+    }
+    if !extra.is_empty() {
+        let message = "nothing may follow the number of a sound".to_owned();
+        return Err(forks::or_else(line, first_token(extra), "", message));
+    }
+    Ok(())
+}
+
+fn skip_verb<'a>(line: &Line, text: &'a str) -> Result<&'a str, Fault> {
+    match split_word(text) {
+        ("action" | "create" | "destroy", rest) => Ok(rest),
+        ("move" | "cantmove", mut rest) => {
+            while forks::lists(DIRECTIONS, split_word(rest).0) {
+                rest = split_word(rest).1;
+            }
+            Ok(rest)
+        }
+        _ => Err(line.fault(text, "expected `move`, `cantmove`, `action`, `create` or `destroy`")),
+    }
+}
