@@ -1,0 +1,277 @@
+//! One written rule stands for many: a variant for each direction, each motion of a word such as
+//! `moving`, and each member of a property that has to be told apart.
+//!
+//! Variants run in the order in which they are made here, so that order is part of the language.
+
+use std::collections::HashSet;
+
+use super::Layers;
+use crate::level::Fault;
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::names::{Meaning, Name, ObjectId};
+use crate::puzzles::puzzlescript::parse::syntax::{Cell, Item, Modifier, Rule, Spread};
+
+/// A bound on all variants of a game together, counting each cell and each object in it.
+const MOST_SIZE: usize = 2_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Object(ObjectId),
+    Property(Name),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Atom {
+    pub modifier: Modifier,
+    pub subject: Subject,
+}
+
+impl Subject {
+    pub fn objects<'a>(&'a self, source: &'a Source) -> &'a [ObjectId] {
+        match self {
+            Self::Object(object) => std::slice::from_ref(object),
+            Self::Property(name) => source.names[*name].meaning.objects(),
+        }
+    }
+}
+
+/// Its modifiers are plain, `no`, `stationary` or one motion. Its properties lie on one layer.
+pub struct Variant {
+    pub direction: Motion,
+    /// The cells of all brackets, end to end.
+    pub cells: Vec<Cell<Atom>>,
+}
+
+/// A word on the left of a rule that stands for several things.
+#[derive(PartialEq)]
+struct Choice {
+    cell: usize,
+    subject: Subject,
+    /// The motions to choose from, or `None` to choose among the subject's members.
+    spread: Option<Spread>,
+}
+
+pub struct Expander<'a> {
+    source: &'a Source,
+    layers: &'a Layers,
+    size: usize,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(source: &'a Source, layers: &'a Layers) -> Self {
+        Self { source, layers, size: 0 }
+    }
+
+    pub fn variants(&mut self, rule: &Rule) -> Result<Vec<Variant>, Fault> {
+        let mut variants = Vec::new();
+        for forward in directions(rule) {
+            let template = self.orient(rule, forward);
+            self.expand(rule, &template, &mut variants)
+                .map_err(|message| self.source.fault(rule.line, message))?;
+        }
+        // Of two equal variants, the later one stays.
+        let has_direction = rule.brackets.iter().any(|cells| cells.len() > 1);
+        let mut seen = HashSet::new();
+        let latest_first = variants.iter().rev();
+        let mut is_new: Vec<bool> = latest_first
+            .map(|v| seen.insert((has_direction.then_some(v.direction), &v.cells)))
+            .collect();
+        variants.retain(|_| is_new.pop() == Some(true));
+        Ok(variants)
+    }
+
+    /// The rule in one direction. Without an ellipsis, up and left become down and right, reversed.
+    fn orient(&self, rule: &Rule, forward: Motion) -> Variant {
+        let has_gap = rule.brackets.iter().flatten().any(|cell| cell.after_gap);
+        let reverse = !has_gap && matches!(forward, Motion::Up | Motion::Left);
+        let mut cells = Vec::new();
+        for bracket in &rule.brackets {
+            let start = cells.len();
+            cells.extend(bracket.iter().map(|cell| Cell {
+                after_gap: cell.after_gap,
+                before: self.atoms(&cell.before, forward),
+                after: self.atoms(&cell.after, forward),
+            }));
+            if reverse {
+                cells[start..].reverse();
+            }
+        }
+        Variant { direction: if reverse { forward.turned(2) } else { forward }, cells }
+    }
+
+    fn atoms(&self, items: &[Item], forward: Motion) -> Vec<Atom> {
+        let (mut atoms, mut last) = (Vec::new(), Vec::new());
+        for item in items {
+            let modifier = match item.modifier {
+                Modifier::Turn(quarters) => Modifier::Go(forward.turned(quarters)),
+                other => other,
+            };
+            let atom = |&object| Atom { modifier, subject: Subject::Object(object) };
+            match &self.source.names[item.name].meaning {
+                Meaning::Object(object) => atoms.push(atom(object)),
+                Meaning::Property(_) => {
+                    atoms.push(Atom { modifier, subject: Subject::Property(item.name) })
+                }
+                Meaning::Aggregate(objects) => {
+                    atoms.push(atom(&objects[0]));
+                    last.extend(objects[1..].iter().map(atom));
+                }
+            }
+        }
+        atoms.append(&mut last);
+        atoms
+    }
+
+    fn expand(
+        &mut self,
+        rule: &Rule,
+        template: &Variant,
+        variants: &mut Vec<Variant>,
+    ) -> Result<(), String> {
+        let size: usize =
+            template.cells.iter().map(|cell| 1 + cell.before.len() + cell.after.len()).sum();
+        let choices = self.choices(&template.cells);
+        let options = |choice: &Choice| match choice.spread {
+            Some(spread) => spread.motions(template.direction).len(),
+            None => choice.subject.objects(self.source).len(),
+        };
+        let count = choices.iter().map(options).fold(1, usize::saturating_mul);
+        self.size = self.size.saturating_add(count.saturating_mul(size));
+        if self.size > MOST_SIZE {
+            return Err(
+                "with this rule, the game's properties and directions expand to too many rules"
+                    .to_owned(),
+            );
+        }
+        let mut picks = vec![0; choices.len()];
+        for mut number in 0..count {
+            // The last choice varies fastest.
+            for (pick, choice) in picks.iter_mut().zip(&choices).rev() {
+                (number, *pick) = (number / options(choice), number % options(choice));
+            }
+            let mut cells = template.cells.clone();
+            for (index, cell) in cells.iter_mut().enumerate() {
+                let left = &template.cells[index].before;
+                for atom in cell.before.iter_mut().chain(&mut cell.after) {
+                    *atom =
+                        self.settle(*atom, (index, left), template.direction, &choices, &picks)?;
+                }
+                if !rule.late {
+                    self.hold_spawned_objects(cell);
+                }
+            }
+            variants.push(Variant { direction: template.direction, cells });
+        }
+        Ok(())
+    }
+
+    /// Motions come first, from the last cell backwards; then properties, from the first cell on.
+    fn choices(&self, cells: &[Cell<Atom>]) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        for (cell, contents) in cells.iter().enumerate().rev() {
+            for &Atom { modifier, subject } in &contents.before {
+                if let Modifier::Any(spread) = modifier {
+                    let choice = Choice { cell, subject, spread: Some(spread) };
+                    choices.extend((!choices.contains(&choice)).then_some(choice));
+                }
+            }
+        }
+        let travels = |cell: &Cell<Atom>| {
+            let arrivals = properties(&cell.after).filter(|&subject| !names(&cell.before, subject));
+            arrivals.collect::<Vec<_>>()
+        };
+        let travelling: HashSet<Subject> = cells.iter().flat_map(travels).collect();
+        for (cell, contents) in cells.iter().enumerate() {
+            let spans_layers =
+                |subject: &Subject| self.layers.shared_by(subject.objects(self.source)).is_none();
+            let split = properties(&contents.before)
+                .filter(|subject| travelling.contains(subject) || spans_layers(subject));
+            choices.extend(split.map(|subject| Choice { cell, subject, spread: None }));
+        }
+        choices
+    }
+
+    /// Applies the picks to one atom. A word on the right takes after the same word in its own
+    /// cell, or else after the only one on the left.
+    fn settle(
+        &self,
+        atom: Atom,
+        (cell, left): (usize, &[Atom]),
+        direction: Motion,
+        choices: &[Choice],
+        picks: &[usize],
+    ) -> Result<Atom, String> {
+        let only = |fits: &dyn Fn(&Choice) -> bool| {
+            let mut fitting = choices.iter().zip(picks).filter(|(choice, _)| fits(choice));
+            fitting.next().filter(|_| fitting.next().is_none()).map(|(_, &pick)| pick)
+        };
+        let nearest = |spread| {
+            let same = |choice: &Choice| choice.spread == spread && choice.subject == atom.subject;
+            only(&|choice| same(choice) && choice.cell == cell).or_else(|| only(&same))
+        };
+        let mut settled = atom;
+        if let Modifier::Any(spread) = atom.modifier {
+            let pick =
+                nearest(Some(spread)).or_else(|| only(&|choice| choice.spread == Some(spread)));
+            let pick = pick.ok_or("a word such as `moving` or `horizontal` on the right has no single match on the left")?;
+            settled.modifier = Modifier::Go(spread.motions(direction)[pick]);
+        }
+        if let Subject::Property(name) = atom.subject
+            && atom.modifier != Modifier::No
+        {
+            match nearest(None) {
+                Some(pick) => {
+                    settled.subject = Subject::Object(atom.subject.objects(self.source)[pick])
+                }
+                None if names(left, atom.subject) => {}
+                None => {
+                    let name = &self.source.names[name].text;
+                    return Err(format!(
+                        "the left of this rule doesn't say which `{name}` is meant on the right"
+                    ));
+                }
+            }
+        }
+        Ok(settled)
+    }
+
+    /// An object that is put on a layer of which the left says nothing starts out stationary.
+    fn hold_spawned_objects(&self, cell: &mut Cell<Atom>) {
+        for atom in cell.after.iter_mut().filter(|atom| atom.modifier == Modifier::Plain) {
+            let Subject::Object(spawned) = atom.subject else { continue };
+            let mut mentioned =
+                cell.before.iter().flat_map(|atom| atom.subject.objects(self.source));
+            if !mentioned.any(|&object| self.layers.of(object) == self.layers.of(spawned)) {
+                atom.modifier = Modifier::Stationary;
+            }
+        }
+    }
+}
+
+/// A rule that reads alike in every direction runs in its first one only.
+fn directions(rule: &Rule) -> Vec<Motion> {
+    let mut directions = if rule.directions.is_empty() {
+        Motion::DIRECTIONS.into()
+    } else {
+        rule.directions.clone()
+    };
+    let mut items =
+        rule.brackets.iter().flatten().flat_map(|cell| cell.before.iter().chain(&cell.after));
+    if rule.brackets.iter().all(|cells| cells.len() == 1)
+        && !items.any(|item| item.modifier.is_relative())
+    {
+        directions.truncate(1);
+    }
+    directions
+}
+
+/// The properties that these atoms ask for.
+fn properties(atoms: &[Atom]) -> impl Iterator<Item = Subject> {
+    let wanted = atoms.iter().filter(|atom| atom.modifier != Modifier::No);
+    wanted.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))
+}
+
+fn names(atoms: &[Atom], property: Subject) -> bool {
+    properties(atoms).any(|named| named == property)
+}
