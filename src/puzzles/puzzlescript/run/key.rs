@@ -1,0 +1,104 @@
+//! A position as a few words.
+//!
+//! A key is a row of fields. Each field says which of some mutually exclusive bits of the board is
+//! set: what one layer of one cell holds, or where an object that is alone of its kind stands.
+//! Neighbouring positions differ in a few bits, so a key is never built whole: it is patched from
+//! the key of another board, and a board from the board of another key.
+
+use super::super::bits::ones;
+use super::board::Board;
+use super::program::{Address, Program};
+
+/// The bits that one field chooses among. `None` stands for none of them. The first is the opening's.
+pub type Alternatives = Vec<Option<Address>>;
+
+pub struct Codec {
+    pub words: usize,
+    /// For each bit of the planes that change, what flipping it does to the key.
+    patches: Vec<Patch>,
+    /// For each bit of the key, its field.
+    fields: Vec<Field>,
+    alternatives: Alternatives,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Patch {
+    at: u32,
+    code: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Field {
+    shift: u8,
+    width: u8,
+    /// Where its alternatives start.
+    first: u32,
+}
+
+impl Codec {
+    /// The opening board gets the key that is all zeros.
+    pub fn new(program: &Program, mut choices: Vec<Alternatives>) -> Self {
+        let patches = vec![Patch::default(); program.layout.changing.end * 64];
+        let mut codec = Self { words: 0, patches, fields: Vec::new(), alternatives: Vec::new() };
+        // No field spans two words, and the narrow ones go last to leave few gaps.
+        choices.sort_by_key(|alternatives| std::cmp::Reverse(alternatives.len()));
+        for alternatives in choices {
+            let width = alternatives.len().next_power_of_two().ilog2() as usize;
+            if codec.fields.len() % 64 + width > 64 {
+                codec.fields.resize(codec.fields.len().next_multiple_of(64), Field::default());
+            }
+            let at = codec.fields.len();
+            let field = Field {
+                shift: (at % 64) as u8,
+                width: width as u8,
+                first: codec.alternatives.len() as u32,
+            };
+            codec.fields.resize(at + width, field);
+            let blank = alternatives.iter().position(Option::is_none).unwrap_or(0);
+            for (code, bit) in alternatives.iter().enumerate().filter(|_| width > 0) {
+                if let Some(bit) = *bit {
+                    codec.patches[bit as usize] =
+                        Patch { at: at as u32, code: (code ^ blank) as u32 };
+                }
+            }
+            codec.alternatives.extend(alternatives);
+        }
+        codec.words = codec.fields.len().div_ceil(64).max(1);
+        codec
+    }
+
+    /// Turns `key` from that of the board `from` into that of `to`.
+    #[inline]
+    pub fn patch_key(&self, program: &Program, key: &mut [u64], from: &Board, to: &Board) {
+        let changing = program.layout.changing.clone();
+        let pairs = from.words[changing.clone()].iter().zip(&to.words[changing.clone()]);
+        for ((old, new), word) in pairs.zip(changing) {
+            for bit in ones(old ^ new) {
+                let Patch { at, code } = self.patches[word * 64 + bit];
+                key[at as usize / 64] ^= u64::from(code) << (at % 64);
+            }
+        }
+    }
+
+    /// Turns `board` from that of the key `from` into that of `to`.
+    #[inline]
+    pub fn patch_board(&self, program: &Program, board: &mut Board, from: &[u64], to: &[u64]) {
+        for (word, (&old, &new)) in from.iter().zip(to).enumerate() {
+            let mut differences = old ^ new;
+            while differences != 0 {
+                let Field { shift, width, first } =
+                    self.fields[word * 64 + differences.trailing_zeros() as usize];
+                let mask = (1 << width) - 1;
+                differences &= !(mask << shift);
+                for (key, value) in [(old, false), (new, true)] {
+                    if let Some(bit) =
+                        self.alternatives[first as usize + (key >> shift & mask) as usize]
+                    {
+                        board.flip(bit);
+                        board.wake(&program.wakes, bit as usize / 64 / program.grid.words(), value);
+                    }
+                }
+            }
+        }
+    }
+}

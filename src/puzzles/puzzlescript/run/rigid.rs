@@ -1,0 +1,76 @@
+//! Rigid rules: if a movement that one of them asked for is blocked, the turn is replayed without
+//! that rule's group.
+
+use super::program::Program;
+
+/// The tags of two groups can blend into one that no group has. All such tags share this one.
+const NO_GROUP: u8 = 31;
+
+#[derive(Clone)]
+pub struct Rigidity {
+    layers: usize,
+    groups: u8,
+    /// For each cell and layer, the tag of the group that answers for its movement, or 0.
+    tags: Vec<u8>,
+    marked_cells: Vec<usize>,
+    /// The cells and layers whose movement was both marked and blocked.
+    blocked: Vec<(usize, usize)>,
+    /// A bit for each tag.
+    banned: u32,
+}
+
+impl Rigidity {
+    pub fn new(program: &Program) -> Self {
+        let (layers, groups) = (program.layers, program.rigid_groups);
+        let tags = vec![0; if groups == 0 { 0 } else { layers * program.grid.cells() }];
+        Self { layers, groups, tags, marked_cells: Vec::new(), blocked: Vec::new(), banned: 0 }
+    }
+
+    #[inline]
+    pub fn bans(&self, tag: u8) -> bool {
+        self.banned >> tag & 1 == 1
+    }
+
+    #[inline]
+    pub fn lift_bans(&mut self) {
+        self.banned = 0;
+    }
+
+    /// Marks all of `layers`, unless all are marked already. Tells whether it did.
+    pub fn mark(&mut self, cell: usize, layers: &[usize], tag: u8) -> bool {
+        let tags = &mut self.tags[cell * self.layers..];
+        let is_new = layers.iter().any(|&layer| tags[layer] == 0);
+        if is_new {
+            layers.iter().for_each(|&layer| tags[layer] |= tag);
+            self.marked_cells.push(cell);
+        }
+        is_new
+    }
+
+    #[inline]
+    pub fn note_blocked(&mut self, cell: usize, layer: usize) {
+        if self.tags.get(cell * self.layers + layer).is_some_and(|&tag| tag != 0) {
+            self.blocked.push((cell, layer));
+        }
+    }
+
+    /// Bans the group of the lowest blocked layer of each cell, and wipes the marks. Tells whether
+    /// any ban is new.
+    #[inline]
+    pub fn settle(&mut self) -> bool {
+        if self.marked_cells.is_empty() {
+            return false;
+        }
+        let before = self.banned;
+        self.blocked.sort_unstable();
+        self.blocked.dedup_by_key(|&mut (cell, _)| cell);
+        for (cell, layer) in self.blocked.drain(..) {
+            let tag = self.tags[cell * self.layers + layer];
+            self.banned |= 1 << if tag > self.groups { NO_GROUP } else { tag };
+        }
+        for cell in self.marked_cells.drain(..) {
+            self.tags[cell * self.layers..][..self.layers].fill(0);
+        }
+        self.banned != before
+    }
+}

@@ -1,0 +1,182 @@
+//! One turn: the key, the early rules, movement, the late rules, then the commands.
+
+use super::super::grid::Motion;
+use super::super::parse::syntax::Commands;
+use super::board::Board;
+use super::movement::{self, Mover};
+use super::program::{Program, Selection};
+use super::rewrite::{Abort, Rewriter};
+
+/// The time limit or Ctrl-C cut a move short, and left the board meaningless.
+pub struct OutOfBudget;
+
+/// All that play has changed, as boards of one program or as pictures that suit any.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Position<B> {
+    pub board: B,
+    /// Where `restart` leads. `None` is the level as drawn, which leads to the opening.
+    pub checkpoint: Option<B>,
+}
+
+impl<B> Position<B> {
+    pub fn map<T>(&self, convert: impl Fn(&B) -> T) -> Position<T> {
+        Position { board: convert(&self.board), checkpoint: self.checkpoint.as_ref().map(convert) }
+    }
+}
+
+/// A level after its start-of-level turn, if the game has one.
+#[derive(Clone)]
+pub struct Opening<B = Board> {
+    pub position: Position<B>,
+    /// Whether that turn asked for another.
+    pub again: bool,
+}
+
+impl<B> Opening<B> {
+    pub fn map<T>(&self, convert: impl Fn(&B) -> T) -> Opening<T> {
+        Opening { position: self.position.map(convert), again: self.again }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// The commands that took effect.
+    pub commands: Commands,
+    pub changed: bool,
+    pub again: bool,
+}
+
+#[derive(Clone)]
+pub struct Runner {
+    pub rewriter: Rewriter,
+    pub checkpoint: Option<Board>,
+    movers: Vec<Mover>,
+}
+
+impl Runner {
+    pub fn new(program: &Program, board: Board, checkpoint: Option<Board>) -> Self {
+        Self { rewriter: Rewriter::new(program, board), checkpoint, movers: Vec::new() }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.rewriter.board
+    }
+
+    /// Plays a turn from `before`, which is a copy of the board.
+    #[inline]
+    pub fn turn(
+        &mut self,
+        program: &Program,
+        opening: &Opening,
+        before: &Board,
+        key: Option<Motion>,
+    ) -> Result<Turn, OutOfBudget> {
+        let commands = self.run_rules(program, before, key)?;
+        if !commands.has(Commands::RESTART) {
+            return Ok(self.conclude(program, before, commands));
+        }
+        let again = self.restart(program, opening)?;
+        Ok(Turn { commands: Commands::RESTART, changed: true, again })
+    }
+
+    /// Goes back to the checkpoint. Tells whether an `again` turn is due.
+    pub fn restart(&mut self, program: &Program, opening: &Opening) -> Result<bool, OutOfBudget> {
+        self.rewriter
+            .board
+            .copy_from(self.checkpoint.as_ref().unwrap_or(&opening.position.board), program);
+        if self.checkpoint.is_some() { self.start_level(program) } else { Ok(opening.again) }
+    }
+
+    /// The turn of `run_rules_on_level_start`, in which `restart` and winning have no effect.
+    /// Tells whether an `again` turn is due.
+    pub fn start_level(&mut self, program: &Program) -> Result<bool, OutOfBudget> {
+        if !program.runs_rules_on_start {
+            return Ok(false);
+        }
+        let before = self.board().clone();
+        let commands = self.run_rules(program, &before, None)?;
+        Ok(self.conclude(program, &before, commands).again)
+    }
+
+    #[inline]
+    fn conclude(&mut self, program: &Program, before: &Board, commands: Commands) -> Turn {
+        let board = &self.rewriter.board;
+        if commands.has(Commands::CHECKPOINT) {
+            self.checkpoint.get_or_insert_with(|| board.clone()).copy_from(board, program);
+        }
+        let changed = !commands.has(Commands::CANCEL) && !board.same_position(before, program);
+        Turn { commands, changed, again: changed && commands.has(Commands::AGAIN) }
+    }
+
+    /// Gives the commands that fired. If the turn is cancelled, it is undone as well.
+    #[inline]
+    fn run_rules(
+        &mut self,
+        program: &Program,
+        before: &Board,
+        key: Option<Motion>,
+    ) -> Result<Commands, OutOfBudget> {
+        let outcome = self.run_phases(program, before, key);
+        let Rewriter { board, commands, .. } = &mut self.rewriter;
+        let stood_still = |player| key.is_some() && stood_still(program, player, before, board);
+        match outcome {
+            Ok(())
+                if !commands.has(Commands::CANCEL)
+                    && !program.must_move.as_ref().is_some_and(stood_still) =>
+            {
+                board.come_to_rest(&program.wakes);
+                Ok(*commands)
+            }
+            _ => {
+                board.words[program.layout.moving.clone()].fill(0);
+                board.copy_from(before, program);
+                if outcome == Err(Abort::OutOfBudget) {
+                    Err(OutOfBudget)
+                } else {
+                    Ok(Commands::CANCEL)
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn run_phases(
+        &mut self,
+        program: &Program,
+        before: &Board,
+        key: Option<Motion>,
+    ) -> Result<(), Abort> {
+        let rewriter = &mut self.rewriter;
+        rewriter.rigidity.lift_bans();
+        // Each replay bans another of at most 31 tags, so this ends.
+        loop {
+            rewriter.commands = Commands::NONE;
+            for rule in key.map_or(0..0, |key| program.inputs[key as usize].clone()) {
+                rewriter.apply(program, rule)?;
+            }
+            rewriter.run_phase(program, &program.early)?;
+            movement::resolve(
+                program,
+                &mut rewriter.board,
+                &mut rewriter.rigidity,
+                &mut self.movers,
+            );
+            if !rewriter.rigidity.settle() {
+                return rewriter.run_phase(program, &program.late);
+            }
+            rewriter.board.copy_from(before, program);
+        }
+    }
+}
+
+/// Whether there was a player, and each cell that held one still holds some part of one.
+fn stood_still(program: &Program, player: &Selection, before: &Board, after: &Board) -> bool {
+    let (mut stood, mut left) = (0, 0);
+    for word in 0..program.grid.words() {
+        let cells = player.cells(&before.words, word);
+        stood |= cells;
+        left |=
+            player.starts.iter().fold(cells, |vacated, start| vacated & !after.words[start + word]);
+    }
+    stood != 0 && left == 0
+}
