@@ -1,0 +1,59 @@
+//! PuzzleScript: games that bring their own rules.
+//!
+//! A game goes through four stages, a folder each:
+//!
+//! - [`parse`] reads the text.
+//! - [`compile`] expands the rules until nothing is left to infer. This is once a game.
+//! - [`plan`] works out what can happen in one level, and links the rules for that level alone.
+//! - [`run`] plays turns on a bit-plane per object, matching a rule on 64 cells at a time.
+//!
+//! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
+
+mod bits;
+mod compile;
+mod fast;
+mod grid;
+mod parse;
+mod plan;
+mod rules;
+mod run;
+mod scene;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::compile::Game;
+use self::rules::Level;
+use self::scene::Artwork;
+use crate::level::{AnyPuzzle, Fault, Format, Kind, WholeFile};
+
+pub const KIND: Kind = Kind {
+    name: "puzzlescript",
+    rules: include_str!("rules.txt"),
+    example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
+    options: &[],
+    format: Format::WholeFile(WholeFile {
+        fits: parse::is_game,
+        read: |text, _| {
+            let shared = |level: Level| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
+            Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
+        },
+    }),
+    contest: None,
+    generator: None,
+};
+
+/// The levels of a game, without its message screens.
+fn read(text: &str) -> Result<Vec<Result<Level, Fault>>, Fault> {
+    let game = Arc::new(Game::compile(parse::parse(text)?)?);
+    let artwork = Arc::new(Artwork::new(&game));
+    Ok(game
+        .source
+        .levels
+        .maps
+        .iter()
+        .map(|map| Level::new(&game, &artwork, map.clone()?))
+        .collect())
+}

@@ -1,0 +1,214 @@
+//! The reference engine's own regression cases: a game, some inputs, and the board they end on.
+
+use serde_json::Value;
+
+use super::super::compile::Game;
+use super::super::grid::Motion;
+use super::super::parse::parse;
+use super::super::parse::syntax::Commands;
+use super::super::plan::{self, bounds::Bounds};
+use super::super::run::board::Board;
+use super::super::run::engine::Engine;
+use super::super::run::turn::{Opening, Position, Runner};
+use super::corpus;
+use crate::search::{Budget, Step};
+
+/// What the recordings use beyond the rules: undo, the restart key, and going on to the next level.
+struct Session<'a> {
+    game: &'a Game,
+    screen: usize,
+    /// A message or the title leaves the last board in play, but it can't be won again.
+    on_text: bool,
+    can_undo: bool,
+    can_restart: bool,
+    engine: Engine,
+    runner: Runner,
+    history: Vec<Board>,
+}
+
+/// The level that is screen number `screen`, unless that is a message.
+fn level(game: &Game, screen: usize) -> Option<Engine> {
+    let map = game.source.levels.maps.iter().flatten().find(|map| map.screen == screen)?;
+    plan::whole(game, map, &Budget::new()).ok()
+}
+
+fn key(input: &str) -> Option<Motion> {
+    Motion::ACTIVE.into_iter().find(|motion| format!("{motion:?}").eq_ignore_ascii_case(input))
+}
+
+impl<'a> Session<'a> {
+    fn open(game: &'a Game, screen: usize, can_undo: bool, can_restart: bool) -> Option<Self> {
+        let engine = level(game, screen)?;
+        let Opening { position: Position { board, checkpoint }, again } = engine.opening.clone();
+        let runner = Runner::new(&engine.program, board, checkpoint);
+        let mut session = Self {
+            game,
+            screen,
+            on_text: false,
+            can_undo,
+            can_restart,
+            engine,
+            runner,
+            history: Vec::new(),
+        };
+        session.drain(again);
+        Some(session)
+    }
+
+    fn input(&mut self, input: &str) {
+        let program = &self.engine.program;
+        let again = match input {
+            "undo" if self.can_undo => {
+                while self
+                    .history
+                    .pop_if(|saved| saved.same_position(self.runner.board(), program))
+                    .is_some()
+                {}
+                if let Some(saved) = self.history.pop() {
+                    self.runner.rewriter.board = saved;
+                }
+                false
+            }
+            "restart" if self.can_restart => {
+                self.history.push(self.runner.board().clone());
+                self.runner.restart(program, &self.engine.opening).is_ok_and(|again| again)
+            }
+            "undo" | "restart" => false,
+            _ => self.turn(key(input), false),
+        };
+        self.drain(again);
+    }
+
+    fn drain(&mut self, mut again: bool) {
+        for _ in 0..20_000 {
+            again = again && self.turn(None, true);
+        }
+        assert!(!again, "a recorded chain ends");
+    }
+
+    /// Tells whether an `again` turn is due.
+    fn turn(&mut self, key: Option<Motion>, follows_up: bool) -> bool {
+        let before = self.runner.board().clone();
+        let turn = self
+            .runner
+            .turn(&self.engine.program, &self.engine.opening, &before, key)
+            .ok()
+            .unwrap();
+        if turn.commands.has(Commands::RESTART) || (turn.changed && key.is_some()) {
+            self.history.push(before);
+        }
+        let is_tested = !turn.commands.has(Commands::CANCEL) && (turn.changed || !follows_up);
+        let won = turn.commands.has(Commands::WIN)
+            || (is_tested && self.engine.goals_hold(self.runner.board()));
+        if won && !self.on_text {
+            match Self::open(self.game, self.screen + 1, self.can_undo, self.can_restart) {
+                Some(next) => {
+                    *self = next;
+                    return false;
+                }
+                None => self.on_text = true,
+            }
+            return turn.again && !turn.commands.has(Commands::RESTART);
+        }
+        turn.again
+    }
+
+    fn cells(&self) -> Value {
+        let (grid, picture) =
+            (&self.engine.program.grid, self.runner.board().picture(&self.engine.program));
+        let names = |cell| {
+            let objects = self.game.source.objects.list.iter().zip(&picture);
+            let mut names: Vec<_> = objects
+                .filter(|(_, cells)| cells.contains(cell))
+                .map(|(object, _)| &*object.name)
+                .collect();
+            names.sort_unstable();
+            names
+        };
+        (0..grid.cells())
+            .map(|index| names(grid.cell(index / grid.width, index % grid.width)))
+            .collect()
+    }
+}
+
+/// Plays the keys among `inputs` on the whole engine and, through its keys, on the level's own.
+fn engines_agree(game: &Game, screen: usize, inputs: &[&str]) -> bool {
+    let whole = level(game, screen).unwrap();
+    let opening = whole.opening();
+    let own = plan::tailored(
+        game,
+        &Bounds::reachable(game, &whole.program.grid, &opening.position.board),
+        &opening,
+    );
+    let [(mut expected, first), (mut actual, own_first)] =
+        [&whole, &own].map(|engine| engine.start(&Budget::new()));
+    let (mut steps, mut packed) = ([first, own_first], vec![0; own.key_words()]);
+    for key in inputs.iter().filter_map(|input| key(input)).filter(|key| game.keys().contains(key))
+    {
+        if steps != [Step::On; 2] || whole.position(&expected).board != own.position(&actual).board
+        {
+            break;
+        }
+        own.pack(&actual, &mut packed);
+        own.unpack(&packed, &mut actual);
+        steps = [whole.play(&mut expected, key, |_| ()), own.play(&mut actual, key, |_| ())];
+    }
+    steps[0] == steps[1] && whole.position(&expected).board == own.position(&actual).board
+}
+
+fn check(case: &Value) -> Result<(), String> {
+    let text = case["source"].as_str().unwrap();
+    let game = parse(text).and_then(Game::compile).map_err(|fault| fault.to_string())?;
+    let inputs: Vec<&str> =
+        case["inputs"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let screen = case["level_index"].as_u64().unwrap() as usize;
+    let allows = |flag| !has_flag(case, flag);
+    let mut session = Session::open(&game, screen, allows("noundo"), allows("norestart"))
+        .ok_or("no such level")?;
+    inputs.iter().for_each(|input| session.input(input));
+    if session.cells() != case["expected"]["cells"] {
+        return Err("it ends on another board".to_owned());
+    }
+    engines_agree(&game, screen, &inputs)
+        .then_some(())
+        .ok_or("the level's own engine differs".to_owned())
+}
+
+fn has_flag(case: &Value, flag: &str) -> bool {
+    case["flags"].as_array().unwrap().iter().any(|listed| listed == flag)
+}
+
+#[test]
+#[ignore = "needs the corpus that OUTWIT_CORPUS names"]
+fn deterministic_playthroughs_end_on_the_recorded_board() {
+    let mut cases = corpus("playthroughs.jsonl");
+    cases.retain(|case| {
+        !["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
+    });
+    let failure = |case: &Value| {
+        check(case).err().map(|why| format!("{} {}: {why}", case["id"], case["name"]))
+    };
+    let failures: Vec<String> = cases.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_eq!(cases.len(), 366);
+}
+
+#[test]
+#[ignore = "needs the corpus that OUTWIT_CORPUS names"]
+fn the_other_playthroughs_are_refused() {
+    let is_unfit = |case: &&Value| {
+        ["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
+    };
+    let loads = |case: &&Value| {
+        let game = parse(case["source"].as_str().unwrap()).and_then(Game::compile);
+        game.is_ok_and(|game| game.source.levels.maps.iter().all(Result::is_ok))
+    };
+    let cases = corpus("playthroughs.jsonl");
+    let loaded: Vec<String> = cases
+        .iter()
+        .filter(is_unfit)
+        .filter(loads)
+        .map(|case| format!("{} {}", case["id"], case["name"]))
+        .collect();
+    assert!(loaded.is_empty(), "{}", loaded.join("\n"));
+}
