@@ -55,7 +55,11 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error),
+    };
+    let result = match cli.command {
         Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Check(args) => check::run(&args),
@@ -70,4 +74,14 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(&args),
     };
     result.unwrap_or_else(|failure| failure.report()).into()
+}
+
+/// A contest system would take the usual exit code of a usage error for a verdict.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let command = std::env::args_os().nth(1).unwrap_or_default();
+    if !(error.use_stderr() && (command == "checker" || command == "validate")) {
+        error.exit();
+    }
+    let _ = error.print();
+    ExitCode::from(3)
 }
