@@ -87,6 +87,10 @@ impl<'a, R: Rules> Search<'a, R> {
         self.layer.is_empty()
     }
 
+    pub fn budget(&self) -> &Budget {
+        self.budget
+    }
+
     pub fn state_count(&self) -> usize {
         self.states.len()
     }
@@ -150,7 +154,7 @@ impl<'a, R: Rules> Search<'a, R> {
         };
         self.states.reserve(wanted, self.budget)?;
         for successor in self.batch.successors(self.rules).take(wanted) {
-            if self.states.insert(successor.key, successor.hash) {
+            if self.states.insert(successor.key, successor.hash).1 {
                 self.tree.push(successor.parent)?;
             }
         }

@@ -50,6 +50,7 @@ mod arena;
 mod batch;
 mod bfs;
 mod budget;
+mod map;
 mod memory;
 mod outcome;
 mod parallel;
@@ -71,5 +72,13 @@ pub use simple::solve_simple;
 pub(crate) use analysis::{Analysis, Census, Opening, analyze, census};
 pub(crate) use bfs::Search;
 pub(crate) use budget::Progress;
+pub(crate) use map::Map;
 pub(crate) use memory::{Block, Lease, List, prefetch};
 pub(crate) use threads::share;
+
+/// Property tests try the same `cases` on every run, and write no files.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

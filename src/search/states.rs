@@ -77,15 +77,18 @@ impl States {
         }
     }
 
-    /// Adds a state for which room was reserved, and tells whether it is new.
+    /// Adds a state for which room was reserved. Gives its index, and whether it is new.
     #[inline(always)]
-    pub fn insert(&mut self, key: &[u64], hash: u64) -> bool {
-        let probe = self.probe(self.home(hash), hash, |index| self.arena.holds(index, key));
-        let Probe::Vacant { slot } = probe else { return false };
-        self.table[slot].store(self.entry(hash, self.len), Relaxed);
-        self.arena.write(self.len, key);
-        self.len += 1;
-        true
+    pub fn insert(&mut self, key: &[u64], hash: u64) -> (usize, bool) {
+        match self.probe(self.home(hash), hash, |index| self.arena.holds(index, key)) {
+            Probe::Found { entry, .. } => (self.index(entry), false),
+            Probe::Vacant { slot } => {
+                self.table[slot].store(self.entry(hash, self.len), Relaxed);
+                self.arena.write(self.len, key);
+                self.len += 1;
+                (self.len - 1, true)
+            }
+        }
     }
 
     /// Claims a state for the key at `staged[provisional]`, unless it is known already or claimed
@@ -166,7 +169,7 @@ impl States {
         self.room = 0;
         self.arena.reserve(count, budget)?;
         if count > self.table.len() / 4 * 3 {
-            let slots = if count < SMALL_TABLE / 4 { (6 * count).max(512) } else { 2 * count };
+            let slots = if count < SMALL_TABLE / 4 { (6 * count).max(32) } else { 2 * count };
             let slots = u32::try_from(slots).map_err(|_| Stop::Memory)?;
             // The arena has every key, so the old table can go before the new one is made.
             self.table = Block::new(0, budget)?;

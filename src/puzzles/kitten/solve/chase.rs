@@ -1,0 +1,180 @@
+//! A* over the plain rules, guided by the cat's walking distance to the kitten.
+//!
+//! That distance changes by at most one a move, so the first visit to a state is by a shortest way,
+//! and the estimate of a solution's length grows by 0, 1 or 2: three stacks serve as the queue.
+//! Stacks also send ties to the deepest state, which on an open board walks straight to the goal.
+
+use std::collections::VecDeque;
+
+use super::CAST;
+use crate::level::{Cell, CellSet, Move, Why};
+use crate::puzzles::kitten::rules::{Kitten, State};
+use crate::search::{Block, Budget, List, Map, Rules, Step, Stop, Stopped};
+
+/// The bits of a key that place the cat within its block of 8×8 cells.
+const WITHIN_BLOCK: u64 = 7 << 16 | 7;
+const NO_PARENT: u32 = u32::MAX;
+
+/// A state's key, the visit it comes from, and the index of the move.
+type Candidate = (u64, u32, u8);
+
+pub struct Chase<'a> {
+    level: &'a Kitten,
+    budget: &'a Budget,
+    /// Each cell's walking distance to the kitten, plus one.
+    distances: Block<u32>,
+    /// The length of the best solution that is still possible.
+    estimate: u64,
+    /// The candidates with that estimate, and with one and two more.
+    open: [List<Candidate>; 3],
+    /// For a dog and a block of cells, those on which the cat has been: a walk stays in the cache.
+    visited: Map<1, u64>,
+    last_block: (u64, usize),
+    parents: List<u32>,
+    moves: List<u8>,
+}
+
+impl<'a> Chase<'a> {
+    /// Gives nothing if the kitten is walled off.
+    pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
+        let distances = distances(level, budget)?;
+        let Some(estimate) = distances[level.size().index(from.cat)].checked_sub(1) else {
+            return Ok(None);
+        };
+        let mut open = [List::new(budget)?, List::new(budget)?, List::new(budget)?];
+        open[0].push((pack(level, &from), NO_PARENT, 0))?;
+        Ok(Some(Self {
+            level,
+            budget,
+            distances,
+            estimate: estimate.into(),
+            open,
+            visited: Map::new(budget)?,
+            last_block: (u64::MAX, 0),
+            parents: List::new(budget)?,
+            moves: List::new(budget)?,
+        }))
+    }
+
+    /// Searches until it has the answer, or has visited `work` states in all.
+    pub fn advance(&mut self, work: u64) -> Result<Option<Result<Vec<Move>, Why>>, Stopped> {
+        while (self.parents.len() as u64) < work {
+            if self.estimate > self.budget.max_moves() {
+                return Ok(Some(Err(Why::move_limit(self.budget.max_moves()))));
+            }
+            if let Some(candidate) = self.open[0].pop() {
+                if let Some(last) =
+                    self.visit(candidate).map_err(|stop| stop.at_least(self.estimate))?
+                {
+                    return Ok(Some(Ok(self.route(last))));
+                }
+            } else if self.open.iter().all(|stack| stack.is_empty()) {
+                return Ok(Some(Err(CAST.caught(self.safe_cells(), self.level.kitten))));
+            } else {
+                self.open.rotate_left(1);
+                self.estimate += 1;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the winning move, if the state has one.
+    #[inline(always)]
+    fn visit(&mut self, (key, parent, mv): Candidate) -> Result<Option<Move>, Stop> {
+        if !self.mark(key)? {
+            return Ok(None);
+        }
+        let (level, visit) = (self.level, self.parents.len());
+        self.budget.allow_states(visit as u64 + 1)?;
+        if visit.is_multiple_of(1 << 12) {
+            self.budget.poll()?;
+            self.budget.report(self.estimate, visit as u64);
+        }
+        self.parents.push(parent)?;
+        self.moves.push(mv)?;
+        let visit = u32::try_from(visit + 1).map_err(|_| Stop::Memory)? - 1;
+        let mut state = level.start;
+        level.unpack(&[key], &mut state);
+        let distance = self.distance(state.cat);
+        for (nth, &mv) in level.moves().iter().enumerate().rev() {
+            let mut next = state;
+            match level.step(&mut next, mv) {
+                // A winning step is onto the kitten, so it keeps the estimate.
+                Step::Won => return Ok(Some(mv)),
+                Step::On => {
+                    let detour = 1 + self.distance(next.cat) - distance;
+                    self.open[detour as usize].push((pack(level, &next), visit, nth as u8))?;
+                }
+                Step::Lost(_) | Step::Illegal(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tells whether the state is new.
+    #[inline(always)]
+    fn mark(&mut self, key: u64) -> Result<bool, Stop> {
+        let block = key & !WITHIN_BLOCK;
+        if block != self.last_block.0 {
+            self.last_block = (block, self.visited.index(&[block], self.budget)?);
+        }
+        let (cells, cell) =
+            (&mut self.visited.values[self.last_block.1], 1 << (key >> 13 & 56 | key & 7));
+        Ok(std::mem::replace(cells, *cells | cell) & cell == 0)
+    }
+
+    #[inline(always)]
+    fn distance(&self, cell: Cell) -> u32 {
+        self.distances[self.level.size().index(cell)]
+    }
+
+    /// The moves to the latest visit, and then `last`.
+    fn route(&self, last: Move) -> Vec<Move> {
+        let mut route = vec![last];
+        let mut visit = self.parents.len() - 1;
+        while self.parents[visit] != NO_PARENT {
+            route.push(self.level.moves()[usize::from(self.moves[visit])]);
+            visit = self.parents[visit] as usize;
+        }
+        route.reverse();
+        route
+    }
+
+    fn safe_cells(&self) -> CellSet {
+        let (mut safe, mut state) = (CellSet::new(self.level.size()), self.level.start);
+        for (index, &cells) in self.visited.values.iter().enumerate() {
+            self.level.unpack(&self.visited.key(index), &mut state);
+            for bit in crate::level::ones(cells) {
+                safe.set(Cell::new(state.cat.row + bit / 8, state.cat.col + bit % 8), true);
+            }
+        }
+        safe
+    }
+}
+
+#[inline(always)]
+fn pack(level: &Kitten, state: &State) -> u64 {
+    let mut key = [0];
+    level.pack(state, &mut key);
+    key[0]
+}
+
+/// Each cell's walking distance to the kitten plus one, or 0 if there is no way.
+fn distances(level: &Kitten, budget: &Budget) -> Result<Block<u32>, Stop> {
+    let size = level.size();
+    let mut distances = Block::<u32>::new(size.area(), budget)?;
+    let mut closed = level.walls.clone();
+    closed.insert(level.kitten);
+    let mut queue = VecDeque::from([(level.kitten, 1)]);
+    for round in 0.. {
+        let Some((cell, distance)) = queue.pop_front() else { break };
+        budget.poll_at(round)?;
+        distances[size.index(cell)] = distance;
+        for next in size.neighbours(cell) {
+            if closed.insert(next) {
+                queue.push_back((next, distance + 1));
+            }
+        }
+    }
+    Ok(distances)
+}

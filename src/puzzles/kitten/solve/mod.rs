@@ -1,0 +1,114 @@
+//! The kitten's fast engine, which is two searches that take turns.
+//!
+//! [`Chase`] is A*: it finds a shortest solution, and on an open board touches few states. But to
+//! prove that there is none it must visit them all, one by one. [`Flood`] visits them hundreds at a
+//! time but knows no distances, so it can only tell whether there is a solution.
+
+mod chase;
+mod flood;
+mod patch;
+mod replies;
+mod tile;
+
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::Level as Vectors;
+
+use super::parse;
+use super::rules::{Kitten, Options, State};
+use crate::level::{CellSet, Puzzle, Verdict, Why};
+use crate::puzzles::chase::{Cast, walkable};
+use crate::search::{Budget, Census, Search, Stop, Stopped};
+use chase::Chase;
+use flood::Flood;
+
+const CAST: Cast = Cast { hero: "the cat", goal: "the kitten" };
+
+/// The states that A* may visit before the flood starts. Most levels need no more.
+const HEAD_START: u64 = 1 << 14;
+
+impl Puzzle for Kitten {
+    fn text(&self) -> String {
+        parse::write(self)
+    }
+
+    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+        let walkable = self.walkable(self.start);
+        if !walkable.contains(self.kitten) {
+            return Ok(CAST.walled_off(walkable, self.kitten));
+        }
+        let mut safe = CellSet::new(self.size());
+        search.for_each_state(|state| safe.set(state.cat, true))?;
+        Ok(CAST.caught(safe, self.kitten))
+    }
+
+    fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
+        Some(self.race(*from, HEAD_START, Vectors::new(), budget))
+    }
+
+    fn census_fast(&self, budget: &Budget) -> Option<Result<Census, Stopped>> {
+        let at_least = self.start.cat.distance(self.kitten).into();
+        let census =
+            || self.flood_census(Vectors::new(), budget).map_err(|stop| stop.at_least(at_least));
+        (self.options == Options::CONTEST).then(census)
+    }
+}
+
+impl Kitten {
+    fn walkable(&self, from: State) -> CellSet {
+        walkable(self.size(), from.cat, |cell, mv| self.is_open(cell, mv))
+    }
+
+    fn flood_census(&self, vectors: Vectors, budget: &Budget) -> Result<Census, Stop> {
+        let mut flood = Flood::new(self, self.start, vectors, budget)?;
+        while flood.round()? {}
+        Ok(Census { states: flood.states(), solvable: flood.has_won() })
+    }
+
+    /// Gives each search twice as much work in every turn, until one of them has the answer.
+    fn race(&self, from: State, head_start: u64, vectors: Vectors, budget: &Budget) -> Verdict {
+        let mut chase = match Chase::new(self, from, budget) {
+            Ok(Some(chase)) => Ok(chase),
+            Ok(None) => {
+                return Verdict::Unsolvable(CAST.walled_off(self.walkable(from), self.kitten));
+            }
+            Err(stop) => Err(stop.at_least(from.cat.distance(self.kitten).into())),
+        };
+        let mut flood = None;
+        let mut flood_may_help = self.options == Options::CONTEST;
+        let mut work = head_start;
+        loop {
+            if let Ok(running) = &mut chase {
+                match running.advance(if flood_may_help { work } else { u64::MAX }) {
+                    Ok(Some(answer)) => return Verdict::of(Ok(answer)),
+                    Ok(None) => {}
+                    // Dropping it leaves its memory to the flood, which needs far less a state.
+                    Err(stopped) => chase = Err(stopped),
+                }
+            }
+            work = work.saturating_mul(2);
+            if flood_may_help {
+                let mut advance = || {
+                    let flood = match &mut flood {
+                        Some(flood) => flood,
+                        None => flood.insert(Flood::new(self, from, vectors, budget)?),
+                    };
+                    flood.advance(work)
+                };
+                match advance() {
+                    Ok(flood::Finding::Nothing) => continue,
+                    Ok(flood::Finding::NoWin(safe)) => {
+                        return Verdict::Unsolvable(CAST.caught(safe, self.kitten));
+                    }
+                    Ok(flood::Finding::Win) | Err::<_, Stop>(_) => {
+                        (flood, flood_may_help) = (None, false)
+                    }
+                }
+            }
+            if let Err(stopped) = chase {
+                return Verdict::Unknown(stopped);
+            }
+        }
+    }
+}
