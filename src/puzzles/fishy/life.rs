@@ -25,15 +25,32 @@ pub fn add<T: Bits>(a: T, b: T, c: T) -> Count<T> {
     Count { ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
 }
 
-/// The next generation of `fish`, from the fish in each row of every cell's 3×3 block.
-///
-/// A block of three makes a fish, and a block of four keeps the one that is there.
+/// Life's rule in two halves: a cell has a fish next day if it is fed and not crowded. More fish
+/// can only add to either half, which is what lets a search bound the future.
+pub struct Fate<T> {
+    /// At least three fish are in the cell's 3×3 block.
+    pub fed: T,
+    /// At least four are around it.
+    pub crowded: T,
+}
+
+/// From the fish in each of the three rows of every cell's block.
 #[inline(always)]
-pub fn survivors<T: Bits>(fish: T, [above, level, below]: [Count<T>; 3]) -> T {
+pub fn fate<T: Bits>(fish: T, [above, level, below]: [Count<T>; 3]) -> Fate<T> {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
-    let (one_pair, two_pairs) = (low.twos ^ high.ones, high.twos ^ (low.twos & high.ones));
-    (low.ones & one_pair & !high.twos) | (fish & !low.ones & !one_pair & two_pairs)
+    let (ones, twos, carry) = (low.ones, low.twos ^ high.ones, low.twos & high.ones);
+    let (four_or_more, eight_or_more) = (high.twos | carry, high.twos & carry);
+    Fate {
+        fed: four_or_more | (ones & twos),
+        crowded: four_or_more & (!fish | ones | twos | eight_or_more),
+    }
+}
+
+#[inline(always)]
+pub fn survivors<T: Bits>(fish: T, blocks: [Count<T>; 3]) -> T {
+    let Fate { fed, crowded } = fate(fish, blocks);
+    fed & !crowded
 }
 
 /// One step of a square board held as a word a row.
