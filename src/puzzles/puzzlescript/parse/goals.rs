@@ -27,7 +27,9 @@ pub fn read(line: &Line, names: &Names) -> Result<Goal, Fault> {
         "some" | "any" => Quantifier::Some,
         "no" => Quantifier::No,
         _ => {
-            return Err(line.fault(word, "a win condition starts with `all`, `some`, `any` or `no`"));
+            return Err(
+                line.fault(word, "a win condition starts with `all`, `some`, `any` or `no`")
+            );
         }
     };
     let (subject, rest) = names.split_known(line, rest)?;
