@@ -1,6 +1,7 @@
 //! Space Colonizers: absorb weaker enemies until you are strong enough to take the mine.
 
 mod contest;
+mod generate;
 mod parse;
 mod rules;
 mod scene;
@@ -35,5 +36,5 @@ pub const KIND: Kind = Kind {
         read: |case, settings, budget| Ok(Arc::new(parse::read(case, settings, budget)?)),
     }),
     contest: Some(&contest::CONTEST),
-    generator: None,
+    generator: Some(&generate::GENERATOR),
 };

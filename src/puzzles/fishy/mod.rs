@@ -1,6 +1,7 @@
 //! Fishy Study: steer Conway's Life to a target with an urchin that empties one cell a day.
 
 mod contest;
+mod generate;
 mod life;
 mod parse;
 mod rules;
@@ -48,5 +49,5 @@ pub const KIND: Kind = Kind {
         read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
     }),
     contest: Some(&contest::CONTEST),
-    generator: None,
+    generator: Some(&generate::GENERATOR),
 };

@@ -1,6 +1,7 @@
 //! Kitten rescue: reach the kitten before a greedy dog reaches you.
 
 mod contest;
+mod generate;
 mod parse;
 mod rules;
 mod scene;
@@ -41,5 +42,5 @@ pub const KIND: Kind = Kind {
         read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
     }),
     contest: Some(&contest::CONTEST),
-    generator: None,
+    generator: Some(&generate::GENERATOR),
 };

@@ -1,5 +1,6 @@
 //! Chase mazes with thin walls: *Theseus and the Minotaur*, and *Mummy Maze*.
 
+mod generate;
 mod parse;
 mod rules;
 mod scene;
@@ -40,5 +41,5 @@ pub const KIND: Kind = Kind {
         read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
     }),
     contest: None,
-    generator: None,
+    generator: Some(&generate::GENERATOR),
 };

@@ -1,0 +1,224 @@
+//! Where generated levels go, and in what form.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use crate::cli::run::{Failure, Session, output};
+use crate::level::file::Overrides;
+use crate::level::generate::{Made, Order};
+use crate::level::{self, Move, plural, printable};
+use crate::puzzles::TABLE;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A level file
+    #[default]
+    Levels,
+    /// The contest's input; with -o, its answer too
+    Contest,
+    /// A line a level, with its solution
+    Json,
+}
+
+#[derive(Serialize)]
+struct Line {
+    puzzle: &'static str,
+    text: String,
+    moves: Option<String>,
+    length: Option<u64>,
+    shortest_count: Option<String>,
+}
+
+enum Sink {
+    Stream,
+    /// Written whole at the end, to a file or else to standard output.
+    Held {
+        text: String,
+        file: Option<PathBuf>,
+    },
+    /// Its tests are numbered on from `last`.
+    Folder {
+        path: PathBuf,
+        last: usize,
+    },
+}
+
+pub struct Outlet<'a> {
+    order: &'a Order,
+    format: Format,
+    session: &'a Session,
+    sink: Sink,
+    levels: usize,
+}
+
+impl<'a> Outlet<'a> {
+    /// Fails now, and not after the search, if `path` can't be written.
+    pub fn open(
+        order: &'a Order,
+        format: Format,
+        path: Option<&Path>,
+        session: &'a Session,
+    ) -> Result<Self, Failure> {
+        if format == Format::Contest && order.kind.contest.is_none() {
+            let name = order.kind.name;
+            return Err(Failure::usage(format!(
+                "{name} is from no contest, so it has no such format"
+            )));
+        }
+        let mut outlet = Self { order, format, session, sink: Sink::Stream, levels: 0 };
+        match path.filter(|&path| path != Path::new("-")) {
+            Some(path) if format == Format::Contest => {
+                let last = open_folder(path).map_err(unwritable(path))?;
+                outlet.sink = Sink::Folder { path: path.into(), last };
+            }
+            Some(path) => {
+                stand_in(path).map_err(unwritable(path))?;
+                outlet.sink = Sink::Held { text: String::new(), file: Some(path.into()) };
+            }
+            None if outlet.joins_cases() => {
+                outlet.sink = Sink::Held { text: String::new(), file: None }
+            }
+            None if format == Format::Contest && order.count > 1 => output::note(
+                "only `outwit judge` reads inputs joined by ===; -o DIR gives each its own file\n",
+            ),
+            None => {}
+        }
+        Ok(outlet)
+    }
+
+    /// Whether the levels are the cases of one contest input, under their count.
+    fn joins_cases(&self) -> bool {
+        let level::Format::Sectioned(format) = &self.order.kind.format else { return false };
+        self.format == Format::Contest && format.skip_case.is_some()
+    }
+
+    pub fn put(&mut self, made: &Made) {
+        self.levels += 1;
+        let put = match &self.sink {
+            Sink::Folder { path, last } => self.add_test(path, last + self.levels, made),
+            _ => Ok(self.text(made)).map(|text| match &mut self.sink {
+                Sink::Held { text: held, .. } => held.push_str(&text),
+                _ => output::print(&text),
+            }),
+        };
+        // As with standard output, there is no point in making levels that can't be kept.
+        if let Err(failure) = put {
+            failure.report();
+            std::process::exit(2);
+        }
+    }
+
+    fn text(&self, made: &Made) -> String {
+        let (order, body) = (self.order, made.level.puzzle.body());
+        let (puzzle, header) = (order.kind.name, order.settings.header());
+        let rule = if self.levels > 1 { "===\n" } else { "" };
+        match self.format {
+            Format::Contest if self.joins_cases() => body.split_inclusive('\n').skip(1).collect(),
+            Format::Contest => format!("{rule}{body}"),
+            Format::Levels => {
+                format!("{rule}puzzle: {puzzle}\ntitle: {}\n{header}{body}", self.title(made))
+            }
+            Format::Json => output::json_line(&Line {
+                puzzle,
+                text: header + &body,
+                moves: made.moves().map(Move::spell),
+                length: made.length(),
+                shortest_count: made.shortest_count.as_ref().map(ToString::to_string),
+            }),
+        }
+    }
+
+    fn title(&self, made: &Made) -> String {
+        let answer = match (made.length(), &made.solution) {
+            (Some(length), _) => plural(length, "move"),
+            (None, Some(_)) => "solvable".into(),
+            (None, None) => "unsolvable".into(),
+        };
+        format!("Level {}, {answer}", self.levels)
+    }
+
+    fn add_test(&self, folder: &Path, number: usize, made: &Made) -> Result<(), Failure> {
+        let (order, input) = (self.order, made.level.puzzle.body());
+        let contest = order.kind.contest.expect("checked on opening");
+        // The level has been solved once, so this is short, and Ctrl-C mustn't lose it.
+        let budget = self.session.budget.clone().interrupt(Arc::default()).time(Duration::MAX);
+        let (text, overrides) = (made.level.to_string(), Overrides::default());
+        let answer = contest.output(&text, TABLE, overrides, self.session.engine, &budget);
+        let answer = answer.map_err(|error| Failure::reading("a generated level", error))?;
+        let digits = (number - self.levels).saturating_add(order.count).to_string().len().max(2);
+        // The answer comes first, so that no input is ever without one.
+        for (extension, text) in [("ans", answer), ("in", input)] {
+            let path = folder.join(format!("{number:0digits$}.{extension}"));
+            save(&path, &text).map_err(unwritable(&path))?;
+        }
+        Ok(())
+    }
+
+    /// With no levels, an existing file is left as it was.
+    pub fn close(self) -> Result<(), Failure> {
+        let wrote = |what: String, path: &Path| {
+            output::note(&printable(&format!("wrote {what} to {}", path.display())));
+            output::note("\n");
+        };
+        match self.sink {
+            _ if self.levels == 0 => {}
+            Sink::Stream => {}
+            Sink::Held { text, file: None } => output::print(&format!("{}\n{text}", self.levels)),
+            Sink::Held { text, file: Some(path) } => {
+                save(&path, &text).map_err(unwritable(&path))?;
+                wrote(plural(self.levels, "level"), &path);
+            }
+            Sink::Folder { path, last } if self.levels == 1 => {
+                wrote(format!("test {}", last + 1), &path);
+            }
+            Sink::Folder { path, last } => {
+                wrote(format!("tests {} to {}", last + 1, last + self.levels), &path);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::usage(format!("can't write {}: {error}", path.display()))
+}
+
+/// Makes the folder if need be, and gives the highest number of a test in it.
+fn open_folder(path: &Path) -> io::Result<usize> {
+    fs::create_dir_all(path)?;
+    NamedTempFile::new_in(path)?;
+    let number = |file: PathBuf| {
+        file.extension().filter(|&extension| extension == "in" || extension == "ans")?;
+        file.file_stem()?.to_str()?.parse::<u32>().ok()
+    };
+    let files = fs::read_dir(path)?.flatten().map(|entry| entry.path());
+    Ok(files.filter_map(number).max().unwrap_or(0) as usize)
+}
+
+/// A new file that can be renamed to `path`, and where that really is. A device or a pipe has none.
+fn stand_in(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    let old = fs::metadata(path).ok();
+    match &old {
+        Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Some(old) if !old.is_file() => return Ok(None),
+        _ => {}
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let file = tempfile::Builder::new()
+        .make_in(path.with_file_name(""), |new| fs::File::create_new(new))?;
+    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    Ok(Some((file, path)))
+}
+
+/// Writes all of `text` or nothing.
+fn save(path: &Path, text: &str) -> io::Result<()> {
+    let Some((mut file, path)) = stand_in(path)? else { return fs::write(path, text) };
+    file.write_all(text.as_bytes())?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
