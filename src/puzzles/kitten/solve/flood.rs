@@ -8,9 +8,10 @@
 
 use fearless_simd::{Level as Vectors, dispatch};
 
-use super::patch::{Patch, SIDE};
-use super::replies::{NO_DOG, Replies};
-use super::tile::{Pending, Tally, Tile, Visit, only};
+use super::patch::SIDE;
+use super::pending::Pending;
+use super::replies::Replies;
+use super::tile::{Tally, Tile, Visit};
 use crate::level::{Cell, CellSet, Move, Size};
 use crate::puzzles::kitten::rules::{Kitten, State};
 use crate::search::{Budget, Lease, Stop, share};
@@ -56,15 +57,12 @@ impl<'a> Flood<'a> {
             grid,
             tiles: grid.cells().map(|_| None).collect(),
             active: Vec::new(),
-            workers: vec![(Pending::new(budget)?, Ok(()))],
+            workers: vec![(Pending::new(level.size(), budget)?, Ok(()))],
             tally: Tally::default(),
             leases: Vec::new(),
         };
         let first = flood.activate(Cell::new(from.cat.row / SIDE, from.cat.col / SIDE))?;
-        let (tile, pending) = (&mut *flood.active[first], &mut flood.workers[0].0);
-        let (simd, cat) = (fearless_simd::Fallback::new(), only(from.cat, tile.corner));
-        let mut visit = Visit { simd, tile, pending, replies: &flood.replies, budget };
-        visit.add(from.dog.unwrap_or(NO_DOG), Patch::load(simd, &cat))?;
+        flood.active[first].start = Some(from);
         Ok(flood)
     }
 
@@ -76,9 +74,12 @@ impl<'a> Flood<'a> {
         self.tally.has_won
     }
 
-    /// Floods until it knows whether there is a win, or has done `work` in all.
-    pub fn advance(&mut self, work: u64) -> Result<Finding, Stop> {
-        while !self.has_won() && self.tally.work < work {
+    /// Floods until it knows whether there is a win, or has had its share of the work, given that
+    /// A* has visited `rival_work` states. In corridors its sets are too small to pay, and there it
+    /// gets little.
+    pub fn advance(&mut self, rival_work: u64) -> Result<Finding, Stop> {
+        let share = |states: u64| rival_work.saturating_mul(2).min(rival_work / 16 + states / 6);
+        while !self.has_won() && self.tally.work <= share(self.tally.states) {
             if !self.round()? {
                 let safe = self.tiles.iter().flatten().flat_map(|tile| tile.safe_cells());
                 return Ok(Finding::NoWin(CellSet::of(self.level.size(), safe)));
@@ -114,7 +115,7 @@ impl<'a> Flood<'a> {
         let is_big = self.active.iter().map(|tile| crossings(tile)).sum::<usize>() > WORTH_SHARING;
         let threads = if is_big { self.budget.free_threads().min(self.active.len()) } else { 1 };
         while self.workers.len() < threads {
-            self.workers.push((Pending::new(self.budget)?, Ok(())));
+            self.workers.push((Pending::new(self.level.size(), self.budget)?, Ok(())));
         }
         // The longest jobs first, so that the threads finish together.
         self.active.sort_by_key(|tile| std::cmp::Reverse(crossings(tile)));

@@ -5,8 +5,10 @@
 //! time but knows no distances, so it can only tell whether there is a solution.
 
 mod chase;
+mod dogs;
 mod flood;
 mod patch;
+mod pending;
 mod replies;
 mod tile;
 
@@ -21,7 +23,7 @@ use crate::level::{CellSet, Puzzle, Verdict, Why};
 use crate::puzzles::chase::{Cast, walkable};
 use crate::search::{Budget, Census, Search, Stop, Stopped};
 use chase::Chase;
-use flood::Flood;
+use flood::{Finding, Flood};
 
 const CAST: Cast = Cast { hero: "the cat", goal: "the kitten" };
 
@@ -66,7 +68,7 @@ impl Kitten {
         Ok(Census { states: flood.states(), solvable: flood.has_won() })
     }
 
-    /// Gives each search twice as much work in every turn, until one of them has the answer.
+    /// Doubles the work of both searches in every turn, until one of them has the answer.
     fn race(&self, from: State, head_start: u64, vectors: Vectors, budget: &Budget) -> Verdict {
         let mut chase = match Chase::new(self, from, budget) {
             Ok(Some(chase)) => Ok(chase),
@@ -75,40 +77,26 @@ impl Kitten {
             }
             Err(stop) => Err(stop.at_least(from.cat.distance(self.kitten).into())),
         };
-        let mut flood = None;
-        let mut flood_may_help = self.options == Options::CONTEST;
-        let mut work = head_start;
+        let (mut flood, mut work) = (None, head_start);
         loop {
-            if let Ok(running) = &mut chase {
-                match running.advance(if flood_may_help { work } else { u64::MAX }) {
-                    Ok(Some(answer)) => return Verdict::of(Ok(answer)),
-                    Ok(None) => {}
-                    // Dropping it leaves its memory to the flood, which needs far less a state.
-                    Err(stopped) => chase = Err(stopped),
+            match chase.as_mut().map(|chase| chase.advance(work)) {
+                Ok(Ok(Some(answer))) => return Verdict::of(Ok(answer)),
+                // Dropping it leaves its memory to the flood, which needs far less a state.
+                Ok(Err(stopped)) => chase = Err(stopped),
+                Ok(Ok(None)) | Err(_) => {}
+            }
+            if work == head_start && self.options == Options::CONTEST {
+                flood = Flood::new(self, from, vectors, budget).ok();
+            }
+            match (flood.as_mut().map(|flood| flood.advance(work)), &chase) {
+                (Some(Ok(Finding::NoWin(safe))), _) => {
+                    return Verdict::Unsolvable(CAST.caught(safe, self.kitten));
                 }
+                (Some(Ok(Finding::Nothing)), _) => {}
+                (_, Err(stopped)) => return Verdict::Unknown(*stopped),
+                (Some(Ok(Finding::Win) | Err(_)) | None, Ok(_)) => flood = None,
             }
             work = work.saturating_mul(2);
-            if flood_may_help {
-                let mut advance = || {
-                    let flood = match &mut flood {
-                        Some(flood) => flood,
-                        None => flood.insert(Flood::new(self, from, vectors, budget)?),
-                    };
-                    flood.advance(work)
-                };
-                match advance() {
-                    Ok(flood::Finding::Nothing) => continue,
-                    Ok(flood::Finding::NoWin(safe)) => {
-                        return Verdict::Unsolvable(CAST.caught(safe, self.kitten));
-                    }
-                    Ok(flood::Finding::Win) | Err::<_, Stop>(_) => {
-                        (flood, flood_may_help) = (None, false)
-                    }
-                }
-            }
-            if let Err(stopped) = chase {
-                return Verdict::Unknown(stopped);
-            }
         }
     }
 }

@@ -69,14 +69,18 @@ impl Replies {
     ) -> Result<(), Stop> {
         let (dog_row, dog_col) = offset(corner, dog);
         for (cols, right) in bands(cols, dog_col) {
-            let mut bands = bands(rows, dog_row)
-                .map(|(rows, down)| (rows, self.chase(dog, down, right)))
-                .peekable();
-            while let Some((mut rows, dog)) = bands.next() {
-                while let Some((more, _)) = bands.next_if(|band| band.1 == dog) {
-                    rows |= more;
+            let mut reply = Reply { rows: 0, cols, dog };
+            let mut bands = bands(rows, dog_row);
+            // Neighbouring bands often draw the dog to one cell, and then make one reply.
+            loop {
+                let band = bands.next();
+                let next = band.map_or(NO_DOG, |(_, down)| self.chase(dog, down, right));
+                if reply.rows != 0 && (band.is_none() || next != reply.dog) {
+                    take(reply)?;
+                    reply.rows = 0;
                 }
-                take(Reply { rows, cols, dog })?;
+                let Some((rows, _)) = band else { break };
+                reply = Reply { rows: reply.rows | rows, cols, dog: next };
             }
         }
         Ok(())

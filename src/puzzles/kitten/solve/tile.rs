@@ -2,11 +2,13 @@
 
 use fearless_simd::Simd;
 
+use super::dogs::Dogs;
 use super::patch::{Patch, Rows, SIDE, landing};
-use super::replies::Replies;
+use super::pending::Pending;
+use super::replies::{NO_DOG, Replies};
 use crate::level::{Cell, Move};
-use crate::puzzles::kitten::rules::Kitten;
-use crate::search::{Budget, List, Map, Stop};
+use crate::puzzles::kitten::rules::{Kitten, State};
+use crate::search::{Budget, List, Stop};
 
 /// Cats that cross one edge of a tile before the dog replies: its row and column, and a bit a cat.
 pub type Crossing = (u16, u16, u16);
@@ -17,7 +19,11 @@ pub struct Tile {
     kitten: Rows,
     /// For each step, the cells of the edge from which it leads to the floor of the next tile.
     doors: [u16; 4],
-    cats: Map<1, Rows>,
+    dogs: Dogs,
+    /// By dog number.
+    cats: List<Rows>,
+    /// The state that the flood begins with, until it has.
+    pub start: Option<State>,
     /// By the step that they take.
     pub incoming: [List<Crossing>; 4],
     pub outgoing: [List<Crossing>; 4],
@@ -30,20 +36,6 @@ pub struct Tally {
     pub states: u64,
     pub work: u64,
     pub has_won: bool,
-}
-
-/// One thread's work list. It is empty, and all zeros, between two tiles.
-#[repr(align(128))] // so that those of two threads never share a cache line
-pub struct Pending {
-    /// By a dog's number in the tile: the cats that have not moved yet.
-    cats: List<Rows>,
-    dogs: [List<u32>; 2],
-}
-
-impl Pending {
-    pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { cats: List::new(budget)?, dogs: [List::new(budget)?, List::new(budget)?] })
-    }
 }
 
 impl Tile {
@@ -69,9 +61,11 @@ impl Tile {
         Ok(Self {
             corner,
             floor: std::array::from_fn(|row| line(&|col| is_floor(at(row as u32, col)))),
-            kitten: only(level.kitten, corner),
+            kitten: std::array::from_fn(|row| line(&|col| at(row as u32, col) == level.kitten)),
             doors: Move::STEPS.map(|step| line(&|nth| is_floor(door(step, nth).moved(step)))),
-            cats: Map::new(budget)?,
+            dogs: Dogs::new(budget)?,
+            cats: List::new(budget)?,
+            start: None,
             incoming: lists()?,
             outgoing: lists()?,
             tally: Tally::default(),
@@ -81,17 +75,11 @@ impl Tile {
     /// The cells on which the cat has been with any dog.
     pub fn safe_cells(&self) -> impl Iterator<Item = Cell> {
         let union = |all: Rows, rows: &Rows| std::array::from_fn(|row| all[row] | rows[row]);
-        let rows = (self.corner.row..).zip(self.cats.values.iter().fold(Rows::default(), union));
+        let rows = (self.corner.row..).zip(self.cats.iter().fold(Rows::default(), union));
         rows.flat_map(move |(row, cols)| {
             crate::level::ones(cols.into()).map(move |col| Cell::new(row, self.corner.col + col))
         })
     }
-}
-
-/// `cell` as a patch of the tile at `corner`: empty, if it lies outside.
-pub fn only(cell: Cell, corner: Cell) -> Rows {
-    let (row, col) = (cell.row.wrapping_sub(corner.row), cell.col.wrapping_sub(corner.col));
-    std::array::from_fn(|nth| if nth as u32 == row && col < SIDE { 1 << col } else { 0 })
 }
 
 /// A thread at work on a tile.
@@ -107,6 +95,9 @@ impl<S: Simd> Visit<'_, S> {
     /// Lets the incoming cats in, and finds every state that they reach without leaving the tile.
     #[inline(always)]
     pub fn settle(&mut self) -> Result<(), Stop> {
+        if let Some(State { cat, dog }) = self.tile.start.take() {
+            self.add(dog.unwrap_or(NO_DOG), single(self.simd, cat, self.tile.corner))?;
+        }
         for step in Move::STEPS {
             while let Some((row, col, edge)) = self.tile.incoming[step as usize].pop() {
                 let lines = landing(step, edge);
@@ -114,37 +105,30 @@ impl<S: Simd> Visit<'_, S> {
                 self.reply(Cell::new(row.into(), col.into()), cats, lines)?;
             }
         }
-        while !self.pending.dogs[0].is_empty() {
-            self.pending.dogs.swap(0, 1);
-            for nth in 0..self.pending.dogs[1].len() {
-                self.move_cats(self.pending.dogs[1][nth] as usize)?;
-            }
-            self.pending.dogs[1].clear();
+        while let Some((number, dog, cats)) = self.pending.take(self.simd) {
+            self.move_cats(number, dog, cats)?;
         }
         Ok(())
     }
 
     /// Makes every move of the pending cats of one dog.
     #[inline(always)]
-    fn move_cats(&mut self, index: usize) -> Result<(), Stop> {
+    fn move_cats(&mut self, number: usize, dog: Cell, mut cats: Patch<S>) -> Result<(), Stop> {
         let (simd, tile) = (self.simd, &mut *self.tile);
-        let [key] = tile.cats.key(index);
-        let dog = Cell::new((key >> 32) as u32, key as u32);
-        let mut cats = Patch::load(simd, &std::mem::take(&mut self.pending.cats[index]));
         let mut open = Patch::load(simd, &tile.floor);
 
         // Where the dog is stuck, the cats roam freely.
         let (rows, cols) = self.replies.stuck(dog, tile.corner);
         if rows != 0 && cols != 0 {
             let stuck = Patch::crossing(simd, rows, cols) - Patch::load(simd, &tile.kitten);
-            let seen = Patch::load(simd, &tile.cats.values[index]);
+            let seen = Patch::load(simd, &tile.cats[number]);
             let mut free = (open & stuck) - seen - single(simd, dog, tile.corner);
             let mut front = cats.spread() & free;
             while !front.is_empty() {
                 (cats, free) = (cats | front, free - front);
                 front = front.spread() & free;
             }
-            tile.cats.values[index] = (seen | cats).rows();
+            tile.cats[number] = (seen | cats).rows();
             open = open - stuck;
         }
         tile.tally.states += cats.count();
@@ -182,27 +166,24 @@ impl<S: Simd> Visit<'_, S> {
 
     /// Records states, and queues those that are new.
     #[inline(always)]
-    pub fn add(&mut self, dog: Cell, cats: Patch<S>) -> Result<(), Stop> {
-        let index =
-            self.tile.cats.index(&[u64::from(dog.row) << 32 | u64::from(dog.col)], self.budget)?;
-        let seen = Patch::load(self.simd, &self.tile.cats.values[index]);
+    fn add(&mut self, dog: Cell, cats: Patch<S>) -> Result<(), Stop> {
+        let (simd, tile) = (self.simd, &mut *self.tile);
+        let number = tile.dogs.number(dog, self.budget)?;
+        if number == tile.cats.len() {
+            tile.cats.push(Rows::default())?;
+        }
+        let seen = Patch::load(simd, &tile.cats[number]);
+        tile.cats[number] = (seen | cats).rows();
         let new = cats - seen;
         if new.is_empty() {
-            return Ok(());
+            Ok(())
+        } else {
+            self.pending.add(simd, (number, dog), tile.corner, new)
         }
-        self.tile.cats.values[index] = (seen | new).rows();
-        while self.pending.cats.len() <= index {
-            self.pending.cats.push(Rows::default())?;
-        }
-        let waiting = Patch::load(self.simd, &self.pending.cats[index]);
-        self.pending.cats[index] = (waiting | new).rows();
-        self.pending.dogs[0].spare(1)?[0] = index as u32;
-        self.pending.dogs[0].keep(usize::from(waiting.is_empty()));
-        Ok(())
     }
 }
 
-/// Like [`only`], in a vector.
+/// `cell` as a patch of the tile at `corner`: empty, if it lies outside.
 #[inline(always)]
 fn single<S: Simd>(simd: S, cell: Cell, corner: Cell) -> Patch<S> {
     let line = |cell: u32, corner: u32| (1u32 << cell.wrapping_sub(corner).min(SIDE)) as u16;
