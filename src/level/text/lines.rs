@@ -124,8 +124,8 @@ impl<'a> Lines<'a> {
     /// is only a short cut: if it declines, read the line the usual way.
     #[inline(always)]
     pub fn take_clean(&mut self, numbers: &mut [u64]) -> bool {
-        let length = clean::line(&self.text.as_bytes()[self.rest.start..], numbers);
-        length.map(|length| self.advance(length)).is_some()
+        let next = clean::line(self.text.as_bytes(), self.rest.start, numbers);
+        next.map(|next| self.advance(next - self.rest.start)).is_some()
     }
 
     /// The next line, which has to be there.

@@ -4,12 +4,10 @@
 //! border cell that can fall is never a mistake, and the order doesn't matter. Cells that fall at
 //! once go through a plain stack. Only those that have to wait are put in order.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::waiting::Waiting;
 use crate::level::{Cell, CellSet, Move};
 use crate::puzzles::colonizers::rules::Colonizers;
-use crate::search::{Budget, Lease, List, Stop};
+use crate::search::{Budget, List, Stop};
 
 /// What a caller may want to know of a conquest, or to change about it.
 pub trait Observer {
@@ -44,8 +42,7 @@ pub struct Conquest {
     stack: List<(u32, u32)>,
     /// Border cells with what they need. They are sorted only if the stack runs out.
     postponed: List<(u64, u32, u32)>,
-    waiting: BinaryHeap<Reverse<(u64, u32, u32)>>,
-    waiting_lease: Lease,
+    pub waiting: Waiting,
 }
 
 impl Conquest {
@@ -54,8 +51,7 @@ impl Conquest {
             met: List::new(budget)?,
             stack: List::new(budget)?,
             postponed: List::new(budget)?,
-            waiting: BinaryHeap::new(),
-            waiting_lease: budget.lease(0)?,
+            waiting: Waiting::new(budget)?,
         })
     }
 
@@ -130,25 +126,12 @@ impl Conquest {
     /// A cell that had to wait, and now can fall.
     fn wake(&mut self, strength: u64, budget: &Budget) -> Result<Option<Cell>, Stop> {
         while let Some((needs, row, col)) = self.postponed.pop() {
-            budget.poll_at(self.postponed.len() + 1)?;
             if strength >= needs {
                 return Ok(Some(Cell::new(row, col)));
             }
-            if self.waiting.len() == self.waiting.capacity() {
-                let more = self.waiting.len().max(16);
-                self.waiting_lease =
-                    budget.lease((self.waiting.len() + more) * size_of::<(u64, Cell)>())?;
-                self.waiting.reserve_exact(more);
-            }
-            self.waiting.push(Reverse((needs, row, col)));
+            self.waiting.push(Cell::new(row, col), needs, budget)?;
         }
-        let falls = self.cheapest().filter(|&(_, needs)| strength >= needs);
-        Ok(falls.map(|(cell, _)| cell).inspect(|_| _ = self.waiting.pop()))
-    }
-
-    /// After a conquest that failed: the border cell that needs least, and what it needs.
-    pub fn cheapest(&self) -> Option<(Cell, u64)> {
-        self.waiting.peek().map(|&Reverse((needs, row, col))| (Cell::new(row, col), needs))
+        Ok(self.waiting.pop(strength))
     }
 }
 

@@ -4,10 +4,14 @@
 //! winning walk, and looks for the shortest only where that is cheap.
 
 mod conquest;
+mod sweep;
+mod waiting;
 mod walk;
 
 #[cfg(test)]
 mod tests;
+
+use fearless_simd::Level as Vectors;
 
 use super::parse;
 use super::rules::{Colonizers, Options, State};
@@ -20,6 +24,9 @@ use walk::{MAX_WALK, Walk};
 /// shortest walk. Twelve cells have at most 12 × 2¹¹.
 const SMALL_BOARD: usize = 64;
 const SMALL_SEARCH: u64 = 1 << 17;
+
+/// From so many columns on, taking cells by the strip pays.
+const WIDE_BOARD: u32 = 24;
 
 impl Puzzle for Colonizers {
     fn text(&self) -> String {
@@ -111,7 +118,8 @@ impl Colonizers {
             land.set(cell, true);
             strength += u128::from(self.strength_at(cell));
         }
-        let (cheapest, needs) = conquest.cheapest().expect("the mine lies beyond some border cell");
+        let (cheapest, needs) =
+            conquest.waiting.cheapest().expect("the mine lies beyond some border cell");
         let text = format!(
             "{}the greatest strength is {strength}, with {} of {} taken; the cheapest border cell \
              is the {} at {cheapest}, which needs {needs}",
@@ -159,6 +167,9 @@ impl Judge {
         let level = &self.level;
         if engine == Engine::Plain || !level.options.walk_back || level.start == level.mine {
             return level.play().can_win(engine, budget).map_err(|stopped| stopped.by);
+        }
+        if level.size.cols >= WIDE_BOARD {
+            return sweep::mine_falls(level, Vectors::new(), budget);
         }
         self.conquest.run(level, level.start, level.strength_at(level.start), &mut (), budget)
     }

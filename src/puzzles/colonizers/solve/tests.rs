@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use fearless_simd::Level as Vectors;
 use proptest::prelude::*;
 
-use super::Judge;
+use super::{Judge, sweep};
 use crate::level::text::Lines;
 use crate::level::{AnyPuzzle, Check, Ending, Engine, Move, Route, Settings, Solution, Verdict};
 use crate::puzzles::colonizers::rules::Colonizers;
@@ -75,6 +76,19 @@ proptest! {
         for case in cases {
             parse::read_into(&mut judge.level, &mut Lines::of(&case), &budget).unwrap();
             prop_assert_eq!(judge.can_win(Engine::Fast, &budget), judge.can_win(Engine::Plain, &budget));
+        }
+    }
+
+    #[test]
+    fn the_sweep_agrees_with_the_conquest(
+        case in prop_oneof![case(1..=9, 1..=30), case(1..=6, 62..=66), case(3..=4, 127..=130)],
+        free_mine: bool,
+    ) {
+        let (level, budget) = (read(&case, &settings(true, free_mine)), Budget::new());
+        prop_assume!(level.start != level.mine);
+        let expected = level.play().can_win(Engine::Fast, &budget).unwrap();
+        for vectors in [Vectors::new(), Vectors::fallback()] {
+            prop_assert_eq!(sweep::mine_falls(&level, vectors, &budget), Ok(expected));
         }
     }
 
