@@ -10,7 +10,6 @@ const MOST_KEYS_A_SEGMENT: usize = 1 << 18;
 /// Keys lie in equal segments, so growth never copies more than the first of them.
 ///
 /// Words are atomic only so that threads can fill different places; relaxed access costs nothing.
-/// Callers pass the key's length so that, where it is a constant, the loops over it vanish.
 pub(super) struct Arena {
     segments: Vec<Block<AtomicU64>>,
     words: usize,
@@ -48,6 +47,21 @@ impl Arena {
     }
 
     #[inline(always)]
+    pub fn keys(&self) -> Keys<'_> {
+        Keys { segments: &self.segments, shift: self.shift }
+    }
+}
+
+/// A view that is small enough for a hot loop to keep in registers. Callers pass the key's length
+/// so that, where it is a constant, the loops over it vanish.
+#[derive(Clone, Copy)]
+pub(super) struct Keys<'a> {
+    segments: &'a [Block<AtomicU64>],
+    shift: u32,
+}
+
+impl Keys<'_> {
+    #[inline(always)]
     pub fn key(&self, index: usize, words: usize) -> &[AtomicU64] {
         let within = index & ((1 << self.shift) - 1);
         &self.segments[index >> self.shift][within * words..][..words]
@@ -55,7 +69,8 @@ impl Arena {
 
     #[inline(always)]
     pub fn holds(&self, index: usize, key: &[u64]) -> bool {
-        self.key(index, key.len()).iter().zip(key).all(|(held, &word)| held.load(Relaxed) == word)
+        let differences = self.key(index, key.len()).iter().zip(key);
+        differences.fold(0, |any, (held, word)| any | held.load(Relaxed) ^ word) == 0
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::states::{States, hash};
+use super::states::View;
+use super::table::hash;
 use super::{Block, Budget, Rules, Step, Stop};
 
 const MOST_PARENTS: usize = 32;
@@ -50,14 +51,14 @@ impl<R: Rules> Batch<R> {
         self.len
     }
 
-    #[inline(always)]
-    pub fn expand(&mut self, rules: &R, states: &States, parents: Range<usize>) {
+    #[inline(never)]
+    pub fn expand(&mut self, rules: &R, states: View, parents: Range<usize>) {
         let words = rules.key_words();
         let (parent_key, keys) = (&mut self.parent_key[..words], &mut *self.keys);
         let (labels, mut len) = (&mut *self.labels, 0);
         self.wins.clear();
         for parent in parents {
-            states.arena.read(parent, parent_key);
+            states.keys.read(parent, parent_key);
             rules.expand(
                 parent_key,
                 &mut self.scratch,
@@ -67,7 +68,7 @@ impl<R: Rules> Batch<R> {
                         let key = &mut keys[len * words..][..words];
                         rules.pack(state, key);
                         let hash = hash(key.iter().copied());
-                        states.prefetch(hash);
+                        states.table.prefetch(hash);
                         labels[len] = (hash, parent);
                         len += 1;
                     }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::batch::Batch;
 use super::parallel::Crew;
-use super::states::{States, hash};
+use super::states::States;
+use super::table::hash;
 use super::tree::Tree;
 use super::{Budget, Outcome, Rules, Step, Stop, Stopped};
 
@@ -56,8 +57,8 @@ impl<'a, R: Rules> Search<'a, R> {
             let mut key = vec![0; rules.key_words()];
             rules.pack(start, &mut key);
             let mut states = States::new(key.len(), budget)?;
-            states.reserve(1, budget)?;
-            states.insert(&key, hash(key.iter().copied()));
+            states.view().insert(&key, hash(key.iter().copied()));
+            states.grew_to(1);
             Ok(Self {
                 rules,
                 budget,
@@ -99,7 +100,7 @@ impl<'a, R: Rules> Search<'a, R> {
     pub fn for_each_state(&self, mut visit: impl FnMut(&R::State)) -> Result<(), Stop> {
         let (mut state, mut key) = (self.rules.start().0, vec![0; self.rules.key_words()]);
         (0..self.states.len()).try_for_each(|index| {
-            self.states.arena.read(index, &mut key);
+            self.states.keys().read(index, &mut key);
             self.rules.unpack(&key, &mut state);
             visit(&state);
             self.budget.poll_at(index + 1)
@@ -144,8 +145,9 @@ impl<'a, R: Rules> Search<'a, R> {
         Ok(())
     }
 
+    #[inline(never)]
     fn expand_alone(&mut self, parents: Range<usize>) -> Result<(), Stop> {
-        self.batch.expand(self.rules, &self.states, parents);
+        self.batch.expand(self.rules, self.states.view(), parents);
         self.budget.poll()?;
         let first_win = self.batch.wins.first().copied();
         let wanted = match first_win {
@@ -153,11 +155,13 @@ impl<'a, R: Rules> Search<'a, R> {
             _ => self.batch.len(),
         };
         self.states.reserve(wanted, self.budget)?;
+        let mut states = self.states.view();
         for successor in self.batch.successors(self.rules).take(wanted) {
-            if self.states.insert(successor.key, successor.hash).1 {
+            if states.insert(successor.key, successor.hash).is_none() {
                 self.tree.push(successor.parent)?;
             }
         }
+        self.states.grew_to(states.len);
         self.budget.allow_states(self.states.len() as u64)?;
         self.note_win(first_win.map(|(parent, _)| parent));
         Ok(())
@@ -187,14 +191,14 @@ impl<'a, R: Rules> Search<'a, R> {
         let (mut moves, mut child) = (Vec::new(), None);
         for parent in self.tree.lineage(last) {
             self.budget.poll_at(moves.len() + 1)?;
-            self.states.arena.read(parent, &mut from);
+            self.states.keys().read(parent, &mut from);
             let leads_on = |&mv: &R::Move| {
                 rules.unpack(&from, &mut state);
                 match (rules.step(&mut state, mv), child) {
                     (Step::Won, None) => true,
                     (Step::On, Some(child)) => {
                         rules.pack(&state, &mut to);
-                        self.states.arena.holds(child, &to)
+                        self.states.keys().holds(child, &to)
                     }
                     _ => false,
                 }

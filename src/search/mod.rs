@@ -57,6 +57,7 @@ mod parallel;
 mod rules;
 mod simple;
 mod states;
+mod table;
 mod threads;
 mod tree;
 
@@ -73,7 +74,7 @@ pub(crate) use analysis::{Analysis, Census, Opening, analyze, census};
 pub(crate) use bfs::Search;
 pub(crate) use budget::Progress;
 pub(crate) use map::Map;
-pub(crate) use memory::{Block, Lease, List, prefetch};
+pub(crate) use memory::{Block, Lease, List};
 pub(crate) use threads::share;
 
 /// Property tests try the same `cases` on every run, and write no files.

@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::arena::Arena;
 use super::batch::{Batch, runs};
+use super::states::View;
+use super::table::hash;
 use super::{Rules, Search, Stop, share};
 
 /// The most words of keys that one round may stage. More would fall out of the cache.
@@ -62,9 +64,9 @@ impl<R: Rules> Crew<R> {
         let win = self.claim(search, threads)?;
         search.note_win(win);
         if win.is_none() || search.past_wins {
-            let new_states = self.number(search)?;
+            let len = self.number(search)?;
             self.settle(search, threads);
-            search.states.settled(new_states);
+            search.states.grew_to(len);
         }
         Ok(count)
     }
@@ -95,8 +97,8 @@ impl<R: Rules> Crew<R> {
 
     /// The first phase. Gives the first parent with a winning move.
     fn claim(&mut self, search: &Search<R>, threads: usize) -> Result<Option<usize>, Stop> {
-        let (rules, states, budget) = (search.rules, &search.states, search.budget);
-        let (staged, ousted, past_wins) = (&self.staged, &self.ousted, search.past_wins);
+        let (rules, states, budget) = (search.rules, search.states.view(), search.budget);
+        let (staged, ousted, past_wins) = (self.staged.keys(), &self.ousted, search.past_wins);
         let win = AtomicUsize::new(usize::MAX);
         share(&mut self.batches[..threads], self.tasks.iter_mut(), |batch, task| {
             for parents in batch.runs(task.parents.clone()) {
@@ -123,6 +125,7 @@ impl<R: Rules> Crew<R> {
     }
 
     /// Counts the surviving claims in order, which gives each task its first lasting index.
+    /// Tells how many states there will then be.
     fn number(&mut self, search: &mut Search<R>) -> Result<usize, Stop> {
         let mut index = search.states.len();
         for task in &mut self.tasks {
@@ -135,22 +138,22 @@ impl<R: Rules> Crew<R> {
                 }
             }
         }
-        Ok(index - search.states.len())
+        Ok(index)
     }
 
     /// The second phase.
     fn settle(&self, search: &Search<R>, threads: usize) {
-        let (rules, states) = (search.rules, &search.states);
-        let (staged, ousted) = (&self.staged, &self.ousted);
+        let (rules, states) = (search.rules, search.states.view());
+        let (staged, ousted) = (self.staged.keys(), &self.ousted);
         share(&mut vec![(); threads], self.tasks.iter(), |(), task| {
-            let (mut key, mut index) = (vec![0; rules.key_words()], task.first_index);
+            let (mut key, mut states) =
+                (vec![0; rules.key_words()], View { len: task.first_index, ..states });
             for (provisional, &(slot, _)) in (task.first_provisional..).zip(&task.claims) {
                 if ousted[provisional].load(Relaxed) {
                     ousted[provisional].store(false, Relaxed);
                 } else {
                     staged.read(provisional, &mut key);
-                    states.settle(slot as usize, index, &key);
-                    index += 1;
+                    states.settle(slot as usize, &key, hash(key.iter().copied()));
                 }
             }
         });

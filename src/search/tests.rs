@@ -56,7 +56,7 @@ impl Rules for Scramble {
     }
 
     fn step(&self, node: &mut u64, mv: u64) -> Step<()> {
-        *node = (states::hash([self.seed, *node, mv]) >> 8) % self.nodes;
+        *node = (table::hash([self.seed, *node, mv]) >> 8) % self.nodes;
         match *node {
             node if node % self.rarity == self.rarity - 1 => Step::Won,
             node if node % 7 == 6 => Step::Lost(()),

@@ -20,7 +20,7 @@ pub struct Graph {
 impl Graph {
     /// Expands every state again. The search itself keeps no edges, since only analysis needs them.
     pub fn of<R: Rules>(search: &Search<R>) -> Result<Self, Stop> {
-        let (rules, states, budget) = (search.rules, &search.states, search.budget);
+        let (rules, states, budget) = (search.rules, search.states.view(), search.budget);
         let (expanded, width) = (search.layer.start, rules.moves().len().max(1));
         let mut edges = Block::new(expanded * width, budget)?;
         let threads = if expanded > 4 * STATES_A_TASK { budget.free_threads() } else { 1 };
@@ -43,7 +43,7 @@ impl Graph {
             }
         });
         budget.poll()?;
-        Ok(Self { edges, width, states: states.len() })
+        Ok(Self { edges, width, states: states.len })
     }
 
     /// Where each move from an expanded state leads: to a state, or to [`WIN`].

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::states::hash;
+use super::table::hash;
 use super::{Budget, List, Rules, Search, Step, Stop, Stopped};
 use graph::{Graph, NO_WIN, WIN};
 
@@ -155,7 +155,7 @@ fn openings<R: Rules>(
             Step::Won => Opening::WinsIn(1),
             Step::On => {
                 rules.pack(&state, &mut key);
-                from_state(search.states.index_of(&key, hash(key.iter().copied())))
+                from_state(search.states.view().index_of(&key, hash(key.iter().copied())))
             }
         }
     };
