@@ -77,6 +77,8 @@ impl Conquest {
         let (mut cell, mine, mine_needs) = (from, size.index(level.mine), level.needs(level.mine));
         for round in 1.. {
             budget.poll_at(round)?;
+            // The positions along the way are the only states that it sees.
+            budget.allow_states(round as u64)?;
             let (met, stack, mut stacked) = (&mut *self.met, self.stack.spare(4)?, 0);
             for step in observer.order(cell) {
                 if let Some(next) = size.step(cell, step) {

@@ -59,6 +59,7 @@ impl Sweep<'_> {
         let (mut strip, mut fallen) = self.place(self.level.start);
         for round in 1.. {
             self.budget.poll_at(round)?;
+            self.budget.allow_states(round as u64)?;
             self.take(strip, fallen)?;
             if self.strips[mine_strip].met & mine != 0 && self.strength >= mine_needs {
                 return Ok(true);
