@@ -1,6 +1,6 @@
 //! A fixed-size set of small numbers, for the work that is done before play starts.
 
-use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -72,6 +72,12 @@ impl Bits {
         )
     }
 
+    fn combined(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        let mut result = Self::from_words(&self.0);
+        result.combine(other, operation);
+        result
+    }
+
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
         for (word, &operand) in self.0.iter_mut().zip(other.words()) {
             *word = operation(*word, operand);
@@ -106,9 +112,15 @@ impl BitAnd for &Bits {
     type Output = Bits;
 
     fn bitand(self, other: Self) -> Bits {
-        let mut result = Bits::from_words(&self.0);
-        result &= other;
-        result
+        self.combined(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for &Bits {
+    type Output = Bits;
+
+    fn bitor(self, other: Self) -> Bits {
+        self.combined(other, |a, b| a | b)
     }
 }
 
@@ -116,8 +128,6 @@ impl Sub for &Bits {
     type Output = Bits;
 
     fn sub(self, other: Self) -> Bits {
-        let mut result = Bits::from_words(&self.0);
-        result.combine(other, |a, b| a & !b);
-        result
+        self.combined(other, |a, b| a & !b)
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::compile::{Game, Picture};
-use super::fast;
+use super::fast::Reduction;
 use super::grid::Motion;
 use super::parse::levels::Map;
 use super::plan::{self, bounds::Bounds};
@@ -27,7 +27,7 @@ pub struct Level {
     whole: OnceLock<Engine>,
     start: OnceLock<(Position<Picture>, Step<Snag>)>,
     tailored: OnceLock<Engine>,
-    plan: OnceLock<fast::Plan>,
+    reduction: OnceLock<Result<Reduction, Why>>,
 }
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ impl Level {
             whole: OnceLock::new(),
             start: OnceLock::new(),
             tailored: OnceLock::new(),
-            plan: OnceLock::new(),
+            reduction: OnceLock::new(),
         })
     }
 
@@ -82,8 +82,11 @@ impl Level {
         })
     }
 
-    pub fn plan(&self) -> &fast::Plan {
-        self.plan.get_or_init(|| fast::Plan::new(&self.game, self.whole()))
+    fn reduction(&self) -> Result<&Reduction, Why> {
+        self.reduction
+            .get_or_init(|| Reduction::new(&self.game, self.whole()))
+            .as_ref()
+            .map_err(Why::clone)
     }
 
     fn engine(&self, is_tailored: bool) -> &Engine {
@@ -178,10 +181,12 @@ impl Puzzle for Level {
     }
 
     fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
-        Ok(self.plan().hopeless().cloned().unwrap_or_else(|| Why::exhausted(search.state_count())))
+        Ok(self.reduction().err().unwrap_or_else(|| Why::exhausted(search.state_count())))
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        Some(self.plan().solve(&self.position(from), self.moves(), budget))
+        let solve =
+            |reduction: &Reduction| reduction.solve(self.position(from), self.moves(), budget);
+        Some(self.reduction().map_or_else(Verdict::Unsolvable, solve))
     }
 }

@@ -43,5 +43,7 @@ pub fn read(line: &Line, names: &Names) -> Result<Goal, Fault> {
         },
         _ => return Err(unexpected(rest)),
     };
+    // The language counts a stray `)` as a word, and then finds no place.
+    let place = place.filter(|_| line.head().split_whitespace().count() == 4);
     Ok(Goal { line: line.number, quantifier, subject: subject.clone(), place })
 }

@@ -1,7 +1,7 @@
 //! The LEVELS section: maps, with messages between them.
 
 use super::forks;
-use super::lines::{Line, split_word};
+use super::lines::{Line, skip_space, split_word};
 use super::names::{Meaning, Name, Names};
 use crate::level::Fault;
 
@@ -51,7 +51,8 @@ impl Levels {
             self.end_map();
             return Ok(());
         }
-        let row = read_row(line, names);
+        let map = self.maps.last().filter(|_| self.in_map).and_then(|map| map.as_ref().ok());
+        let row = read_row(line, names, map.map_or(usize::MAX, Map::width));
         let word = split_word(text).0;
         if row.is_err() && forks::lists(forks::IN_LEVELS, word) {
             return Err(forks::unsupported(line, word));
@@ -79,7 +80,8 @@ impl Levels {
     }
 }
 
-fn read_row(line: &Line, names: &Names) -> Result<Vec<Name>, Fault> {
+/// What overhangs the first row is never drawn, and may have spaces in it.
+fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault> {
     let text = line.head();
     let symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);
     let look_up = |symbol| match names.get(symbol) {
@@ -91,5 +93,7 @@ fn read_row(line: &Line, names: &Names) -> Result<Vec<Name>, Fault> {
         None if text.starts_with("//") => Err(forks::unsupported(line, &text[..2])),
         None => Err(line.fault(symbol, format!("`{symbol}` is not in the legend"))),
     };
-    symbols.map(look_up).collect()
+    let counts =
+        |&(column, symbol): &(usize, &str)| column < width || !skip_space(symbol).is_empty();
+    symbols.enumerate().filter(counts).map(|(_, symbol)| look_up(symbol)).collect()
 }

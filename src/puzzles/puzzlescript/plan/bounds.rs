@@ -16,7 +16,7 @@ const PATIENCE: usize = 50_000_000;
 pub struct Bounds<'a> {
     pub layers: &'a Layers,
     pub grid: &'a Grid,
-    /// For each thing, its cells with each motion. Empty until it has any.
+    /// For each thing, its cells with each motion.
     moving: Vec<[Bits; 6]>,
     /// For each thing, the motions that it has anywhere.
     motions: Vec<Motions>,
@@ -136,7 +136,7 @@ impl<'a> Bounds<'a> {
             if motion == Motion::Action || thing == vacancy {
                 continue;
             }
-            let leaving = &movers & &self.grid.leading_to(&self.cells[vacancy], motion);
+            let leaving = self.leaving(thing, motion);
             let arriving = leaving.shifted(self.grid.stride(motion));
             self.grow(vacancy, Motion::Still, &leaving);
             self.grow(thing, Motion::Still, &arriving);
@@ -218,27 +218,49 @@ impl<'a> Bounds<'a> {
         twice
     }
 
+    /// Whether anything in `layer` ever has a motion.
+    pub fn has_movement(&self, layer: usize) -> bool {
+        let mut motions =
+            self.layers.members(layer).iter().flat_map(|thing| self.motions[thing].iter());
+        motions.any(|motion| motion != Motion::Still)
+    }
+
+    /// The cells from which `object` may take a step in `direction`.
+    pub fn leaving(&self, object: Thing, direction: Motion) -> Bits {
+        let vacant = &self.cells[self.layers.vacancy(self.layers.of(object))];
+        &self.moving[object][direction as usize] & &self.grid.leading_to(vacant, direction)
+    }
+
+    /// The cells that may answer to a name.
+    pub fn possibly(&self, meaning: &Meaning) -> Bits {
+        self.join(meaning, |object| self.cells[object].clone())
+    }
+
+    /// Cells that answer to a name at all times.
+    pub fn always(&self, meaning: &Meaning) -> Bits {
+        self.join(meaning, |object| &self.cells[object] - &self.contested(self.layers.of(object)))
+    }
+
+    fn join(&self, meaning: &Meaning, cells: impl Fn(Thing) -> Bits) -> Bits {
+        let planes = meaning.objects().iter().map(|&object| cells(object));
+        if meaning.is_aggregate() {
+            planes.fold(self.grid.everywhere.clone(), |all, next| &all & &next)
+        } else {
+            planes.fold(self.grid.nowhere(), |any, next| &any | &next)
+        }
+    }
+
     /// Whether `goal` can ever hold.
     pub fn allows(&self, goal: &Goal) -> bool {
-        let possibly = |object: Thing| self.cells[object].clone();
-        let always = |object: Thing| &self.cells[object] - &self.contested(self.layers.of(object));
-        let cells = |meaning: Option<&Meaning>, of: &dyn Fn(Thing) -> Bits| {
-            let planes = meaning.into_iter().flat_map(Meaning::objects).map(|&object| of(object));
-            let join = |mut all: Bits, next: Bits| {
-                if meaning.is_some_and(Meaning::is_aggregate) {
-                    all &= &next
-                } else {
-                    all |= &next
-                }
-                all
-            };
-            planes.reduce(join).unwrap_or_else(|| self.grid.everywhere.clone())
+        let place = |cells: fn(&Self, &Meaning) -> Bits| {
+            goal.place
+                .as_ref()
+                .map_or_else(|| self.grid.everywhere.clone(), |place| cells(self, place))
         };
-        let (subject, place) = (Some(&goal.subject), goal.place.as_ref());
         match goal.quantifier {
-            Quantifier::Some => cells(subject, &possibly).meets(&cells(place, &possibly)),
-            Quantifier::All => cells(subject, &always).is_subset(&cells(place, &possibly)),
-            Quantifier::No => !cells(subject, &always).meets(&cells(place, &always)),
+            Quantifier::Some => self.possibly(&goal.subject).meets(&place(Self::possibly)),
+            Quantifier::All => self.always(&goal.subject).is_subset(&place(Self::possibly)),
+            Quantifier::No => !self.always(&goal.subject).meets(&place(Self::always)),
         }
     }
 }

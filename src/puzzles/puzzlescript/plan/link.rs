@@ -62,11 +62,7 @@ fn layout(bounds: &Bounds) -> Layout {
     let present = (0..layers.objects).filter(|&object| !bounds.cells(object).is_empty());
     let (changing, fixed): (Vec<_>, Vec<_>) =
         present.partition(|&object| bounds.cells(object).meets(&contested[layers.of(object)]));
-    let moves = |&layer: &usize| {
-        let mut motions =
-            layers.members(layer).iter().flat_map(|thing| bounds.motions(thing).iter());
-        motions.any(|motion| motion != Motion::Still)
-    };
+    let moves = |&layer: &usize| bounds.has_movement(layer);
     let (mut objects, mut motions) = (vec![None; layers.objects], vec![None; layers.count()]);
     let mut next = 1;
     let mut place = |planes: &mut [Option<usize>], owners: Vec<usize>, each: usize| {
