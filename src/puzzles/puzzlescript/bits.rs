@@ -55,8 +55,8 @@ impl Bits {
         self.0.iter().zip(other.words()).all(|(a, b)| a & !b == 0)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        members(&self.0)
+    pub fn iter(&self) -> Members<'_> {
+        Members { words: self.0.iter(), rest: 0, end: 0 }
     }
 
     /// Adds `distance` to each member, and drops those that leave the set's words.
@@ -91,9 +91,26 @@ pub fn ones(word: u64) -> impl Iterator<Item = usize> {
     crate::level::ones(word).map(|bit| bit as usize)
 }
 
-/// The places of the set bits of `words`, lowest first.
-pub fn members(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+/// The members of a set, lowest first.
+pub struct Members<'a> {
+    words: std::slice::Iter<'a, u64>,
+    /// What is left of the current word, and the number just past that word.
+    rest: u64,
+    end: usize,
+}
+
+impl Iterator for Members<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest == 0 {
+            (self.rest, self.end) = (*self.words.next()?, self.end + 64);
+        }
+        let lowest = self.rest.trailing_zeros() as usize;
+        self.rest &= self.rest - 1;
+        Some(self.end - 64 + lowest)
+    }
 }
 
 impl BitOrAssign<&Self> for Bits {

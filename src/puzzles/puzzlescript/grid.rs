@@ -3,6 +3,14 @@
 
 use super::bits::Bits;
 
+/// A plane of this many words or more is a whole number of chunks.
+pub const CHUNK: usize = 4;
+
+fn plane_words(cells: usize) -> usize {
+    let words = cells.div_ceil(64);
+    if words < CHUNK { words } else { words.next_multiple_of(CHUNK) }
+}
+
 /// What the occupant of one layer of one cell is trying to do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Motion {
@@ -81,7 +89,7 @@ impl Grid {
         let mut grid = Self {
             width,
             height,
-            words: cells.div_ceil(64),
+            words: plane_words(cells),
             everywhere: Bits::of(cells, 0..cells),
             inland: std::array::from_fn(|_| Bits::empty(0)),
         };
@@ -94,7 +102,7 @@ impl Grid {
         self.width * self.height
     }
 
-    /// The length of a plane.
+    /// The length of a plane on a board.
     pub fn words(&self) -> usize {
         self.words
     }
@@ -105,6 +113,11 @@ impl Grid {
 
     pub fn cell(&self, row: usize, column: usize) -> usize {
         column * self.height + row
+    }
+
+    /// `cells` at the full length of a plane.
+    pub fn plane(&self, cells: &Bits) -> Box<[u64]> {
+        cells.words().iter().copied().chain(std::iter::repeat(0)).take(self.words).collect()
     }
 
     /// What one step adds to a cell's number.
@@ -119,6 +132,7 @@ impl Grid {
     }
 
     /// How many steps fit between `cell` and the edge.
+    #[inline]
     pub fn room(&self, cell: usize, direction: Motion) -> usize {
         match direction {
             Motion::Up => cell % self.height,

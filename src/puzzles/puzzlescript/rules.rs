@@ -82,7 +82,7 @@ impl Level {
         })
     }
 
-    fn reduction(&self) -> Result<&Reduction, Why> {
+    pub fn reduction(&self) -> Result<&Reduction, Why> {
         self.reduction
             .get_or_init(|| Reduction::new(&self.game, self.whole()))
             .as_ref()

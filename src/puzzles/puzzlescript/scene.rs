@@ -6,7 +6,7 @@ use super::compile::{Game, Picture};
 use super::parse::names::ObjectId;
 use super::parse::palette::Color;
 use super::rules::{Level, State, key};
-use crate::level::scene::{Colour, Draw, Scene, Sprite};
+use crate::level::scene::{Colour, Draw, Scene, Sprite, stock};
 use crate::level::{Cell, Move, Size};
 use crate::search::Step;
 
@@ -15,8 +15,6 @@ pub struct Artwork {
     backdrop: Sprite,
     /// Each object that can be seen, from the ground up.
     objects: Vec<(ObjectId, Sprite)>,
-    /// The player is drawn in its own layer, so the piece that follows it is invisible.
-    marker: Sprite,
 }
 
 impl Artwork {
@@ -34,13 +32,10 @@ impl Artwork {
             objects.extend((sprite.colour.opacity() > 0).then_some((id, sprite)));
         }
         objects.sort_by_key(|&(id, _)| game.layers.of(id));
-        let player = objects.iter().find(|(id, _)| game.player.objects().contains(id));
-        let trail = player.map_or(Colour::WHITE, |(_, sprite)| sprite.colour.with_opacity(255));
         Self {
             backdrop: Sprite::backdrop(colour(
                 game.source.prelude.background_color().or(Some([0; 3])),
             )),
-            marker: Sprite { colour: trail, ..Sprite::backdrop(Colour::CLEAR) },
             objects,
         }
     }
@@ -86,7 +81,7 @@ impl Level {
             tile.sprites.push(&art.backdrop);
             tile.sprites.extend(present.map(|(_, sprite)| sprite));
         });
-        scene.with_piece(&art.marker, player)
+        scene.with_piece(&stock::UNSEEN, player)
     }
 }
 

@@ -21,8 +21,8 @@ use crate::search::{Budget, Rules, Search, Step, Stopped};
 /// A level with its reductions made.
 pub struct Reduction {
     engine: Engine,
-    merger: Option<Merger>,
-    doom: Doom,
+    pub merger: Option<Merger>,
+    pub doom: Doom,
 }
 
 impl Reduction {

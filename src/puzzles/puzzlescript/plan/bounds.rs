@@ -195,11 +195,6 @@ impl<'a> Bounds<'a> {
         &self.cells[thing]
     }
 
-    /// The motions that `thing` has anywhere.
-    pub fn motions(&self, thing: Thing) -> Motions {
-        self.motions[thing]
-    }
-
     /// The motions that `thing` may have in one of the cells `at`.
     pub fn motions_at(&self, thing: Thing, at: &Bits) -> Motions {
         let found = self.motions[thing]

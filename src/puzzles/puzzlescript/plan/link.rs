@@ -11,18 +11,20 @@ use super::super::grid::Motion;
 use super::super::parse::names::Meaning;
 use super::super::parse::syntax::Commands;
 use super::super::run::program::{
-    Block, Bracket, Goal, Lane, Layout, Probe, Program, Rule, Selection, Wakes,
+    Block, Bracket, Goal, Lane, Layout, Method, Probe, Program, Rule, Selection,
 };
+use super::super::run::wakes::{Set, Wakes};
 use super::bounds::Bounds;
+use super::method;
 use super::probe::Prober;
 
 pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program {
-    let layout = layout(bounds);
+    let layout = layout(bounds, game.rules().chain(game.inputs.iter().flatten()).count());
     let mut linker = Linker { prober: Prober::new(bounds, &layout, opening), rules: Vec::new() };
     let (early, late) = (linker.phase(&game.early), linker.phase(&game.late));
     let inputs = game.inputs.each_ref().map(|rules| linker.group(rules, 0));
-    let rules = linker.rules;
-    let lanes = lanes(bounds, &layout);
+    let mut rules = linker.rules;
+    let mut lanes = lanes(bounds, &layout);
     let select = |meaning: &Meaning| selection(meaning, &layout, bounds.grid.words());
     let goals = game.goals.iter().map(|goal| Goal {
         quantifier: goal.quantifier,
@@ -35,7 +37,7 @@ pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program
     let prelude = &game.source.prelude;
     Program {
         grid: bounds.grid.clone(),
-        wakes: wakes(&rules, &lanes, &layout, bounds.grid.words()),
+        wakes: Wakes::new(&mut rules, &mut lanes, &layout, &inputs),
         goals: goals.collect(),
         must_move: prelude.require_player_movement.then(|| select(&game.player)),
         layers: game.layers.count(),
@@ -56,7 +58,8 @@ pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program
     }
 }
 
-fn layout(bounds: &Bounds) -> Layout {
+/// `most_rules` bounds the rules of the program, whose set lies before the first plane.
+fn layout(bounds: &Bounds, most_rules: usize) -> Layout {
     let (layers, words) = (bounds.layers, bounds.grid.words());
     let contested: Vec<Bits> = (0..layers.count()).map(|layer| bounds.contested(layer)).collect();
     let present = (0..layers.objects).filter(|&object| !bounds.cells(object).is_empty());
@@ -64,20 +67,29 @@ fn layout(bounds: &Bounds) -> Layout {
         present.partition(|&object| bounds.cells(object).meets(&contested[layers.of(object)]));
     let moves = |&layer: &usize| bounds.has_movement(layer);
     let (mut objects, mut motions) = (vec![None; layers.objects], vec![None; layers.count()]);
-    let mut next = 1;
+    let mut next = (most_rules + layers.count()).div_ceil(64).div_ceil(words) + 1;
     let mut place = |planes: &mut [Option<usize>], owners: Vec<usize>, each: usize| {
         let first = next;
         for owner in owners {
             planes[owner] = Some(next);
             next += each;
         }
-        first * words..next * words
+        first..next
     };
-    let changing = place(&mut objects, changing, 1);
-    let moving =
+    let changing_planes = place(&mut objects, changing, 1);
+    let motion_planes =
         place(&mut motions, (0..layers.count()).filter(moves).collect(), Motion::ACTIVE.len());
-    let end = place(&mut objects, fixed, 1).end;
-    Layout { objects, motions, changing, moving, words: end + 2 * words }
+    let blank = place(&mut objects, fixed, 1).end;
+    let changing = changing_planes.start * words..changing_planes.end * words;
+    Layout {
+        objects,
+        motions,
+        changing_planes,
+        motion_planes,
+        blank,
+        changing,
+        words: (blank + 3) * words,
+    }
 }
 
 struct Linker<'a> {
@@ -117,7 +129,7 @@ impl Linker<'_> {
         ranked.sort_by_key(|&(_, (odds, _))| odds);
         let mut place_of_part = vec![0; ranked.len()];
         ranked.iter().enumerate().for_each(|(place, &(part, _))| place_of_part[part] = place);
-        let probes: Box<[Probe]> = ranked.into_iter().map(|(_, (_, probe))| probe).collect();
+        let mut probes: Box<[Probe]> = ranked.into_iter().map(|(_, (_, probe))| probe).collect();
 
         let mut places = place_of_part.into_iter();
         let bracket = |cells: &Vec<compile::Cell>| {
@@ -131,8 +143,15 @@ impl Linker<'_> {
         let brackets: Box<[Bracket]> = rule.brackets.iter().map(bracket).collect();
         let has_effect =
             rule.commands != Commands::NONE || brackets.iter().any(|bracket| bracket.writes);
+        let method = method::choose(&probes, probes.len() > brackets.len());
+        if method != Method::InOrder && rule.commands == Commands::NONE {
+            method::skip_idle_matches(&mut probes);
+        }
         has_effect.then(|| Rule {
-            wholesale: matches!(&*probes, [probe] if matches_are_independent(probe)),
+            needs: 0,
+            method,
+            uses_up_matches: probes.iter().any(method::spoils_own_match),
+            wakes: Box::new([]),
             probes,
             brackets,
             direction: rule.direction,
@@ -141,20 +160,6 @@ impl Linker<'_> {
             rigid_tag: 0,
         })
     }
-}
-
-/// Two matches meet only where different cells of the probe fall on one cell of the board. If no
-/// write there can spoil the other's test or undo its write, their order makes no difference.
-fn matches_are_independent(probe: &Probe) -> bool {
-    let tests = probe.literals.iter().map(|literal| (literal.plane, literal.at, literal.value));
-    let wishes = tests.chain(probe.writes.iter().map(|write| (write.plane, write.at, write.value)));
-    let mut thwarted = wishes.filter(|&(plane, at, value)| {
-        probe
-            .writes
-            .iter()
-            .any(|write| write.plane == plane && write.at != at && write.value != value)
-    });
-    probe.marks.is_empty() && thwarted.next().is_none()
 }
 
 fn lanes(bounds: &Bounds, layout: &Layout) -> Vec<Lane> {
@@ -166,58 +171,24 @@ fn lanes(bounds: &Bounds, layout: &Layout) -> Vec<Lane> {
             layer,
             motions: (*motions)?,
             objects: planes
-                .filter(|plane| layout.changing.contains(&(plane * grid.words())))
+                .filter(|plane| layout.changing_planes.contains(plane))
+                .map(|plane| (plane, Set::default()))
                 .collect(),
             open: Motion::DIRECTIONS
-                .map(|direction| grid.leading_to(vacant, direction).words().into()),
+                .map(|direction| grid.plane(&grid.leading_to(vacant, direction))),
+            strides: Motion::DIRECTIONS.map(|direction| grid.stride(direction)),
         })
     };
     layout.motions.iter().enumerate().filter_map(lane).collect()
 }
 
-fn wakes(rules: &[Rule], lanes: &[Lane], layout: &Layout, plane_words: usize) -> Wakes {
-    let words = (rules.len() + lanes.len()).div_ceil(64);
-    let mut wakes = Wakes {
-        words,
-        sets: vec![0; 2 * layout.words / plane_words * words],
-        at_rest: vec![0; words],
-        motion_shy: vec![0; words],
-    };
-    let add = |sets: &mut [u64], set: usize, index: usize| {
-        sets[set * words + index / 64] |= 1 << (index % 64)
-    };
-    for (index, rule) in rules.iter().enumerate() {
-        let (mut needs_motion, mut shuns_motion) = (false, false);
-        for literal in rule.probes.iter().flat_map(|probe| &probe.literals) {
-            let plane = literal.plane as usize;
-            add(&mut wakes.sets, 2 * plane + usize::from(literal.value), index);
-            // A clause about motion is about nothing else, and its literals are all alike.
-            if layout.moving.contains(&(plane * plane_words)) {
-                *if literal.value { &mut needs_motion } else { &mut shuns_motion } = true;
-            }
-        }
-        if !needs_motion {
-            add(&mut wakes.at_rest, 0, index);
-            if shuns_motion {
-                add(&mut wakes.motion_shy, 0, index);
-            }
-        }
-    }
-    for (index, lane) in lanes.iter().enumerate() {
-        for motion in Motion::ACTIVE {
-            add(&mut wakes.sets, 2 * (lane.motions + motion as usize) + 1, rules.len() + index);
-        }
-    }
-    wakes
-}
-
 fn selection(meaning: &Meaning, layout: &Layout, words: usize) -> Selection {
     let needs_all = meaning.is_aggregate();
-    // Plane 0 is blank, and stands for an object that never appears.
-    let planes = meaning.objects().iter().map(|&object| layout.objects[object].unwrap_or(0));
+    let planes =
+        meaning.objects().iter().map(|&object| layout.objects[object].unwrap_or(layout.blank));
     Selection {
         starts: planes
-            .filter(|&plane| needs_all || plane != 0)
+            .filter(|&plane| needs_all || plane != layout.blank)
             .map(|plane| plane * words)
             .collect(),
         needs_all,

@@ -4,6 +4,7 @@ pub mod bounds;
 mod census;
 mod fields;
 mod link;
+mod method;
 mod probe;
 
 use self::bounds::Bounds;
@@ -26,7 +27,7 @@ pub fn whole(game: &Game, map: &Map, budget: &Budget) -> Result<Engine, OutOfBud
     let board = Board::new(&program, &drawn);
     let checkpoint = (!program.runs_rules_on_start).then(|| board.clone());
     let mut runner = Runner::new(&program, board, checkpoint);
-    runner.rewriter.budget = budget.clone();
+    runner.rewriter.meter.budget = budget.clone();
     let again = runner.start_level(&program)?;
     let position = Position { board: runner.rewriter.board, checkpoint: runner.checkpoint };
     Ok(Engine {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::super::bits::Bits;
 use super::super::compile::{Cell, Picture, Rule, Term};
-use super::super::grid::{Motion, Motions};
+use super::super::grid::{CHUNK, Motion, Motions};
 use super::super::run::program::{Address, Layout, Literal, Mark, Probe, Write};
 use super::bounds::Bounds;
 
@@ -62,12 +62,27 @@ impl<'a> Prober<'a> {
         }
         clauses.sort_by_key(|clause| clause.odds);
         let odds = clauses.first().map_or(usize::MAX, |clause| clause.odds);
+        let mut sole = clauses
+            .extract_if(.., |clause| clause.literals.len() == 1)
+            .map(|clause| clause.literals[0]);
+        let blank = self.layout.blank;
+        let always = Literal {
+            at: self.address(blank, 0),
+            plane: blank as u32,
+            value: false,
+            ends_clause: true,
+        };
+        let gate = [sole.next().unwrap_or(always), sole.next().unwrap_or(always)];
+        drop(sole);
+        let chunk = |site: Option<usize>| site.unwrap_or(0) / 64 / CHUNK;
         let probe = Probe {
-            sites: sites.words().into(),
+            sites: self.bounds.grid.plane(sites),
+            gate,
             literals: clauses.into_iter().flat_map(|clause| clause.literals).collect(),
             writes: writes.into(),
             marks: marks.into(),
             length: part.len(),
+            chunks: chunk(sites.iter().next())..chunk(sites.iter().last()) + 1,
         };
         (odds, probe)
     }
@@ -151,10 +166,12 @@ impl<'a> Prober<'a> {
         offset: isize,
         writes: &mut Vec<Write>,
     ) {
+        // Values exclude one another, so if the new one is there already, the old ones are gone.
         let write = |plane: usize, value| Write {
             at: self.address(plane, offset),
             plane: plane as u32,
             value,
+            tells: value || put.is_none(),
         };
         let replaced = || values.iter().filter(|value| value.replaced);
         writes.extend(replaced().filter_map(|value| Some(write(value.plane?, false))));

@@ -1,125 +1,239 @@
 //! The bits of a position, and which rules may have something to do on it.
+//!
+//! The hot functions work on `N` words of a plane at a time. A plane of up to three words has an
+//! `N` of its own, so that its loops unroll; a longer one is taken in chunks of [`CHUNK`].
 
 use std::ops::Range;
 
 use super::super::bits::Bits;
 use super::super::compile::Picture;
-use super::program::{Address, Probe, Program, Wakes, Write};
+use super::super::grid::CHUNK;
+use super::program::{Literal, Probe, Program, Write};
+use super::wakes::Set;
 
+/// The length of a plane, as a constant where it is one.
+#[inline(always)]
+pub fn words<const N: usize>(program: &Program) -> usize {
+    if N < CHUNK { N } else { program.grid.words() }
+}
+
+/// Calls `$function::<N>(..)` with the `N` for the planes of `$program`.
+macro_rules! by_width {
+    ($program:expr, $receiver:ident.$function:ident($($argument:expr),*)) => {
+        match $program.grid.words() {
+            1 => $receiver.$function::<1>($($argument),*),
+            2 => $receiver.$function::<2>($($argument),*),
+            3 => $receiver.$function::<3>($($argument),*),
+            _ => $receiver.$function::<{ $crate::puzzles::puzzlescript::grid::CHUNK }>($($argument),*),
+        }
+    };
+}
+pub(super) use by_width;
+
+/// It opens with the set of rules and lanes that are awake, and its roll. The planes follow.
 #[derive(Clone)]
 pub struct Board {
-    pub words: Vec<u64>,
-    /// A bit for each rule that may match, then one for each lane in which something may move.
-    pub awake: Vec<u64>,
+    pub words: Box<[u64]>,
 }
 
 impl Board {
     pub fn new(program: &Program, picture: &Picture) -> Self {
-        let mut words = vec![0; program.layout.words];
+        let (mut words, length) = (vec![0; program.layout.words], program.grid.words());
         for (cells, plane) in picture.iter().zip(&program.layout.objects) {
             if let Some(plane) = plane {
-                words[plane * program.grid.words()..][..program.grid.words()]
-                    .copy_from_slice(cells.words());
+                words[plane * length..][..cells.words().len()].copy_from_slice(cells.words());
             }
         }
-        Self { words, awake: program.wakes.at_rest.clone() }
+        words[..program.wakes.words].copy_from_slice(program.wakes.get(program.wakes.at_rest));
+        let mut board = Self { words: words.into() };
+        program.layout.changing_planes.clone().for_each(|plane| board.call_roll(program, plane));
+        board
     }
 
     pub fn picture(&self, program: &Program) -> Picture {
-        let words = program.grid.words();
-        let cells = |plane: &Option<usize>| {
-            Bits::from_words(&self.words[plane.unwrap_or(0) * words..][..words])
+        let start =
+            |plane: &Option<usize>| plane.unwrap_or(program.layout.blank) * program.grid.words();
+        let cells = |plane| {
+            Bits::from_words(&self.words[start(plane)..][..program.grid.cells().div_ceil(64)])
         };
         program.layout.objects.iter().map(cells).collect()
     }
 
-    /// The 64 bits from `at` on.
+    /// Whether `literal` holds, for each cell from word `first` of a plane on.
     #[inline(always)]
-    fn window(&self, at: usize) -> u64 {
-        let pair = &self.words[at / 64..at / 64 + 2];
-        ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (at % 64)) as u64
+    fn test<const N: usize>(&self, literal: Literal, first: usize) -> [u64; N] {
+        let (start, shift) = (literal.at as usize / 64 + first, literal.at % 64);
+        let (words, flip) =
+            (&self.words[start..start + N + 1], u64::from(literal.value).wrapping_sub(1));
+        let mut cells = [0; N];
+        for index in 0..N {
+            cells[index] = flip
+                ^ ((u128::from(words[index + 1]) << 64 | u128::from(words[index])) >> shift) as u64;
+        }
+        cells
     }
 
-    /// Of the 64 cells from `first` on, those among `cells` at which `probe` matches.
+    /// The matches of `probe` among the cells from word `first` on.
     #[inline(always)]
-    fn sift(&self, probe: &Probe, first: usize, mut cells: u64) -> u64 {
-        let mut clause = 0;
-        for literal in &probe.literals {
-            if cells == 0 {
-                break;
-            }
-            clause |=
-                self.window(literal.at as usize + first) ^ u64::from(literal.value).wrapping_sub(1);
+    fn sift<const N: usize>(&self, probe: &Probe, first: usize) -> [u64; N] {
+        let (sites, [one, two]) = (&probe.sites[first..first + N], probe.gate);
+        let mut cells = self.test::<N>(one, first);
+        (0..N).for_each(|index| cells[index] &= sites[index]);
+        if N == CHUNK && is_blank(&cells) {
+            return cells;
+        }
+        let other = self.test::<N>(two, first);
+        (0..N).for_each(|index| cells[index] &= other[index]);
+        if is_blank(&cells) {
+            return cells;
+        }
+        let mut clause = [0; N];
+        for &literal in &probe.literals {
+            let holds = self.test::<N>(literal, first);
+            (0..N).for_each(|index| clause[index] |= holds[index]);
             if literal.ends_clause {
-                cells &= std::mem::take(&mut clause);
+                (0..N).for_each(|index| cells[index] &= std::mem::take(&mut clause[index]));
+                if is_blank(&cells) {
+                    break;
+                }
             }
         }
         cells
     }
 
-    /// Fills the plane `found` with the matches of `probe`, and tells whether there are any.
+    /// Tells whether `probe` matches anywhere. If so, the plane `found` shows where.
     #[inline(always)]
-    pub fn find(&self, probe: &Probe, found: &mut [u64]) -> bool {
-        let mut any = 0;
-        for (word, (found, &sites)) in found.iter_mut().zip(&probe.sites).enumerate() {
-            *found = self.sift(probe, word * 64, sites);
-            any |= *found;
+    pub fn find<const N: usize>(
+        &self,
+        program: &Program,
+        probe: &Probe,
+        found: &mut [u64],
+    ) -> bool {
+        if N < CHUNK {
+            let cells = self.sift::<N>(probe, 0);
+            if !is_blank(&cells) {
+                found[..N].copy_from_slice(&cells);
+            }
+            return !is_blank(&cells);
         }
-        any != 0
+        let mut any = false;
+        for first in probe.chunks.clone().map(|chunk| chunk * N) {
+            let cells = self.sift::<N>(probe, first);
+            if !is_blank(&cells) {
+                if !std::mem::replace(&mut any, true) {
+                    found[..program.grid.words()].fill(0);
+                }
+                found[first..first + N].copy_from_slice(&cells);
+            }
+        }
+        any
     }
 
     /// Whether `probe`, which matched at `cell`, still does.
     #[inline]
     pub fn still_matches(&self, probe: &Probe, cell: usize) -> bool {
-        self.sift(probe, cell, 1) != 0
-    }
-
-    /// Makes `write` for each of `cells`, which count from `first`. Tells whether a bit changed.
-    #[inline(always)]
-    pub fn write(&mut self, wakes: &Wakes, write: Write, first: usize, cells: u64) -> bool {
-        let at = write.at as usize + first;
-        let flips = cells & (self.window(at) ^ u64::from(write.value).wrapping_neg());
-        if flips != 0 {
-            let spread = u128::from(flips) << (at % 64);
-            self.words[at / 64] ^= spread as u64;
-            self.words[at / 64 + 1] ^= (spread >> 64) as u64;
-            self.wake(wakes, write.plane as usize, write.value);
+        let holds = |literal: &Literal| self.bit(literal.at as usize + cell) == literal.value;
+        let (mut all, mut clause) = (holds(&probe.gate[0]) & holds(&probe.gate[1]), false);
+        for literal in &probe.literals {
+            clause |= holds(literal);
+            all &= clause | !literal.ends_clause;
+            clause &= !literal.ends_clause;
         }
-        flips != 0
+        all
+    }
+
+    /// Makes `writes` for each of `cells`, a word of a plane. Tells whether a bit changed.
+    #[inline(always)]
+    pub fn write_all(&mut self, writes: &[Write], word: usize, cells: u64) -> bool {
+        let mut changes = 0;
+        for write in writes {
+            let (start, spread) =
+                (write.at as usize / 64 + word, u128::from(cells) << (write.at % 64));
+            for (bits, mask) in
+                self.words[start..start + 2].iter_mut().zip([spread as u64, (spread >> 64) as u64])
+            {
+                let flips = mask & (*bits ^ u64::from(write.value).wrapping_neg());
+                *bits ^= flips;
+                changes |= flips;
+            }
+        }
+        changes != 0
+    }
+
+    /// Makes `writes` for one cell. Tells whether a bit changed.
+    #[inline(always)]
+    pub fn write_one(&mut self, writes: &[Write], cell: usize) -> bool {
+        let mut changes = 0;
+        for write in writes {
+            let at = write.at as usize + cell;
+            let bits = &mut self.words[at / 64];
+            let flip = 1 << (at % 64) & (*bits ^ u64::from(write.value).wrapping_neg());
+            *bits ^= flip;
+            changes |= flip;
+        }
+        changes != 0
     }
 
     #[inline(always)]
-    pub fn flip(&mut self, at: Address) {
-        self.words[at as usize / 64] ^= 1 << (at % 64);
+    pub fn bit(&self, at: usize) -> bool {
+        self.words[at / 64] >> (at % 64) & 1 == 1
     }
 
-    /// Notes that a bit of `plane` has turned to `value`.
     #[inline(always)]
-    pub fn wake(&mut self, wakes: &Wakes, plane: usize, value: bool) {
-        let set = &wakes.sets[(2 * plane + usize::from(value)) * wakes.words..];
-        self.awake.iter_mut().zip(set).for_each(|(awake, woken)| *awake |= woken);
+    pub fn flip(&mut self, at: usize) {
+        self.words[at / 64] ^= 1 << (at % 64);
+    }
+
+    #[inline(always)]
+    pub fn wake(&mut self, program: &Program, set: Set) {
+        let woken = program.wakes.get(set);
+        // Most sets are this short, and a loop would cost more than the work.
+        match (&mut self.words[..woken.len()], woken) {
+            ([a, b], [x, y]) => (*a, *b) = (*a | x, *b | y),
+            ([a, b, c], [x, y, z]) => (*a, *b, *c) = (*a | x, *b | y, *c | z),
+            (awake, _) => awake.iter_mut().zip(woken).for_each(|(awake, woken)| *awake |= woken),
+        }
+    }
+
+    /// Whether the board may have every object of a roll.
+    #[inline(always)]
+    pub fn may_have(&self, program: &Program, roll: u64) -> bool {
+        roll & !self.words[program.wakes.words - 1] == 0
+    }
+
+    /// Strikes an object off the roll if its plane is empty.
+    #[inline(always)]
+    pub fn call_roll(&mut self, program: &Program, plane: usize) {
+        if is_blank(&self.words[plane * program.grid.words()..][..program.grid.words()]) {
+            self.words[program.wakes.words - 1] &= !program.wakes.roll_bit(plane);
+        }
     }
 
     #[inline(always)]
     pub fn sleep(&mut self, index: usize) {
-        self.awake[index / 64] &= !(1 << (index % 64));
+        self.words[index / 64] &= !(1 << (index % 64));
     }
 
     /// Brings the rules up to date after all motions were cleared.
-    #[inline]
-    pub fn come_to_rest(&mut self, wakes: &Wakes) {
-        for ((awake, at_rest), shy) in
-            self.awake.iter_mut().zip(&wakes.at_rest).zip(&wakes.motion_shy)
-        {
-            *awake = *awake & at_rest | shy;
-        }
+    #[inline(always)]
+    pub fn come_to_rest(&mut self, program: &Program) {
+        let wakes = &program.wakes;
+        let sets = wakes.get(wakes.at_rest).iter().zip(wakes.get(wakes.motion_shy));
+        self.words
+            .iter_mut()
+            .zip(sets)
+            .for_each(|(awake, (at_rest, shy))| *awake = *awake & at_rest | shy);
     }
 
-    /// The first of `range` that is awake.
+    /// The first of `range` that is both awake and `among` these.
     #[inline(always)]
-    pub fn next_awake(&self, Range { mut start, end }: Range<usize>) -> Option<usize> {
+    pub fn next_awake(
+        &self,
+        among: &[u64],
+        Range { mut start, end }: Range<usize>,
+    ) -> Option<usize> {
         while start < end {
-            let rest = self.awake[start / 64] >> (start % 64);
+            let rest = (self.words[start / 64] & among[start / 64]) >> (start % 64);
             if rest != 0 {
                 return Some(start + rest.trailing_zeros() as usize).filter(|&index| index < end);
             }
@@ -129,16 +243,20 @@ impl Board {
     }
 
     /// Takes on the position of `other`. Neither may have anything in motion.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, program: &Program) {
-        let changing = program.layout.changing.clone();
-        self.words[changing.clone()].copy_from_slice(&other.words[changing]);
-        self.awake.copy_from_slice(&other.awake);
+        let end = program.layout.changing.end;
+        self.words[..end].copy_from_slice(&other.words[..end]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn same_position(&self, other: &Self, program: &Program) -> bool {
         let changing = program.layout.changing.clone();
         self.words[changing.clone()] == other.words[changing]
     }
+}
+
+#[inline(always)]
+pub fn is_blank(words: &[u64]) -> bool {
+    words.iter().fold(0, |any, word| any | word) == 0
 }

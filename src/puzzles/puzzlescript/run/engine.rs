@@ -5,10 +5,10 @@ use std::fmt;
 use super::super::compile::Picture;
 use super::super::grid::Motion;
 use super::super::parse::syntax::Commands;
-use super::board::Board;
+use super::board::{Board, by_width};
 use super::key::Codec;
 use super::program::Program;
-use super::turn::{Opening, OutOfBudget, Position, Runner};
+use super::turn::{Opening, OutOfBudget, Position, Runner, Turn};
 use crate::search::{Budget, Step};
 
 /// A longer chain of `again` turns counts as endless.
@@ -61,7 +61,7 @@ impl Machine {
     }
 
     pub fn budget(&self) -> &Budget {
-        &self.runner.rewriter.budget
+        &self.runner.rewriter.meter.budget
     }
 }
 
@@ -70,7 +70,7 @@ impl Engine {
         let Position { board, checkpoint } =
             position.map(|picture| Board::new(&self.program, picture));
         let mut runner = Runner::new(&self.program, board, checkpoint);
-        runner.rewriter.budget = budget.clone();
+        runner.rewriter.meter.budget = budget.clone();
         let origin = &self.opening.position.board;
         Machine {
             runner,
@@ -113,9 +113,8 @@ impl Engine {
         watch: impl FnMut(&Board),
     ) -> Step<Snag> {
         let (board, checkpoint) = (machine.board().clone(), machine.runner.checkpoint.clone());
-        machine.before.copy_from(&board, &self.program);
-        let step =
-            self.press(machine, key, watch).unwrap_or(Some(Step::Illegal(Snag::OutOfBudget)));
+        let turn = machine.runner.turn(&self.program, &self.opening, &board, Some(key));
+        let step = self.finish(machine, turn, watch);
         if let Some(Step::Illegal(_)) = step {
             (machine.runner.rewriter.board, machine.runner.checkpoint) = (board, checkpoint);
         }
@@ -126,35 +125,37 @@ impl Engine {
     #[inline]
     pub fn stand_at(&self, machine: &mut Machine, packed: &[u64]) {
         self.move_origin(machine, packed);
-        machine.runner.rewriter.lull(&self.program, &mut machine.origin);
+        let rewriter = &mut machine.runner.rewriter;
+        by_width!(self.program, rewriter.lull(&self.program, &mut machine.origin));
     }
 
     /// Makes one move from where the machine stands. Gives `None` if it changes nothing.
     #[inline]
     pub fn try_key(&self, machine: &mut Machine, key: Motion) -> Option<Step<Snag>> {
         self.rewind(machine);
-        machine.before.copy_from(&machine.origin, &self.program);
-        self.press(machine, key, |_| ()).unwrap_or(Some(Step::Illegal(Snag::OutOfBudget)))
+        let turn = machine.runner.turn(&self.program, &self.opening, &machine.origin, Some(key));
+        self.finish(machine, turn, |_| ())
     }
 
-    /// Gives `None` if the position stays as it was.
-    #[inline]
-    fn press(
+    /// The rest of a move after its first turn. Gives `None` if the position stays as it was.
+    #[inline(always)]
+    fn finish(
         &self,
         machine: &mut Machine,
-        key: Motion,
+        turn: Result<Turn, OutOfBudget>,
         watch: impl FnMut(&Board),
-    ) -> Result<Option<Step<Snag>>, OutOfBudget> {
-        let turn = machine.runner.turn(&self.program, &self.opening, &machine.before, Some(key))?;
-        Ok(if turn.commands.has(Commands::CANCEL) {
+    ) -> Option<Step<Snag>> {
+        let cut_short = Step::Illegal(Snag::OutOfBudget);
+        let Ok(turn) = turn else { return Some(cut_short) };
+        if turn.commands.has(Commands::CANCEL) {
             None
-        } else if turn.commands.has(Commands::WIN) || self.goals_hold(machine.runner.board()) {
+        } else if turn.commands.has(Commands::WIN) || self.goals_hold(machine.board()) {
             Some(Step::Won)
         } else if turn.again {
-            Some(self.follow_up(machine, watch)?)
+            Some(self.follow_up(machine, watch).unwrap_or(cut_short))
         } else {
             (turn.changed || turn.commands.has(Commands::CHECKPOINT)).then_some(Step::On)
-        })
+        }
     }
 
     /// Runs `again` turns. The language tries each one first and skips it if it does nothing;
@@ -167,7 +168,7 @@ impl Engine {
         let (program, Machine { runner, before, landmark, .. }) = (&self.program, machine);
         let mut has_landmark = false;
         for count in 1..=MOST_TURNS {
-            runner.rewriter.spend(program.layout.words).map_err(|_| OutOfBudget)?;
+            runner.rewriter.meter.spend(program.layout.words).map_err(|_| OutOfBudget)?;
             before.copy_from(runner.board(), program);
             let turn = runner.turn(program, &self.opening, before, None)?;
             if turn.changed {
@@ -231,7 +232,7 @@ impl Engine {
     fn move_origin(&self, machine: &mut Machine, packed: &[u64]) {
         let (key, rest) = packed.split_at(self.codec.words);
         self.codec.patch_board(&self.program, &mut machine.origin, &machine.origin_key, key);
-        machine.origin.come_to_rest(&self.program.wakes);
+        machine.origin.come_to_rest(&self.program);
         machine.origin_key.copy_from_slice(key);
         match rest {
             [] => {}

@@ -5,6 +5,8 @@
 //! Neighbouring positions differ in a few bits, so a key is never built whole: it is patched from
 //! the key of another board, and a board from the board of another key.
 
+use std::ops::Range;
+
 use super::super::bits::ones;
 use super::board::Board;
 use super::program::{Address, Program};
@@ -18,7 +20,8 @@ pub struct Codec {
     patches: Vec<Patch>,
     /// For each bit of the key, its field.
     fields: Vec<Field>,
-    alternatives: Alternatives,
+    /// The alternatives of all fields, each with its plane.
+    alternatives: Vec<Option<(Address, u32)>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -61,7 +64,8 @@ impl Codec {
                         Patch { at: at as u32, code: (code ^ blank) as u32 };
                 }
             }
-            codec.alternatives.extend(alternatives);
+            let with_plane = |bit: Address| (bit, bit / 64 / program.grid.words() as u32);
+            codec.alternatives.extend(alternatives.iter().map(|bit| bit.map(with_plane)));
         }
         codec.words = codec.fields.len().div_ceil(64).max(1);
         codec
@@ -70,12 +74,18 @@ impl Codec {
     /// Turns `key` from that of the board `from` into that of `to`.
     #[inline]
     pub fn patch_key(&self, program: &Program, key: &mut [u64], from: &Board, to: &Board) {
-        let changing = program.layout.changing.clone();
-        let pairs = from.words[changing.clone()].iter().zip(&to.words[changing.clone()]);
-        for ((old, new), word) in pairs.zip(changing) {
-            for bit in ones(old ^ new) {
-                let Patch { at, code } = self.patches[word * 64 + bit];
-                key[at as usize / 64] ^= u64::from(code) << (at % 64);
+        let Range { start, end } = program.layout.changing;
+        for first in (start..end).step_by(64) {
+            let last = end.min(first + 64);
+            // Finding the few words that differ takes no branch that is hard to predict.
+            let pairs = from.words[first..last].iter().zip(&to.words[first..last]);
+            let differing =
+                pairs.rev().fold(0, |words, (old, new)| 2 * words + u64::from(old != new));
+            for word in ones(differing).map(|index| first + index) {
+                for bit in ones(from.words[word] ^ to.words[word]) {
+                    let Patch { at, code } = self.patches[word * 64 + bit];
+                    key[at as usize / 64] ^= u64::from(code) << (at % 64);
+                }
             }
         }
     }
@@ -90,13 +100,16 @@ impl Codec {
                     self.fields[word * 64 + differences.trailing_zeros() as usize];
                 let mask = (1 << width) - 1;
                 differences &= !(mask << shift);
-                for (key, value) in [(old, false), (new, true)] {
-                    if let Some(bit) =
-                        self.alternatives[first as usize + (key >> shift & mask) as usize]
-                    {
-                        board.flip(bit);
-                        board.wake(&program.wakes, bit as usize / 64 / program.grid.words(), value);
-                    }
+                let alternative =
+                    |key: u64| self.alternatives[first as usize + (key >> shift & mask) as usize];
+                if let Some((bit, plane)) = alternative(new) {
+                    board.flip(bit as usize);
+                    board.wake(program, program.wakes.of(plane as usize, true));
+                }
+                if let Some((bit, plane)) = alternative(old) {
+                    board.flip(bit as usize);
+                    board.wake(program, program.wakes.of(plane as usize, false));
+                    board.call_roll(program, plane as usize);
                 }
             }
         }

@@ -3,8 +3,10 @@
 pub mod board;
 pub mod engine;
 pub mod key;
+mod matches;
 mod movement;
 pub mod program;
 mod rewrite;
 mod rigid;
 pub mod turn;
+pub mod wakes;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::super::grid::{Grid, Motion};
 use super::super::parse::goals::Quantifier;
 use super::super::parse::syntax::Commands;
+use super::wakes::{Set, Wakes};
 
 /// The place of a bit on the board.
 pub type Address = u32;
@@ -33,16 +34,18 @@ pub struct Program {
 }
 
 /// Planes lie end to end: the objects that change, the motions, then the objects that never change.
-/// Blank planes at both ends let a read that starts near an edge run over it.
+/// There is at least a plane's room at each end, so a read that starts near an edge may run over it.
 pub struct Layout {
     /// Each object's plane. An object that never appears has none.
     pub objects: Vec<Option<usize>>,
     /// For each layer in which anything moves, the first of its five motion planes.
     pub motions: Vec<Option<usize>>,
+    pub changing_planes: Range<usize>,
+    pub motion_planes: Range<usize>,
+    /// The last plane, which never has a bit set.
+    pub blank: usize,
     /// The words of the objects that change: all that differs between two positions.
     pub changing: Range<usize>,
-    /// The words of the motions.
-    pub moving: Range<usize>,
     pub words: usize,
 }
 
@@ -52,16 +55,30 @@ pub struct Block {
 }
 
 pub struct Rule {
+    /// The roll of objects that it can't match without.
+    pub needs: u64,
     /// The rule's parts, the least likely to match first.
     pub probes: Box<[Probe]>,
     pub brackets: Box<[Bracket]>,
     pub direction: Motion,
-    /// Whether its matches can't disturb one another, so that all are rewritten at once.
-    pub wholesale: bool,
+    pub method: Method,
+    /// Whether it has no match left once it has run, unless it wakes itself.
+    pub uses_up_matches: bool,
+    /// Whom its writes wake.
+    pub wakes: Box<[Set]>,
     pub commands: Commands,
     /// The rules of its group.
     pub group: Range<usize>,
     pub rigid_tag: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// The matches can't disturb one another, so all are rewritten at once.
+    Wholesale,
+    /// Likewise, once the parts between ellipses are cut down to those that line up.
+    Aligned,
+    InOrder,
 }
 
 pub struct Bracket {
@@ -74,11 +91,15 @@ pub struct Bracket {
 pub struct Probe {
     /// The cells at which a match may start. Whatever never changes is already tested here.
     pub sites: Box<[u64]>,
-    /// A match needs one true literal from each clause.
+    /// Two literals that must hold. They are tried without a branch, and most probes end there.
+    pub gate: [Literal; 2],
+    /// A match also needs one true literal from each of these clauses.
     pub literals: Box<[Literal]>,
     pub writes: Box<[Write]>,
     pub marks: Box<[Mark]>,
     pub length: usize,
+    /// The chunks of a plane outside which it has no sites.
+    pub chunks: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +116,8 @@ pub struct Write {
     pub at: Address,
     pub plane: u32,
     pub value: bool,
+    /// A replacement changes something exactly if a write that tells does.
+    pub tells: bool,
 }
 
 /// The layers of one cell whose movement a rigid rule answers for.
@@ -108,25 +131,11 @@ pub struct Lane {
     pub layer: usize,
     /// The first of its motion planes.
     pub motions: usize,
-    /// The planes of its objects that change.
-    pub objects: Box<[usize]>,
+    /// The planes of its objects that change, each with those whom its moving wakes.
+    pub objects: Box<[(usize, Set)]>,
     /// For each direction, the cells from which neither the edge nor a fixture bars a step.
     pub open: [Box<[u64]>; 4],
-}
-
-/// Which rules and lanes need another look when a plane gains or loses a bit.
-///
-/// A rule that finds no match goes to sleep, and is passed over until a bit turns to the value
-/// that one of its literals wants. Nothing else can give it a match.
-pub struct Wakes {
-    /// The length of a set, which has a bit for each rule and then one for each lane.
-    pub words: usize,
-    /// The set for plane `p` and value `v` is number `2 * p + v`.
-    pub sets: Vec<u64>,
-    /// The rules that can match while nothing moves, as at the start of a turn.
-    pub at_rest: Vec<u64>,
-    /// Those of them that a motion can keep from matching.
-    pub motion_shy: Vec<u64>,
+    pub strides: [isize; 4],
 }
 
 /// The cells that hold any, or all, of some objects.
@@ -145,6 +154,29 @@ pub struct Goal {
 impl Program {
     pub fn uses(&self, command: Commands) -> bool {
         self.rules.iter().any(|rule| rule.commands.has(command))
+    }
+}
+
+impl Layout {
+    pub fn is_motion(&self, plane: u32) -> bool {
+        self.motion_planes.contains(&(plane as usize))
+    }
+}
+
+impl Probe {
+    /// The literals that must hold, having no alternative.
+    pub fn sole_literals(&self) -> impl Iterator<Item = &Literal> {
+        self.gate.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &[Literal]> {
+        self.literals.split_inclusive(|literal| literal.ends_clause)
+    }
+}
+
+impl Rule {
+    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.probes.iter().flat_map(|probe| probe.gate.iter().chain(&probe.literals))
     }
 }
 

@@ -56,11 +56,12 @@ impl Rigidity {
 
     /// Bans the group of the lowest blocked layer of each cell, and wipes the marks. Tells whether
     /// any ban is new.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self) -> bool {
-        if self.marked_cells.is_empty() {
-            return false;
-        }
+        !self.marked_cells.is_empty() && self.ban_blocked_groups()
+    }
+
+    fn ban_blocked_groups(&mut self) -> bool {
         let before = self.banned;
         self.blocked.sort_unstable();
         self.blocked.dedup_by_key(|&mut (cell, _)| cell);

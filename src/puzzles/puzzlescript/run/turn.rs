@@ -2,7 +2,7 @@
 
 use super::super::grid::Motion;
 use super::super::parse::syntax::Commands;
-use super::board::Board;
+use super::board::{Board, by_width};
 use super::movement::{self, Mover};
 use super::program::{Program, Selection};
 use super::rewrite::{Abort, Rewriter};
@@ -98,7 +98,7 @@ impl Runner {
         Ok(self.conclude(program, &before, commands).again)
     }
 
-    #[inline]
+    #[inline(always)]
     fn conclude(&mut self, program: &Program, before: &Board, commands: Commands) -> Turn {
         let board = &self.rewriter.board;
         if commands.has(Commands::CHECKPOINT) {
@@ -116,7 +116,7 @@ impl Runner {
         before: &Board,
         key: Option<Motion>,
     ) -> Result<Commands, OutOfBudget> {
-        let outcome = self.run_phases(program, before, key);
+        let outcome = by_width!(program, self.run_phases(program, before, key));
         let Rewriter { board, commands, .. } = &mut self.rewriter;
         let stood_still = |player| key.is_some() && stood_still(program, player, before, board);
         match outcome {
@@ -124,11 +124,12 @@ impl Runner {
                 if !commands.has(Commands::CANCEL)
                     && !program.must_move.as_ref().is_some_and(stood_still) =>
             {
-                board.come_to_rest(&program.wakes);
+                board.come_to_rest(program);
                 Ok(*commands)
             }
             _ => {
-                board.words[program.layout.moving.clone()].fill(0);
+                let (planes, words) = (&program.layout.motion_planes, program.grid.words());
+                board.words[planes.start * words..planes.end * words].fill(0);
                 board.copy_from(before, program);
                 if outcome == Err(Abort::OutOfBudget) {
                     Err(OutOfBudget)
@@ -140,29 +141,31 @@ impl Runner {
     }
 
     #[inline]
-    fn run_phases(
+    fn run_phases<const N: usize>(
         &mut self,
         program: &Program,
         before: &Board,
         key: Option<Motion>,
     ) -> Result<(), Abort> {
         let rewriter = &mut self.rewriter;
+        let among =
+            program.wakes.get(program.wakes.after_key[key.unwrap_or(Motion::Still) as usize]);
         rewriter.rigidity.lift_bans();
         // Each replay bans another of at most 31 tags, so this ends.
         loop {
             rewriter.commands = Commands::NONE;
             for rule in key.map_or(0..0, |key| program.inputs[key as usize].clone()) {
-                rewriter.apply(program, rule)?;
+                rewriter.apply::<N>(program, rule, &program.rules[rule])?;
             }
-            rewriter.run_phase(program, &program.early)?;
-            movement::resolve(
+            rewriter.run_phase::<N>(program, &program.early, among)?;
+            movement::resolve::<N>(
                 program,
                 &mut rewriter.board,
                 &mut rewriter.rigidity,
                 &mut self.movers,
             );
             if !rewriter.rigidity.settle() {
-                return rewriter.run_phase(program, &program.late);
+                return rewriter.run_phase::<N>(program, &program.late, among);
             }
             rewriter.board.copy_from(before, program);
         }

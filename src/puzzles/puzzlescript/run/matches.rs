@@ -1,0 +1,220 @@
+//! A rule's matches one by one, in the language's order, for when they may disturb one another.
+
+use super::super::bits::ones;
+use super::board::Board;
+use super::program::{Bracket, Method, Probe, Program, Rule};
+use super::rewrite::{Abort, Meter};
+use super::rigid::Rigidity;
+
+/// The first cell of each part of a bracket.
+type Match = [u32; 3];
+
+/// One bracket's matches, and the one that is being tried.
+#[derive(Clone, Copy)]
+struct Cursor {
+    start: usize,
+    end: usize,
+    current: Match,
+}
+
+#[derive(Clone, Default)]
+pub struct Matches {
+    /// The matches of each bracket, end to end.
+    list: Vec<Match>,
+    cursors: Vec<Cursor>,
+}
+
+impl Matches {
+    /// Lists the matches of each bracket, given a plane in `found` for each part. Tells whether all
+    /// have one. For an aligned rule, leaves in `found` only what belongs to one.
+    #[inline(never)]
+    pub fn list(
+        &mut self,
+        program: &Program,
+        rule: &Rule,
+        found: &mut [u64],
+        meter: &mut Meter,
+    ) -> Result<bool, Abort> {
+        let words = program.grid.words();
+        self.list.clear();
+        self.cursors.clear();
+        for bracket in &rule.brackets {
+            if rule.method == Method::Aligned && bracket.parts.len() == 1 {
+                continue;
+            }
+            let start = self.list.len();
+            self.list_bracket(program, rule, bracket, found, meter)?;
+            let Some(&current) = self.list.get(start) else { return Ok(false) };
+            self.cursors.push(Cursor { start, end: self.list.len(), current });
+            if rule.method == Method::Aligned {
+                for (part, &probe) in bracket.parts.iter().enumerate() {
+                    let plane = &mut found[probe * words..][..words];
+                    plane.fill(0);
+                    self.list[start..].iter().for_each(|cells| {
+                        plane[cells[part] as usize / 64] |= 1 << (cells[part] % 64)
+                    });
+                }
+            } else if rule.brackets.len() > 1 && rule.direction.is_horizontal() {
+                // A horizontal rule goes row by row. With one bracket, rows can't affect one another.
+                self.list[start..].sort_by_key(|&[head, ..]| head % program.grid.height as u32);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn list_bracket(
+        &mut self,
+        program: &Program,
+        rule: &Rule,
+        bracket: &Bracket,
+        found: &[u64],
+        meter: &mut Meter,
+    ) -> Result<(), Abort> {
+        let grid = &program.grid;
+        let plane = |part: usize| &found[bracket.parts[part] * grid.words()..][..grid.words()];
+        let stride = grid.stride(rule.direction);
+        let beyond = |part: usize, from: usize| {
+            let skip = rule.probes[bracket.parts[part - 1]].length;
+            let steps = (grid.room(from, rule.direction) + 1).saturating_sub(skip);
+            Ray {
+                plane: plane(part),
+                next: from.wrapping_add_signed(skip.cast_signed() * stride),
+                stride,
+                steps,
+            }
+        };
+        for (word, &heads) in plane(0).iter().enumerate() {
+            for head in ones(heads).map(|bit| word * 64 + bit) {
+                if bracket.parts.len() == 1 {
+                    self.list.push([head as u32, 0, 0]);
+                    continue;
+                }
+                for middle in beyond(1, head) {
+                    if bracket.parts.len() == 2 {
+                        self.list.push([head as u32, middle as u32, 0]);
+                    } else {
+                        self.list.extend(
+                            beyond(2, middle).map(|tail| [head as u32, middle as u32, tail as u32]),
+                        );
+                    }
+                }
+                meter.spend(grid.width + grid.height)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rewrites each combination of the brackets' matches that still holds. Tells whether
+    /// anything changed.
+    #[inline(never)]
+    pub fn rewrite(
+        &mut self,
+        rule: &Rule,
+        board: &mut Board,
+        rigidity: &mut Rigidity,
+        meter: &mut Meter,
+    ) -> Result<bool, Abort> {
+        let Self { list, cursors } = self;
+        let mut sweep = Sweep { rule, list, cursors, board, rigidity, meter, untouched: true };
+        if list.len() == rule.brackets.len() {
+            Ok(sweep.rewrite())
+        } else {
+            sweep.bracket(rule.brackets.len() - 1)
+        }
+    }
+}
+
+/// The matches of the part after a gap, nearest first.
+struct Ray<'a> {
+    plane: &'a [u64],
+    next: usize,
+    stride: isize,
+    steps: usize,
+}
+
+impl Iterator for Ray<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.steps > 0 {
+            let cell = self.next;
+            (self.next, self.steps) = (cell.wrapping_add_signed(self.stride), self.steps - 1);
+            if self.plane[cell / 64] >> (cell % 64) & 1 == 1 {
+                return Some(cell);
+            }
+        }
+        None
+    }
+}
+
+struct Sweep<'a> {
+    rule: &'a Rule,
+    list: &'a [Match],
+    cursors: &'a mut [Cursor],
+    board: &'a mut Board,
+    rigidity: &'a mut Rigidity,
+    meter: &'a mut Meter,
+    /// Until something changes, every match is known to hold.
+    untouched: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// Tries each match of bracket `depth` with each combination of the brackets before it, the
+    /// first varying fastest. The later brackets stand on matches that hold at the outset.
+    fn bracket(&mut self, depth: usize) -> Result<bool, Abort> {
+        let (Cursor { start, end, .. }, mut changed) = (self.cursors[depth], false);
+        self.meter.spend(end - start)?;
+        for &current in &self.list[start..end] {
+            self.cursors[depth].current = current;
+            if !self.untouched && !self.holds(depth) {
+                continue;
+            }
+            if if depth == 0 { self.rewrite() } else { self.bracket(depth - 1)? } {
+                (changed, self.untouched) = (true, false);
+                if !(depth + 1..self.cursors.len()).all(|later| self.holds(later)) {
+                    break;
+                }
+            } else if !self.rule.brackets[depth].writes {
+                // Where this bracket matches makes no difference, so the rest would do nothing too.
+                break;
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Each part of a bracket, with the cell at which its cursor has it.
+    #[inline(always)]
+    fn placed(&self, bracket: usize) -> impl Iterator<Item = (&'a Probe, usize)> + use<'a> {
+        let (rule, cells) = (self.rule, self.cursors[bracket].current);
+        rule.brackets[bracket]
+            .parts
+            .iter()
+            .enumerate()
+            .map(move |(part, &probe)| (&rule.probes[probe], cells[part] as usize))
+    }
+
+    #[inline(always)]
+    fn holds(&self, bracket: usize) -> bool {
+        self.placed(bracket).all(|(probe, cell)| self.board.still_matches(probe, cell))
+    }
+
+    #[inline(always)]
+    fn rewrite(&mut self) -> bool {
+        let mut changed = false;
+        for bracket in 0..self.cursors.len() {
+            for (probe, cell) in self.placed(bracket) {
+                changed |= self.board.write_one(&probe.writes, cell);
+                for mark in &probe.marks {
+                    changed |= self.rigidity.mark(
+                        cell.wrapping_add_signed(mark.offset),
+                        &mark.layers,
+                        self.rule.rigid_tag,
+                    );
+                }
+            }
+        }
+        changed
+    }
+}
