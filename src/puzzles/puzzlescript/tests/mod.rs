@@ -1,17 +1,68 @@
 //! The language's tests, on small games of our own, and the checks against the outside corpus.
 
+mod faults;
+mod language;
+mod model;
 mod playthroughs;
+mod properties;
+mod random;
 
-use std::path::PathBuf;
+use super::read;
+use super::rules::Level;
+use super::run::engine::Snag;
+use crate::level::Move;
+use crate::search::{Rules, Step};
 
-use serde_json::Value;
-
-fn corpus_path(name: &str) -> PathBuf {
-    let root = std::env::var_os("OUTWIT_CORPUS").expect("OUTWIT_CORPUS names the corpus folder");
-    PathBuf::from(root).join("puzzlescript").join(name)
+/// The parts in which the tests' games differ. `;` separates lines, and `/` the rows of the map.
+#[derive(Default)]
+struct Sketch<'a> {
+    prelude: &'a str,
+    rules: &'a str,
+    goals: &'a str,
+    map: &'a str,
 }
 
-fn corpus(name: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(corpus_path(name)).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+impl Sketch<'_> {
+    fn text(&self) -> String {
+        let Self { prelude, rules, goals, map } = self;
+        let objects =
+            ["Background .", "Wall #", "P Player", "A", "B", "C", "X", "Y", "Z"].join(";red;;");
+        let legend = "ab = a or b;ba = b or a;ax = a or x;cx = c and x;@ = cx;1 = p and x";
+        let layers = "background;x, y;z;wall, p, a, b, c";
+        let text = format!(
+            "{prelude};OBJECTS;{objects};red;LEGEND;{legend};SOUNDS;COLLISIONLAYERS;{layers};\
+             RULES;{rules};WINCONDITIONS;{goals};LEVELS;{map};"
+        );
+        text.replace([';', '/'], "\n")
+    }
+
+    fn after(&self, moves: &str) -> (String, Step<Snag>) {
+        after(&self.text(), moves)
+    }
+}
+
+fn level(text: &str) -> Level {
+    read(text).and_then(|mut levels| levels.remove(0)).unwrap_or_else(|fault| panic!("{fault}"))
+}
+
+/// The board of a sketch after `moves`, with a crowded cell in parentheses, and the last step.
+fn after(text: &str, moves: &str) -> (String, Step<Snag>) {
+    let level = level(text);
+    let (mut state, first) = level.start();
+    let step =
+        Move::parse(moves).unwrap().into_iter().fold(first, |_, mv| level.step(&mut state, mv));
+    let (grid, picture) = (&level.whole().program.grid, level.position(&state).board);
+    let cell = |cell| {
+        let here = picture
+            .iter()
+            .zip(".#PABCXYZ".chars())
+            .skip(1)
+            .filter(|(cells, _)| cells.contains(cell));
+        match here.map(|(_, symbol)| symbol).collect::<String>() {
+            symbols if symbols.len() > 1 => format!("({symbols})"),
+            symbols => format!("{symbols:.<1}"),
+        }
+    };
+    let row = |row| (0..grid.width).map(|column| cell(grid.cell(row, column))).collect();
+    ((0..grid.height).map(row).collect::<Vec<String>>().join("/"), step)
 }

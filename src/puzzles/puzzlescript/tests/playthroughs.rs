@@ -10,7 +10,6 @@ use super::super::plan::{self, bounds::Bounds};
 use super::super::run::board::Board;
 use super::super::run::engine::Engine;
 use super::super::run::turn::{Opening, Position, Runner};
-use super::corpus;
 use crate::search::{Budget, Step};
 
 /// What the recordings use beyond the rules: undo, the restart key, and going on to the next level.
@@ -174,6 +173,17 @@ fn check(case: &Value) -> Result<(), String> {
         .ok_or("the level's own engine differs".to_owned())
 }
 
+/// The cases that are deterministic and compile cleanly, and the others.
+fn cases() -> (Vec<Value>, Vec<Value>) {
+    let corpus = std::env::var("OUTWIT_CORPUS").expect("OUTWIT_CORPUS names the corpus folder");
+    let text =
+        std::fs::read_to_string(format!("{corpus}/puzzlescript/playthroughs.jsonl")).unwrap();
+    let is_fit = |case: &Value| {
+        !["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
+    };
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).partition(is_fit)
+}
+
 fn has_flag(case: &Value, flag: &str) -> bool {
     case["flags"].as_array().unwrap().iter().any(|listed| listed == flag)
 }
@@ -181,10 +191,7 @@ fn has_flag(case: &Value, flag: &str) -> bool {
 #[test]
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
 fn deterministic_playthroughs_end_on_the_recorded_board() {
-    let mut cases = corpus("playthroughs.jsonl");
-    cases.retain(|case| {
-        !["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
-    });
+    let (cases, _) = cases();
     let failure = |case: &Value| {
         check(case).err().map(|why| format!("{} {}: {why}", case["id"], case["name"]))
     };
@@ -196,19 +203,12 @@ fn deterministic_playthroughs_end_on_the_recorded_board() {
 #[test]
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
 fn the_other_playthroughs_are_refused() {
-    let is_unfit = |case: &&Value| {
-        ["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
-    };
     let loads = |case: &&Value| {
         let game = parse(case["source"].as_str().unwrap()).and_then(Game::compile);
         game.is_ok_and(|game| game.source.levels.maps.iter().all(Result::is_ok))
     };
-    let cases = corpus("playthroughs.jsonl");
-    let loaded: Vec<String> = cases
-        .iter()
-        .filter(is_unfit)
-        .filter(loads)
-        .map(|case| format!("{} {}", case["id"], case["name"]))
-        .collect();
+    let (_, cases) = cases();
+    let loaded: Vec<String> =
+        cases.iter().filter(loads).map(|case| format!("{} {}", case["id"], case["name"])).collect();
     assert!(loaded.is_empty(), "{}", loaded.join("\n"));
 }

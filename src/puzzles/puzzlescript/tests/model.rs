@@ -1,0 +1,138 @@
+//! A turn played cell by cell, with none of the engine's shortcuts, to hold the engine to.
+
+use super::super::compile::{Block, Game, Picture, Rule, Term, Thing};
+use super::super::grid::{Grid, Motion};
+
+/// What each layer of each cell holds, and its motion.
+pub struct Model<'a> {
+    game: &'a Game,
+    grid: &'a Grid,
+    cells: Vec<Vec<(Thing, Motion)>>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(game: &'a Game, grid: &'a Grid, picture: &Picture) -> Self {
+        let vacant = Vec::from_iter(
+            (0..game.layers.count()).map(|layer| (game.layers.vacancy(layer), Motion::Still)),
+        );
+        let mut cells = vec![vacant; grid.cells()];
+        for (object, places) in picture.iter().enumerate() {
+            places.iter().for_each(|cell| cells[cell][game.layers.of(object)].0 = object);
+        }
+        Self { game, grid, cells }
+    }
+
+    pub fn shows(&self, picture: &Picture) -> bool {
+        self.cells == Self::new(self.game, self.grid, picture).cells
+    }
+
+    /// For a game without commands, rigid rules or `require_player_movement`.
+    pub fn turn(&mut self, key: Motion) {
+        for rule in &self.game.inputs[key as usize] {
+            self.apply(rule);
+        }
+        self.phase(&self.game.early);
+        while (0..self.grid.cells()).filter(|&cell| self.step(cell)).count() > 0 {}
+        self.cells.iter_mut().flatten().for_each(|(_, motion)| *motion = Motion::Still);
+        self.phase(&self.game.late);
+    }
+
+    fn step(&mut self, cell: usize) -> bool {
+        let mut moved = false;
+        for layer in 0..self.game.layers.count() {
+            let ((thing, motion), vacancy) =
+                (self.cells[cell][layer], self.game.layers.vacancy(layer));
+            if Motion::DIRECTIONS.contains(&motion) && self.grid.room(cell, motion) > 0 {
+                let target =
+                    &mut self.cells[cell.wrapping_add_signed(self.grid.stride(motion))][layer].0;
+                if *target == vacancy {
+                    *target = thing;
+                    self.cells[cell][layer] = (vacancy, Motion::Still);
+                    moved = true;
+                }
+            }
+        }
+        moved
+    }
+
+    fn phase(&mut self, blocks: &[Block]) {
+        let (mut changed, mut repeats, mut next) = (false, 0, 0);
+        while next < blocks.len() && repeats <= 200 {
+            for group in &blocks[next].groups {
+                changed |= (0..200)
+                    .take_while(|_| group.rules.iter().filter(|rule| self.apply(rule)).count() > 0)
+                    .count()
+                    > 0;
+            }
+            if blocks[next].looped && std::mem::take(&mut changed) {
+                repeats += 1
+            } else {
+                next += 1
+            }
+        }
+    }
+
+    fn apply(&mut self, rule: &Rule) -> bool {
+        let mut tuples = vec![Vec::new()];
+        for bracket in 0..rule.brackets.len() {
+            let extend = |found: Vec<usize>| {
+                Vec::from_iter(
+                    tuples.iter().map(|tuple: &Vec<usize>| [&tuple[..], &found].concat()),
+                )
+            };
+            tuples = self.matches(rule, bracket).into_iter().flat_map(extend).collect();
+        }
+        let mut changed = false;
+        for tuple in tuples {
+            let spots = || {
+                rule.cells()
+                    .zip(&tuple)
+                    .flat_map(|(cell, &at)| cell.terms.iter().map(move |term| (term, at)))
+            };
+            if spots().all(|(term, at)| self.holds(term, at)) {
+                for (term, at) in spots() {
+                    let spot = &mut self.cells[at][term.layer];
+                    let new = (term.thing_after(spot.0), term.motion_after(spot.1));
+                    changed |= std::mem::replace(spot, new) != new;
+                }
+            }
+        }
+        changed
+    }
+
+    /// Each match of a bracket, as a cell of the board for each of its own.
+    fn matches(&self, rule: &Rule, bracket: usize) -> Vec<Vec<usize>> {
+        let (grid, mut partial) = (self.grid, vec![Vec::new()]);
+        for cell in &rule.brackets[bracket] {
+            let extend = |found: Vec<usize>| {
+                let mut next: Vec<usize> = match found.last() {
+                    None => (0..grid.cells()).collect(),
+                    Some(&last) => {
+                        let reach = grid.room(last, rule.direction).min(if cell.after_gap {
+                            usize::MAX
+                        } else {
+                            1
+                        });
+                        (1..=reach.cast_signed())
+                            .map(|steps| {
+                                last.wrapping_add_signed(steps * grid.stride(rule.direction))
+                            })
+                            .collect()
+                    }
+                };
+                if found.is_empty() && rule.direction.is_horizontal() {
+                    next.sort_by_key(|at| at % grid.height);
+                }
+                next.retain(|&at| cell.terms.iter().all(|term| self.holds(term, at)));
+                next.into_iter().map(move |at| [&found[..], &[at]].concat())
+            };
+            partial = partial.into_iter().flat_map(extend).collect();
+        }
+        partial
+    }
+
+    fn holds(&self, term: &Term, cell: usize) -> bool {
+        let (thing, motion) = self.cells[cell][term.layer];
+        term.things.contains(thing) && term.motions.contains(motion)
+    }
+}
