@@ -37,7 +37,7 @@ type Tiles<'a> = Box<dyn Fn(Cell, &mut Tile<'a>) + 'a>;
 type Fences<'a> = Box<dyn Fn(Cell, Move) -> Fence + 'a>;
 
 /// What lies on a cell, apart from pieces.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Tile<'a> {
     /// From the ground up.
     pub sprites: Vec<&'a Sprite>,
@@ -91,6 +91,25 @@ impl<'a> Scene<'a> {
         tile.sprites.clear();
         tile.number = None;
         (self.tiles)(cell, tile);
+    }
+
+    /// The sprites of the pieces and of some cells, each once.
+    pub fn sprites(&self, cells: impl Iterator<Item = Cell>) -> Vec<&'a Sprite> {
+        let (mut seen, mut tile) = (Vec::new(), Tile::default());
+        let mut note = |sprite| {
+            if !seen.contains(&sprite) {
+                seen.push(sprite);
+            }
+        };
+        self.pieces
+            .iter()
+            .filter(|piece| piece.cell.is_some())
+            .for_each(|piece| note(piece.sprite));
+        for cell in cells {
+            self.read(cell, &mut tile);
+            tile.sprites.iter().copied().for_each(&mut note);
+        }
+        seen
     }
 
     pub fn has_fences(&self) -> bool {

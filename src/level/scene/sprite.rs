@@ -30,6 +30,13 @@ pub enum Art {
     Pixels(Pixels),
 }
 
+/// Sprites are told apart by address.
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Sprite {
     pub const fn ground(
         name: &'static str,
@@ -58,10 +65,29 @@ impl Sprite {
     pub fn backdrop(colour: Colour) -> Self {
         Self::pixels(String::new(), ' ', [[colour; PIXELS]; PIXELS])
     }
+
+    /// The pixel art in a pile of sprites as it is seen from above, if there is any.
+    pub fn flatten(pile: &[&Self]) -> Option<Pixels> {
+        let mut seen = None;
+        for sprite in pile {
+            let Art::Pixels(pixels) = &sprite.art else { continue };
+            let seen = seen.get_or_insert([[Colour::CLEAR; PIXELS]; PIXELS]).as_flattened_mut();
+            for (below, above) in seen.iter_mut().zip(pixels.as_flattened()) {
+                *below = if *below == Colour::CLEAR { *above } else { above.over(*below) };
+            }
+        }
+        seen
+    }
+
+    /// The colour of a pile of sprites, but for its figures.
+    pub fn ground_colour(pile: &[&Self]) -> Colour {
+        let ground = pile.iter().filter(|sprite| !matches!(sprite.art, Art::Figure(_)));
+        ground.fold(Colour::INK, |below, sprite| sprite.colour.over(below))
+    }
 }
 
 /// A filled or stroked outline. A sprite's shapes stay within a square of side 100.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape<P = &'static str> {
     /// In the syntax of an SVG path.
     pub path: P,

@@ -1,0 +1,86 @@
+//! What the keys mean.
+
+use std::io;
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+use crate::level::Move;
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Move(Move),
+    /// The action key, or waiting in a puzzle that has none.
+    Act,
+    Undo,
+    Restart,
+    Hint,
+    Next,
+    Previous,
+    /// Next, but only after a win.
+    Continue,
+    Quit,
+    Interrupt,
+    /// Whatever else happened, such as a change of the terminal's size.
+    Redraw,
+}
+
+/// Waits for a key, but no longer than `patience`.
+pub fn read(patience: Duration) -> io::Result<Option<Command>> {
+    if !event::poll(patience)? {
+        return Ok(None);
+    }
+    Ok(Some(match event::read()? {
+        Event::Key(key) if key.kind != KeyEventKind::Release => meaning(key),
+        _ => Command::Redraw,
+    }))
+}
+
+fn meaning(key: KeyEvent) -> Command {
+    let code =
+        key.code.as_char().map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
+    if key.modifiers.contains(KeyModifiers::CONTROL) {
+        return if code.is_char('c') { Command::Interrupt } else { Command::Redraw };
+    }
+    match code {
+        KeyCode::Up | KeyCode::Char('w') => Command::Move(Move::Up),
+        KeyCode::Left | KeyCode::Char('a') => Command::Move(Move::Left),
+        KeyCode::Down | KeyCode::Char('s') => Command::Move(Move::Down),
+        KeyCode::Right | KeyCode::Char('d') => Command::Move(Move::Right),
+        KeyCode::Char('.') => Command::Move(Move::Wait),
+        KeyCode::Char(' ' | 'x') => Command::Act,
+        KeyCode::Backspace | KeyCode::Char('z' | 'u') => Command::Undo,
+        KeyCode::Char('r') => Command::Restart,
+        KeyCode::Char('h' | '?') => Command::Hint,
+        KeyCode::Char('n') => Command::Next,
+        KeyCode::Char('p') => Command::Previous,
+        KeyCode::Enter => Command::Continue,
+        KeyCode::Esc | KeyCode::Char('q') => Command::Quit,
+        _ => Command::Redraw,
+    }
+}
+
+/// A move as advice.
+pub fn name(mv: Move) -> &'static str {
+    match mv {
+        Move::Up => "go up",
+        Move::Down => "go down",
+        Move::Left => "go left",
+        Move::Right => "go right",
+        Move::Wait => "wait",
+        Move::Action => "act",
+    }
+}
+
+/// The keys for a level with these moves, in a file that may have other levels.
+pub fn help(moves: &[Move], has_others: bool) -> String {
+    let keys = [
+        ("arrows/WASD move", true),
+        ("Space act", moves.contains(&Move::Action)),
+        ("Space wait", moves.contains(&Move::Wait)),
+        ("Z undo  R restart  H hint", true),
+        ("N/P level", has_others),
+        ("Q quit", true),
+    ];
+    keys.iter().filter_map(|&(key, applies)| applies.then_some(key)).collect::<Vec<_>>().join("  ")
+}

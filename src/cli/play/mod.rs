@@ -1,0 +1,92 @@
+//! `outwit play`.
+
+mod adviser;
+mod keys;
+mod round;
+mod table;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::run::flags::{LevelFlags, RuleFlags, SearchFlags};
+use super::run::screen::{self, FullScreen};
+use super::run::{Exit, Failure, Session, input, output};
+use crate::level::{Level, Move, plural};
+use adviser::Limits;
+use table::{Leave, Table};
+
+/// How long a hint or a warning is searched for, unless `--time-limit` says.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Play in the terminal, with hints
+#[derive(clap::Args)]
+#[command(after_help = "\
+Keys:
+  arrows, W A S D   move              Z, U, Backspace   undo
+  Space, X          act, or wait      R                 restart
+  .                 wait              N, P              next or previous level
+  H, ?              hint              Q, Esc            quit
+
+--level is the level to begin with. --time-limit bounds the search for each hint (default 10).")]
+pub struct Args {
+    /// A level file or a PuzzleScript game; - is standard input
+    file: PathBuf,
+
+    #[command(flatten)]
+    levels: LevelFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let session = Session::new(&args.search);
+    let (levels, mut nth) = open(args, &session)?;
+    if !screen::is_interactive() {
+        return Err(Failure::usage("play needs a terminal; `outwit show` draws without one"));
+    }
+    let time = session.time_limit.unwrap_or(PATIENCE);
+    let limits = Limits { engine: session.engine, budget: session.budget.clone(), time };
+    let broken = |error| Failure::usage(format!("can't use the terminal: {error}"));
+    let (screen, mut wins) = (FullScreen::take().map_err(broken)?, String::new());
+    let exit = loop {
+        let (number, level) = (nth + 1, &levels[nth]);
+        let table = Table { screen: &screen, level, number, count: levels.len() };
+        let (leave, win) = table.play(&limits).map_err(broken)?;
+        wins.extend(win.map(|moves| {
+            format!(
+                "Level {number}: won in {}: {}\n",
+                plural(moves.len(), "move"),
+                Move::spell(&moves)
+            )
+        }));
+        match leave {
+            Leave::Next => nth += 1,
+            Leave::Previous => nth -= 1,
+            Leave::Quit => break Exit::Yes,
+            Leave::Interrupt => break Exit::Code(130),
+        }
+    };
+    drop(screen);
+    output::print(&wins);
+    let faults = levels.iter().filter_map(|level| level.as_ref().err());
+    Ok(faults.map(Failure::report).fold(exit, Exit::max))
+}
+
+/// Every level of the file, and which to begin with.
+fn open(args: &Args, session: &Session) -> Result<(Vec<Result<Level, Failure>>, usize), Failure> {
+    let rules = RuleFlags { rules: args.levels.rules.rules.clone() };
+    let all = LevelFlags { puzzle: args.levels.puzzle, rules, level: None };
+    let found = input::levels(std::slice::from_ref(&args.file), &all, session);
+    let levels: Vec<_> = found.map(|found| found.open(&session.budget)).collect();
+    let first = args.levels.level.map_or(0, |number| number.get() - 1);
+    match (&levels[..], levels.get(first)) {
+        ([Err(failure)], _) => Err(failure.clone()),
+        (_, None) => Err(Failure::usage(format!(
+            "{} has only {}",
+            args.file.display(),
+            plural(levels.len(), "level")
+        ))),
+        _ => Ok((levels, first)),
+    }
+}

@@ -1,0 +1,119 @@
+//! `outwit show`.
+
+mod story;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::run::flags::{LevelFlags, SearchFlags};
+use super::run::{Exit, Failure, Session, input, output, screen};
+use crate::render::{Format, Options};
+
+/// Draw a level and its solution, in the terminal or as SVG, PNG, GIF or HTML
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  outwit show level.txt                    watch the solution, or see why there is none
+  outwit show level.txt -o route.svg       the board with the route; also .png
+  outwit show level.txt LLRRD -o try.gif   your own moves, animated
+  outwit show level.txt -o replay.html     a page to play, pause, step and scrub
+
+The exit code is 0 once it is drawn, win or lose, and 3 if a limit stopped the search for a solution.")]
+pub struct Args {
+    /// A level file or a PuzzleScript game; - is standard input
+    file: PathBuf,
+
+    /// Letters from U D L R W X, or @path for a file of them; "" draws just the level [default: the solution]
+    moves: Option<String>,
+
+    /// Write a file, whose extension is .svg, .png, .gif or .html
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// The most pixels along a side of the board in a file [default: to suit the board]
+    #[arg(long, value_name = "PIXELS", requires = "output", value_parser = clap::value_parser!(u32).range(100..=4000))]
+    size: Option<u32>,
+
+    /// Animate this many times faster, from 0.1 to 100
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = speed)]
+    speed: f32,
+
+    /// Don't animate in the terminal
+    #[arg(long, conflicts_with = "output")]
+    still: bool,
+
+    #[command(flatten)]
+    levels: LevelFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+fn speed(text: &str) -> Result<f32, &'static str> {
+    let speed = text.parse().ok().filter(|speed| (0.1..=100.0).contains(speed));
+    speed.ok_or("write a number from 0.1 to 100")
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let target = args.output.as_deref().map(Target::new).transpose()?;
+    let session = Session::new(&args.search);
+    let level = input::one_level(&args.file, &args.levels, &session)?;
+    let (story, exit) = match &args.moves {
+        Some(moves) => (story::of_moves(&level, input::moves(moves, &session.budget)?), Exit::Yes),
+        None => story::of_verdict(
+            &level,
+            session.search(|budget| level.play().solve(session.engine, budget)),
+        ),
+    };
+    session.catch_interrupts();
+    session.budget.poll()?;
+    match target {
+        Some(target) => {
+            let options = Options { size: args.size, speed: args.speed };
+            let file = target.format.write(&story, options, &session.budget)?;
+            target.replace_with(&file.bytes).map_err(|error| cannot_write(target.path, error))?;
+            output::print(&format!("{}\n", story.caption));
+            file.note.inspect(|note| output::note(&format!("{note}\n")));
+        }
+        None if args.still || !screen::is_interactive() => watch::still(&story, &session.budget)?,
+        None => watch::animated(&story, args.speed, &session.budget)?,
+    }
+    Ok(exit)
+}
+
+/// The file to write.
+struct Target<'a> {
+    path: &'a Path,
+    folder: &'a Path,
+    format: Format,
+}
+
+impl<'a> Target<'a> {
+    /// Finds the likely mistakes before any time goes into a search.
+    fn new(path: &'a Path) -> Result<Self, Failure> {
+        let format = Format::of(path)
+            .ok_or_else(|| cannot_write(path, "its name must end in .svg, .png, .gif or .html"))?;
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(cannot_write(path, format!("there is no folder {}", folder.display())));
+        }
+        Ok(Self { path, folder, format })
+    }
+
+    /// The file is whole, or else as it was.
+    fn replace_with(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut builder = tempfile::Builder::new();
+        // As for any new file. A temporary one would be private.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.tempfile_in(self.folder)?;
+        file.write_all(bytes)?;
+        file.persist(self.path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::usage(format!("can't write {}: {cause}", path.display()))
+}

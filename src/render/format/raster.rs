@@ -1,0 +1,145 @@
+//! Marks as pixels, and pixels as PNG.
+
+use std::collections::HashMap;
+
+use svgtypes::{SimplePathSegment as Segment, SimplifyingPathParser};
+use tiny_skia::{
+    FillRule, IntSize, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke,
+    StrokeDash, Transform,
+};
+
+use crate::level::scene::{Colour, Shape};
+use crate::render::picture::font::Text;
+use crate::render::picture::marks::{Bitmap, DOT_PITCH, Mark, PAPER, Picture, Stamp};
+
+pub fn png(picture: &Picture) -> Vec<u8> {
+    let canvas = Painter::default().picture(picture);
+    encode(canvas.width(), canvas.height(), &colours(&canvas).collect::<Vec<_>>())
+}
+
+/// The pixels of an opaque canvas.
+pub fn colours(canvas: &Pixmap) -> impl Iterator<Item = Colour> {
+    canvas.data().as_chunks().0.iter().copied().map(Colour)
+}
+
+pub fn encode(width: u32, height: u32, colours: &[Colour]) -> Vec<u8> {
+    let rgb: Vec<_> = colours.iter().flat_map(|&Colour([r, g, b, _])| [r, g, b]).collect();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours that repeat compress best as they are.
+    encoder.set_filter(png::Filter::NoFilter);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&rgb));
+    written.expect("a whole image fits in memory");
+    bytes
+}
+
+#[derive(Default)]
+pub struct Painter {
+    /// Each stencil at each size.
+    stamps: HashMap<(usize, u32), Pixmap>,
+}
+
+impl Painter {
+    pub fn picture(&mut self, Picture { extent, marks }: &Picture) -> Pixmap {
+        let mut canvas = blank(extent.x as u32, extent.y as u32);
+        let [red, green, blue, opacity] = PAPER.0;
+        canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, opacity));
+        self.paint(&mut canvas, marks);
+        canvas
+    }
+
+    pub fn paint(&mut self, canvas: &mut Pixmap, marks: &[Mark]) {
+        self.paint_scaled(canvas, marks, Transform::identity());
+    }
+
+    fn paint_scaled(&mut self, canvas: &mut Pixmap, marks: &[Mark], scale: Transform) {
+        for mark in marks {
+            match mark {
+                Mark::Shape(shape) => draw(canvas, shape, None, scale),
+                Mark::Dotted(shape) => {
+                    let dots = StrokeDash::new(vec![0.01, shape.width * DOT_PITCH], 0.0);
+                    draw(canvas, shape, dots, scale);
+                }
+                Mark::Text(text) | Mark::Title(text) => write(canvas, text, scale),
+                Mark::Stamp(stamp) => self.stamp(canvas, stamp),
+                Mark::Bitmap(bitmap) => enlarge(canvas, bitmap),
+            }
+        }
+    }
+
+    fn stamp(&mut self, canvas: &mut Pixmap, Stamp { stencil, at, side, is_faded }: &Stamp) {
+        let key = (stencil.id, *side);
+        if !self.stamps.contains_key(&key) {
+            let (mut art, scale) = (blank(*side, *side), *side as f32 / 100.0);
+            self.paint_scaled(&mut art, &stencil.marks, Transform::from_scale(scale, scale));
+            self.stamps.insert(key, art);
+        }
+        let opacity = if *is_faded { Stamp::FADED_OPACITY } else { 1.0 };
+        let (art, paint) =
+            (self.stamps[&key].as_ref(), PixmapPaint { opacity, ..Default::default() });
+        canvas.draw_pixmap(at.x as i32, at.y as i32, art, &paint, Transform::identity(), None);
+    }
+}
+
+fn blank(width: u32, height: u32) -> Pixmap {
+    Pixmap::new(width, height).expect("a picture has some pixels")
+}
+
+fn write(canvas: &mut Pixmap, text: &Text, scale: Transform) {
+    let (font, line) = (text.font, scale.pre_translate(text.at.x, text.at.y));
+    for (glyph, at) in text.glyphs() {
+        let place = line.pre_scale(font.scale(), font.scale()).pre_translate(at.x, at.y);
+        draw(canvas, &Shape::line(font.colour, font.weight, glyph.path), None, place);
+    }
+}
+
+fn enlarge(canvas: &mut Pixmap, Bitmap { at, size, unit, colours }: &Bitmap) {
+    let bytes = colours.iter().flat_map(|colour| colour.0).collect();
+    let bitmap =
+        IntSize::from_wh(size.cols, size.rows).and_then(|size| Pixmap::from_vec(bytes, size));
+    let place = Transform::from_translate(at.x, at.y).pre_scale(unit.x, unit.y);
+    let bitmap = bitmap.expect("a colour for each block");
+    canvas.draw_pixmap(0, 0, bitmap.as_ref(), &PixmapPaint::default(), place, None);
+}
+
+fn draw(
+    canvas: &mut Pixmap,
+    shape: &Shape<impl AsRef<str>>,
+    dash: Option<StrokeDash>,
+    place: Transform,
+) {
+    let Some(path) = parse(shape.path.as_ref()) else { return };
+    let paint = |Colour([red, green, blue, opacity])| {
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(red, green, blue, opacity);
+        paint
+    };
+    if shape.fill != Colour::CLEAR {
+        canvas.fill_path(&path, &paint(shape.fill), FillRule::Winding, place, None);
+    }
+    if shape.stroke != Colour::CLEAR {
+        let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+        let stroke = Stroke { width: shape.width, line_cap, line_join, dash, ..Stroke::default() };
+        canvas.stroke_path(&path, &paint(shape.stroke), &stroke, place, None);
+    }
+}
+
+/// Gives nothing for an empty path.
+fn parse(path: &str) -> Option<Path> {
+    let mut builder = PathBuilder::new();
+    for segment in SimplifyingPathParser::from(path) {
+        match segment.expect("paths are written by the program") {
+            Segment::MoveTo { x, y } => builder.move_to(x as f32, y as f32),
+            Segment::LineTo { x, y } => builder.line_to(x as f32, y as f32),
+            Segment::Quadratic { x1, y1, x, y } => {
+                builder.quad_to(x1 as f32, y1 as f32, x as f32, y as f32);
+            }
+            Segment::CurveTo { x1, y1, x2, y2, x, y } => {
+                builder.cubic_to(x1 as f32, y1 as f32, x2 as f32, y2 as f32, x as f32, y as f32);
+            }
+            Segment::ClosePath => builder.close(),
+        }
+    }
+    builder.finish()
+}

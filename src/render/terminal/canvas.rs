@@ -1,0 +1,89 @@
+//! A rectangle of coloured characters.
+
+use anstyle::{Ansi256Color, Color, RgbColor, Style};
+
+use crate::level::scene::Colour;
+use crate::level::{Cell, Size};
+
+/// What a terminal can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colours {
+    None,
+    /// The usual 256.
+    Indexed,
+    True,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Letter {
+    pub symbol: char,
+    pub ink: Colour,
+    /// The terminal's own background shows through a clear one.
+    pub ground: Colour,
+}
+
+pub struct Canvas {
+    size: Size,
+    letters: Vec<Letter>,
+}
+
+impl Canvas {
+    pub fn new(size: Size, ground: Colour) -> Self {
+        Self { size, letters: vec![Letter { symbol: ' ', ink: Colour::INK, ground }; size.area()] }
+    }
+
+    pub fn set(&mut self, at: Cell, letter: Letter) {
+        self.letters[self.size.index(at)] = letter;
+    }
+
+    /// Changes a character and keeps its colours.
+    pub fn write(&mut self, at: Cell, symbol: char) {
+        self.letters[self.size.index(at)].symbol = symbol;
+    }
+
+    pub fn text(&self, colours: Colours) -> String {
+        let line = |letters: &[Letter]| {
+            let runs =
+                letters.chunk_by(|one, other| (one.ink, one.ground) == (other.ink, other.ground));
+            let line: String = runs
+                .map(|run| {
+                    colours
+                        .paint(run[0], &run.iter().map(|letter| letter.symbol).collect::<String>())
+                })
+                .collect();
+            line.trim_end().to_owned() + "\n"
+        };
+        self.letters.chunks(self.size.cols as usize).map(line).collect()
+    }
+}
+
+impl Colours {
+    /// Text in the colours of a letter.
+    pub(super) fn paint(self, like: Letter, text: &str) -> String {
+        let style =
+            Style::new().fg_color(self.nearest(like.ink)).bg_color(self.nearest(like.ground));
+        format!("{style}{text}{style:#}")
+    }
+
+    fn nearest(self, colour: Colour) -> Option<Color> {
+        let Colour([red, green, blue, opacity]) = colour;
+        match self {
+            Self::None => None,
+            _ if opacity == 0 => None,
+            Self::Indexed => Some(Ansi256Color(indexed([red, green, blue])).into()),
+            Self::True => Some(RgbColor(red, green, blue).into()),
+        }
+    }
+}
+
+/// The nearest of the standard cube of colours and ramp of greys.
+fn indexed(rgb: [u8; 3]) -> u8 {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let error = |other: [u8; 3]| -> u32 {
+        rgb.iter().zip(other).map(|(part, other)| u32::from(part.abs_diff(other)).pow(2)).sum()
+    };
+    let cube = rgb.map(|part| (0..6).min_by_key(|&nth| LEVELS[nth].abs_diff(part)).unwrap_or(0));
+    let in_cube = (16 + 36 * cube[0] + 6 * cube[1] + cube[2]) as u8;
+    let greys = (0..24).map(|nth| (error([8 + 10 * nth; 3]), 232 + nth));
+    greys.fold((error(cube.map(|nth| LEVELS[nth])), in_cube), Ord::min).1
+}
