@@ -1,7 +1,7 @@
 //! What there is to show: a level, some moves, and what came of them.
 
 use crate::level::scene::Scene;
-use crate::level::{Cell, CellSet, Level, Move, plural, printable};
+use crate::level::{Cell, CellSet, Level, Move, Size, plural, printable};
 use crate::search::{Budget, Stop};
 
 pub struct Story<'a> {
@@ -63,6 +63,10 @@ pub fn title(level: &Level) -> String {
 impl Story<'_> {
     pub fn title(&self) -> String {
         title(self.level)
+    }
+
+    pub fn size(&self) -> Size {
+        self.level.play().scene().size
     }
 
     /// Keeps the first and the last scene, and as many others as fit in `limit` frames.

@@ -46,7 +46,10 @@ impl<'a> Round<'a> {
     pub fn step(&mut self, mv: Move) -> bool {
         let mut game = self.now.game.fork();
         if let Step::Illegal(reason) = game.step(mv) {
-            self.refusal = Some(reason);
+            // The usual words would name the move by its letter, and here W means up.
+            let is_known = self.level.puzzle.moves().contains(&mv);
+            self.refusal =
+                Some(if is_known { reason } else { format!("you can't {} here", keys::name(mv)) });
             return false;
         }
         self.advance(Position { game, by: Some(mv), outlook: self.now.outlook.after(mv) });

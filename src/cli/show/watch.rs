@@ -24,7 +24,7 @@ pub fn still(story: &Story, budget: &Budget) -> Result<(), Stop> {
     let board = terminal::draw_story(story, view, budget)?;
     let moves = match story.moves.len() {
         0 => String::new(),
-        ..=MAX_LISTED => format!("\n{}", terminal::steps(story, budget)?),
+        1..=MAX_LISTED => format!("\n{}", terminal::steps(story, budget)?),
         _ => format!("\n{}\n", Move::spell(&story.moves)),
     };
     let caption = (!story.caption.is_empty()).then(|| format!("\n{}\n", story.caption));

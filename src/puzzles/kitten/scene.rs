@@ -70,7 +70,7 @@ static KITTEN: Sprite = Sprite::figure(
 static DOG: Sprite = Sprite::figure(
     "dog",
     '@',
-    Colour::hex(0xA8352F),
+    Colour::hex(0xA82F2B),
     &[
         Shape::inked(Colour::hex(0xD9453C), "M25 70h50v12q-25 16-50 0z"),
         Shape::inked(

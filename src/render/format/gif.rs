@@ -10,7 +10,7 @@ use super::{File, Options, animate, palette};
 use crate::level::scene::{Colour, Shape};
 use crate::render::picture::marks::{ACCENT, Mark, Point, Stamp};
 use crate::render::picture::page::{LABEL, Page, SMALL};
-use crate::render::picture::{Frame, Grid, Stage, room};
+use crate::render::picture::{Frame, Grid, Stage};
 use crate::render::story::Cut;
 use crate::render::{Moment, Story};
 use crate::search::{Budget, Stop};
@@ -28,10 +28,8 @@ const START_TIME: f32 = 100.0;
 const END_TIME: f32 = 300.0;
 
 pub fn write(story: &Story, options: Options, budget: &Budget) -> Result<File, Stop> {
-    let game = story.level.play();
-    let start = game.scene();
-    let grid = Grid::new(start.size, options.size.unwrap_or(room(start.size, 70, 900)));
-    let limit = Stage::max_frames(&start, grid).min(MAX_FRAMES);
+    let grid = Grid::fit(story.size(), options.size, 70, 900);
+    let limit = Stage::max_frames(story, grid).min(MAX_FRAMES);
     animate(story, limit, |cut| film(story, cut, grid, options.speed, budget))
 }
 

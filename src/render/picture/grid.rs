@@ -45,6 +45,11 @@ impl Grid {
         }
     }
 
+    /// With cells of `cell` pixels and no side over `most`, unless a size is `asked` for.
+    pub fn fit(board: Size, asked: Option<u32>, cell: u32, most: u32) -> Self {
+        Self::new(board, asked.unwrap_or(board.rows.max(board.cols).saturating_mul(cell).min(most)))
+    }
+
     pub fn at(self, origin: Point) -> Self {
         Self { origin: origin.round(), ..self }
     }

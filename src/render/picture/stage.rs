@@ -44,8 +44,8 @@ impl Stage {
     }
 
     /// How many frames can be drawn in good time.
-    pub fn max_frames(scene: &Scene, grid: Grid) -> usize {
-        match scene.revision {
+    pub fn max_frames(story: &Story, grid: Grid) -> usize {
+        match story.level.play().scene().revision {
             Some(_) => usize::MAX,
             None => (MAX_READS / grid.blocks.area()).max(MIN_FRAMES),
         }

@@ -1,10 +1,10 @@
 //! A whole story in one picture.
 
+use super::board;
 use super::grid::Grid;
 use super::marks::{Mark, Picture, Point, Stamp};
 use super::page::{LABEL, Page, SMALL};
 use super::route::{self, Route};
-use super::{board, room};
 use crate::level::scene::{Scene, Tile};
 use crate::level::{Move, plural};
 use crate::render::Story;
@@ -23,7 +23,7 @@ pub fn still(story: &Story, size: Option<u32>, budget: &Budget) -> Result<Pictur
     let (start, end) = (first.scene(), last.scene());
     let is_pair = !story.moves.is_empty() && !have_same_tiles(&start, &end);
     let (cell, most) = if is_pair { (80, 900) } else { (95, 1200) };
-    let grid = Grid::new(start.size, size.unwrap_or(room(start.size, cell, most)));
+    let grid = Grid::fit(start.size, size, cell, most);
     let trails = Trail::all(story, grid.blocks, |cell| grid.block(cell), budget)?;
 
     let extent = grid.extent();

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod fences;
+mod legend;
 mod pixels;
 mod steps;
 mod symbols;
@@ -28,7 +29,7 @@ pub struct View {
 impl View {
     /// For output that scrolls. It has room for a board of 64×64.
     pub const PAGE: Self =
-        Self { room: Size::new(134, 132), colours: Colours::Indexed, may_zoom: false };
+        Self { room: Size::new(136, 132), colours: Colours::Indexed, may_zoom: false };
 }
 
 /// What is drawn over a scene.
@@ -85,6 +86,12 @@ impl Window {
 
     fn cells(self) -> impl Iterator<Item = Cell> {
         self.size.cells().map(move |shown| self.cell(shown))
+    }
+
+    fn contains(self, cell: Cell) -> bool {
+        let (row, col) =
+            (cell.row.wrapping_sub(self.first.row), cell.col.wrapping_sub(self.first.col));
+        self.size.contains(Cell::new(row, col))
     }
 
     fn note(self, board: Size) -> Option<String> {

@@ -4,17 +4,18 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::canvas::{Canvas, Letter};
 use super::{Overlay, View, Window};
-use crate::level::scene::{Art, Colour, Fence, Scene, Sprite, Tile};
-use crate::level::{Cell, Move, Size, printable};
+use crate::level::scene::{Art, Colour, Scene, Sprite, Tile};
+use crate::level::{Cell, Move, Size};
 use crate::render::brief;
 use crate::render::picture::marks::{ACCENT, ALARM};
 
 /// The one symbol that fills its cell.
 const SOLID: char = '█';
-const IN_REGION: char = '+';
+pub const IN_REGION: char = '+';
 /// Wide cells are for boards that are no wider than this with them, in text that scrolls.
 const COMFORTABLE: u32 = 100;
-const MAX_LEGEND_LINES: usize = 3;
+/// The legend always has this much room.
+const LEGEND_LINES: u32 = 2;
 
 pub fn draw(scene: &Scene, view: View, overlay: Overlay) -> String {
     let layout = Layout::best(scene, view);
@@ -31,7 +32,10 @@ pub fn draw(scene: &Scene, view: View, overlay: Overlay) -> String {
             scene.fence(window.cell(shown), side)
         });
     }
-    canvas.text(view.colours) + &legend(scene, window, view, overlay)
+    let has_region = overlay.highlight.is_some_and(|highlight| highlight.region.is_some());
+    let spare_lines = view.room.rows.saturating_sub(layout.extent(window.size).rows);
+    let rest = View { room: Size::new(spare_lines, view.room.cols.min(COMFORTABLE)), ..view };
+    canvas.text(view.colours) + &super::legend::draw(scene, window, rest, has_region)
 }
 
 /// How cells are set out in characters.
@@ -47,7 +51,7 @@ impl Layout {
     /// The largest cells with which the whole board fits, or else the smallest.
     fn best(scene: &Scene, view: View) -> Self {
         let gap = u32::from(scene.has_fences());
-        let room = Size::new(view.room.rows.saturating_sub(2), view.room.cols);
+        let room = Size::new(view.room.rows.saturating_sub(LEGEND_LINES), view.room.cols);
         let with = |cell: Size, room: Size| {
             let fit = |room: u32, cell: u32| room.saturating_sub(gap) / (cell + gap);
             let room = Size::new(fit(room.rows, cell.rows), fit(room.cols, cell.cols));
@@ -142,8 +146,9 @@ fn symbol(sprite: &Sprite) -> char {
     Some(sprite.symbol).filter(|symbol| symbol.width() == Some(1)).unwrap_or('?')
 }
 
-fn block(sprite: &Sprite) -> Letter {
-    Letter { symbol: symbol(sprite), ink: sprite.colour.lettering(), ground: sprite.colour }
+pub fn block(sprite: &Sprite) -> Letter {
+    let ground = sprite.colour.with_opacity(255);
+    Letter { symbol: symbol(sprite), ink: ground.lettering(), ground }
 }
 
 /// A sprite in its own colour if that can be read on the ground, and else as a block.
@@ -165,43 +170,4 @@ fn arrow(leaves: impl Fn(Move) -> bool) -> Option<char> {
     let ways =
         Move::STEPS.into_iter().enumerate().map(|(nth, step)| usize::from(leaves(step)) << nth);
     "↑↓↕←↖↙*→↗↘*↔***".chars().nth(ways.sum::<usize>().checked_sub(1)?)
-}
-
-fn legend(scene: &Scene, window: Window, view: View, overlay: Overlay) -> String {
-    let entry = |letter: Letter, name: &str| {
-        (
-            format!("{} {name}", view.colours.paint(letter, &letter.symbol.to_string())),
-            name.width() + 2,
-        )
-    };
-    let plain = |words: String| (words.clone(), words.width());
-    let mut entries: Vec<_> = window.note(scene.size).map(plain).into_iter().collect();
-    for sprite in scene.sprites(window.cells()) {
-        if sprite.symbol != ' ' && !sprite.name.is_empty() {
-            let colour = sprite.colour.over(Colour::INK);
-            let letter = Letter { symbol: symbol(sprite), ink: colour.lettering(), ground: colour };
-            entries.push(entry(letter, &printable(&sprite.name)));
-        }
-    }
-    let has = |gate| {
-        window.cells().any(|cell| Move::STEPS.iter().any(|&side| scene.fence(cell, side) == gate))
-    };
-    entries.extend(has(Fence::ClosedGate).then(|| plain("═ closed gate".into())));
-    entries.extend(has(Fence::OpenGate).then(|| plain("┄ open gate".into())));
-    let region = overlay.highlight.and_then(|highlight| highlight.region.as_ref());
-    entries.extend(region.map(|_| plain(format!("{IN_REGION} within reach"))));
-
-    let (mut lines, mut left) = (Vec::<String>::new(), 0);
-    for (text, width) in entries {
-        match lines.last_mut() {
-            Some(line) if width + 3 <= left => {
-                (*line, left) = (format!("{line}   {text}"), left - width - 3)
-            }
-            _ => {
-                lines.push(text);
-                left = (view.room.cols.min(COMFORTABLE) as usize).saturating_sub(width);
-            }
-        }
-    }
-    lines.iter().take(MAX_LEGEND_LINES).map(|line| format!("{line}\n")).collect()
 }

@@ -12,17 +12,15 @@ use super::{File, Options, animate};
 use crate::render::Story;
 use crate::render::picture::marks::Mark;
 use crate::render::picture::page::Page;
-use crate::render::picture::{Frame, Grid, Stage, room};
+use crate::render::picture::{Frame, Grid, Stage};
 use crate::render::story::Cut;
 use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 60_000;
 
 pub fn write(story: &Story, options: Options, budget: &Budget) -> Result<File, Stop> {
-    let game = story.level.play();
-    let start = game.scene();
-    let grid = Grid::new(start.size, options.size.unwrap_or(room(start.size, 95, 1200)));
-    let limit = Stage::max_frames(&start, grid).min(MAX_FRAMES);
+    let grid = Grid::fit(story.size(), options.size, 95, 1200);
+    let limit = Stage::max_frames(story, grid).min(MAX_FRAMES);
     animate(story, limit, |cut| Ok(page(story, cut, grid, options.speed, budget)?.into_bytes()))
 }
 

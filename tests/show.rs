@@ -1,0 +1,205 @@
+//! `outwit show`, in every format and for every puzzle.
+
+mod common;
+
+use std::fs;
+use std::io::Cursor;
+
+use common::{Run, outwit};
+
+const FORMATS: [&str; 4] = ["svg", "png", "gif", "html"];
+const LONG: &str = include_str!("corpus/large/kitten-long-60.txt");
+/// The cat steps left, and the dog takes two steps after it.
+const CHASE: &str = "K.C....@";
+
+/// Writes a file, and gives what is in it.
+fn show(level: &str, format: &str, more: &[&str]) -> (Run, Vec<u8>) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture").with_extension(format);
+    let run = outwit(&[&["show", "-", "-o", path.to_str().unwrap()], more].concat(), level);
+    let bytes = fs::read(path).unwrap_or_else(|_| panic!("{run:?}"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "a stray file is left");
+    (run, bytes)
+}
+
+fn text(level: &str, more: &[&str]) -> String {
+    let run = outwit(&[&["show", "-"], more].concat(), level);
+    assert_eq!((run.code, &*run.stderr), (0, ""));
+    run.stdout
+}
+
+struct Image {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    fn of_png(bytes: &[u8]) -> Self {
+        let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut rgb).unwrap().width as usize;
+        Self { width, pixels: rgb.as_chunks().0.to_vec() }
+    }
+
+    /// Each frame as it is seen, and its delay.
+    fn of_gif(bytes: &[u8]) -> Vec<(Self, u16)> {
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let decoder = options.read_info(bytes).unwrap();
+        let width = usize::from(decoder.width());
+        let mut pixels = vec![[0; 3]; width * usize::from(decoder.height())];
+        let lay = |frame: gif::Frame| {
+            let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+            for (nth, &[r, g, b, opacity]) in frame.buffer.as_chunks().0.iter().enumerate() {
+                if opacity > 0 {
+                    pixels[(top + nth / across) * width + left + nth % across] = [r, g, b];
+                }
+            }
+            (Self { width, pixels: pixels.clone() }, frame.delay)
+        };
+        decoder.into_iter().map(Result::unwrap).map(lay).collect()
+    }
+
+    /// The median column of the pixels of a colour.
+    fn column_of(&self, colour: [u8; 3]) -> Option<usize> {
+        let places = (0..self.pixels.len()).filter(|&nth| self.pixels[nth] == colour);
+        let mut columns: Vec<_> = places.map(|nth| nth % self.width).collect();
+        columns.sort_unstable();
+        columns.get(columns.len() / 2).copied()
+    }
+}
+
+#[test]
+fn every_example_is_drawn_in_every_format() {
+    for name in ["kitten", "fishy", "colonizers", "maze", "puzzlescript/sokoban"] {
+        let level = fs::read_to_string(format!("examples/{name}.txt")).unwrap();
+        for format in FORMATS {
+            let (run, bytes) = show(&level, format, &["--level", "1", "--size", "200"]);
+            assert!(run.code == 0 && run.stdout.starts_with("Solved in"), "{name}: {run:?}");
+            match format {
+                "png" => assert!(Image::of_png(&bytes).column_of([0x1C, 0x5F, 0xD4]).is_some()),
+                "gif" => assert!(Image::of_gif(&bytes).len() > 5),
+                _ => assert!(String::from_utf8(bytes).unwrap().contains(run.stdout.trim())),
+            }
+        }
+    }
+}
+
+#[test]
+fn text_shows_the_route_and_each_step_of_a_pursuer() {
+    let expected = "\
+Kitten, 1×8
+
+ K  ←  C  ·  ·  ·  ·  @
+C cat   K kitten   @ dog
+
+  1 L   C → 1,2   @ → 1,7 → 1,6
+  2 L   C → 1,1   @ → 1,5 → 1,4
+
+Solved in 2 moves, the fewest possible.
+";
+    assert_eq!(text(CHASE, &[]), expected);
+}
+
+#[test]
+fn text_shows_walls_gates_and_what_is_within_reach() {
+    let maze = "+-+-+-+\n|T .=E|\n+:+-+-+\n|.|. .|\n+-+-+-+";
+    let expected = "\
+┏━━━━━━━━━━━┓
+┃ T   + ║ E ┃
+┃┄┄┄┏━━━━━━━┫
+┃ + ┃ ·   · ┃
+┗━━━┻━━━━━━━┛
+T hero   E exit   ═ closed gate   ┄ open gate   + within reach
+
+Unsolvable: ";
+    let shown = text(maze, &[]);
+    assert!(shown.contains(expected), "{shown}");
+}
+
+#[test]
+fn moves_are_drawn_as_far_as_they_go() {
+    for (moves, last_step, caption) in [
+        ("RRL", "2 R", "Lost at move 2 (R): the dog caught the cat at 1,5."),
+        ("LUL", "1 L", "Illegal at move 2 (U): the cat can't leave the board."),
+        ("LLR", "2 L", "Illegal at move 3 (R): the level is already won."),
+        ("L", "1 L", "Unfinished after 1 move."),
+    ] {
+        let shown = text(CHASE, &[moves]);
+        let lines: Vec<_> = shown.lines().rev().collect();
+        assert!(lines[0] == caption && lines[2].trim().starts_with(last_step), "{shown}");
+    }
+}
+
+#[test]
+fn a_gif_rests_on_each_step_of_a_pursuer() {
+    let frames = Image::of_gif(&show(CHASE, "gif", &["L", "--size", "800"]).1);
+    let at_rest = frames.iter().filter(|(_, delay)| *delay > 4);
+    let mut dog: Vec<_> =
+        at_rest.map(|(image, _)| image.column_of([0x7D, 0x54, 0x40]).unwrap()).collect();
+    dog.dedup();
+    let steps: Vec<_> = dog.array_windows().map(|[from, to]| from - to).collect();
+    assert_eq!(steps, [100, 100]);
+}
+
+#[test]
+fn a_long_solution_gives_small_files_and_says_what_is_skipped() {
+    for format in FORMATS {
+        let (run, bytes) = show(LONG, format, &["--size", "300"]);
+        assert_eq!(run.stdout, "Solved in 15,374 moves, the fewest possible.\n");
+        assert!(bytes.len() < 2 << 20, "{format}: {} bytes", bytes.len());
+        let note =
+            if format == "gif" { "Frames are skipped: one move in 39 is shown.\n" } else { "" };
+        assert_eq!(run.stderr, note);
+    }
+}
+
+#[test]
+fn boards_of_any_shape_are_drawn() {
+    let row = format!("1 100000\n9 {}\n1 1 1 100000", "1 ".repeat(99_999));
+    let column = format!("C\n{}K", ".\n".repeat(2000));
+    for level in ["K", &row, &column] {
+        for format in FORMATS {
+            let (run, bytes) = show(level, format, &["--size", "100"]);
+            assert!(run.code == 0 && bytes.len() <= 5 << 20, "{run:?}");
+        }
+    }
+    let shown = text(&column, &[""]);
+    assert!(
+        shown.contains("(cells 1,1 to 134,1 of 2002×1)   C cat   K kitten at 2002,1"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_title_stays_text() {
+    let level = format!("title: </title><script>x</script> & \"{{film}}\" 猫\u{FFFF}\n{CHASE}");
+    let escaped =
+        "&lt;/title&gt;&lt;script&gt;x&lt;/script&gt; &amp; &quot;{film}&quot; 猫\u{FFFD}";
+    for format in ["svg", "html"] {
+        let page = String::from_utf8(show(&level, format, &[]).1).unwrap();
+        assert!(page.contains(escaped) && !page.contains("<script>x"), "{format}");
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_draws_the_level_and_claims_nothing() {
+    let (run, _) = show(LONG, "svg", &["--max-states", "10"]);
+    assert_eq!(run.code, 3);
+    assert!(run.stdout.starts_with("Not known to be solvable"), "{run:?}");
+}
+
+#[test]
+fn a_failure_leaves_the_old_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, level, cause) in [
+        ("a.jpg", CHASE, "must end in .svg, .png, .gif or .html"),
+        ("a.png", "C.C.K", "error: -:1:3"),
+    ] {
+        let path = folder.path().join(name);
+        fs::write(&path, "old").unwrap();
+        let run = outwit(&["show", "-", "-o", path.to_str().unwrap()], level);
+        assert!(run.code == 2 && run.stderr.contains(cause), "{run:?}");
+        assert_eq!(fs::read_to_string(path).unwrap(), "old");
+    }
+}
