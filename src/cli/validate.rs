@@ -1,11 +1,68 @@
 //! `outwit validate`.
 
-use super::run::{Exit, Failure};
+use std::ffi::OsString;
+use std::io::{self, Read};
 
+use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
+use super::run::flags::{self, RuleFlags};
+use super::run::{Exit, Failure, input};
+use crate::level::{Kind, Settings};
+
+/// No valid input is as long, so a longer one has a fault in this much of it.
+const MAX_INPUT: u64 = 64 << 20;
+
+/// Be a contest system's input validator: accept only the contest's exact format and limits
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(after_help = "\
+Example:
+  outwit validate kitten < 01.in
 
-pub fn run(_: &Args) -> Result<Exit, Failure> {
-    Err(Failure::usage("validate is not available in this version"))
+The exit code is 0 for a valid input and 1 for another; with --kattis, 42 and 43. It is 3 for bad
+usage, or if standard input can't be read.")]
+pub struct Args {
+    /// The contest's puzzle
+    #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
+    puzzle: &'static Kind,
+
+    /// Use the exit codes of the Kattis problem format
+    #[arg(long)]
+    kattis: bool,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    /// Flags that Kattis passes on from the problem package; they are ignored
+    #[arg(requires = "kattis", trailing_var_arg = true, allow_hyphen_values = true)]
+    ignored: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    Ok(match (is_valid(args), args.kattis) {
+        (Ok(true), false) => Exit::Yes,
+        (Ok(false), false) => Exit::No,
+        (Ok(true), true) => KATTIS_ACCEPTED,
+        (Ok(false), true) => KATTIS_REJECTED,
+        (Err(failure), _) => {
+            failure.report();
+            JURY_FAULT
+        }
+    })
+}
+
+fn is_valid(args: &Args) -> Result<bool, Failure> {
+    let contest = args.puzzle.contest.expect("only contest puzzles are offered");
+    let settings = settings(args.puzzle, &args.rules)?;
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(MAX_INPUT).read_to_end(&mut bytes);
+    read.map_err(|error| Failure::usage(format!("can't read standard input: {error}")))?;
+    let admitted = contest.admit(&bytes, &settings);
+    Ok(admitted.map_err(|fault| Failure::reading(input::STDIN, fault).report()).is_ok())
+}
+
+/// The options for inputs that have no header to give any.
+pub fn settings(puzzle: &Kind, rules: &RuleFlags) -> Result<Settings, Failure> {
+    let mut settings = Settings::new(puzzle.options);
+    let overruled = settings.overrule(&rules.rules);
+    overruled.map_err(|cause| Failure::usage(format!("--rule for {}: {cause}", puzzle.name)))?;
+    Ok(settings)
 }

@@ -1,0 +1,113 @@
+//! The inputs of a stress test, for every contest, without a program to run.
+
+use std::sync::LazyLock;
+
+use crate::level::contest::stress::{Jury, Shrinker, Trial, series};
+use crate::level::file::Overrides;
+use crate::level::{Engine, Kind, Settings};
+use crate::puzzles::{self, TABLE};
+use crate::search::Budget;
+
+const RUNS: u64 = 300;
+
+/// Each contest's inputs, with the right output of each.
+type Inputs = Vec<(String, String)>;
+static SERIES: LazyLock<Vec<(&Kind, Inputs)>> = LazyLock::new(|| {
+    let texts = |trial: Trial| (trial.input, trial.key.output().to_owned());
+    let inputs = |kind| series(&jury(kind), 1, RUNS, u64::MAX).map(texts).collect();
+    contests().map(|kind| (kind, inputs(kind))).collect()
+});
+
+fn contests() -> impl Iterator<Item = &'static Kind> {
+    TABLE.iter().copied().filter(|kind| kind.contest.is_some())
+}
+
+fn jury(kind: &Kind) -> Jury {
+    Jury::new(kind.contest.unwrap(), kind.options, Settings::new(kind.options))
+}
+
+fn inputs(name: &str) -> &'static Inputs {
+    &SERIES.iter().find(|(kind, _)| kind.name == name).unwrap().1
+}
+
+fn assert_valid(kind: &Kind, input: &str) {
+    let admitted = kind.contest.unwrap().admit(input.as_bytes(), &Settings::new(kind.options));
+    assert_eq!(admitted, Ok(()), "{input}");
+    assert!(kind.name != "kitten" || input.contains('C'), "{input}");
+}
+
+#[test]
+fn inputs_are_valid_and_mix_both_verdicts() {
+    for (kind, inputs) in &*SERIES {
+        assert_eq!(inputs.len() as u64, RUNS);
+        inputs.iter().for_each(|(input, _)| assert_valid(kind, input));
+        let contest = kind.contest.unwrap();
+        for word in [contest.yes, contest.no] {
+            let count = inputs.iter().filter(|(_, output)| output.starts_with(word)).count();
+            assert!(count > inputs.len() / 4, "{} has only {count} of {word}", kind.name);
+        }
+    }
+}
+
+#[test]
+fn inputs_grow_to_the_limits() {
+    let ends = [("kitten", "60 60\n"), ("fishy", "8 "), ("colonizers", "1\n1000 1000\n")];
+    for (name, start) in ends {
+        assert!(inputs(name).last().unwrap().0.starts_with(start), "{name}");
+        assert!(inputs(name)[..10].iter().all(|(input, _)| input.len() < 30), "{name}");
+    }
+    assert!(inputs("fishy").iter().any(|(input, _)| input.starts_with("8 8\n")));
+    assert!(inputs("colonizers").iter().any(|(_, output)| output.lines().count() > 100));
+    assert!(inputs("kitten").iter().any(|(_, output)| output.len() > 60 * 60));
+}
+
+#[test]
+fn random_inputs_part_each_reading_from_the_rules() {
+    let readings = [
+        ("kitten", &["wait=yes", "goal=touch", "dog-steps=1", "dog-steps=3"][..]),
+        ("fishy", &["origin=1", "wait=yes", "erase=both", "days=any"]),
+        ("colonizers", &["walk-back=no", "mine=free"]),
+    ];
+    for (name, rules) in readings {
+        for (key, value) in rules.iter().map(|rule| rule.split_once('=').unwrap()) {
+            let kind = puzzles::named(name).unwrap();
+            let overrides = Overrides { kind: Some(kind), rules: vec![(key.into(), value.into())] };
+            let (contest, budget) = (kind.contest.unwrap(), Budget::new().states(10_000));
+            let differs = |(input, output): &&(String, String)| {
+                let other = contest.output(input, TABLE, overrides.clone(), Engine::Fast, &budget);
+                other.is_ok_and(|other| other.lines().next() != output.lines().next())
+            };
+            let count = inputs(name)[20..200].iter().filter(differs).count();
+            assert!(count >= 2, "{name} with {key}={value} differs on {count}");
+        }
+    }
+}
+
+/// The sums are the same on every platform. They change only with the way inputs are drawn.
+#[test]
+fn a_seed_gives_the_same_inputs() {
+    let sum = |(_, inputs): &(_, Inputs)| {
+        let bytes = inputs.iter().flat_map(|(input, _)| input.bytes());
+        bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+    };
+    assert_eq!(SERIES.iter().map(sum).collect::<Vec<_>>(), [2606691907, 1559542389, 2169141243]);
+}
+
+#[test]
+fn shrinking_stays_within_the_format_and_ends_small() {
+    for kind in contests() {
+        let jury = jury(kind);
+        for mut smallest in series(&jury, 2, 60, 100).skip(30) {
+            // Stands for a program that is wrong whenever the answer is this one.
+            let verdict = smallest.key.verdicts().next();
+            let mut shrinker = Shrinker::new(&jury);
+            while let Some(trial) = shrinker.next(&smallest) {
+                assert_valid(kind, &trial.input);
+                if trial.key.verdicts().next() == verdict {
+                    smallest = trial;
+                }
+            }
+            assert!(smallest.input.len() < 40, "{}", smallest.input);
+        }
+    }
+}

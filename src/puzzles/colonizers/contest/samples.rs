@@ -1,0 +1,154 @@
+//! Colonizers inputs for a stress test.
+
+use std::fmt::Write;
+
+use crate::level::contest::stress::{Board, Dice, Sample, bands};
+use crate::level::{Cell, Settings, Size};
+use crate::puzzles::colonizers::parse::MAX_STRENGTH;
+
+/// On a large board a ring of unbeatable cells at this distance from the start bounds the fights,
+/// so that a right program in a slow language passes.
+const REACH: u32 = 150;
+const SMALL_CASE: Size = Size::new(5, 5);
+
+/// The columns, the strengths, and the numbers of the start and the mine in reading order.
+const EDGES: &[(u32, &[u64], [usize; 2])] = &[
+    (1, &[0], [0, 0]),                              // the start is the mine
+    (2, &[2, 1], [0, 1]),                           // one fight
+    (2, &[1, 1], [0, 1]),                           // a tie loses, against the mine too
+    (1, &[0, 0], [1, 0]),                           // even at 0
+    (2, &[1, 9], [0, 0]),                           // the start takes no revenge
+    (3, &[1, 2, 2], [1, 2]),                        // walking back
+    (3, &[2, 1, 4], [0, 1]),                        // revenge comes before the win
+    (3, &[2, 1, 3], [0, 1]),                        // an equal takes none
+    (3, &[9, 2, 1], [1, 2]),                        // nor does a neighbour of the start
+    (3, &[3, 2, 4], [0, 2]),                        // the gain counts before revenge
+    (2, &[2, 9, 9, 1], [0, 3]),                     // no step across a corner
+    (5, &[2, 3, 1, 6, 0], [1, 4]),                  // a cell that had to wait falls later
+    (3, &[2, 1, 1, 1, 1, 4], [0, 5]),               // of two ways to a cell, the longer one wins
+    (3, &[1 << 31, 1 << 30, 3 << 29], [0, 2]),      // past 31 bits
+    (2, &[1 << 32, 1], [0, 1]),                     // past 32 bits
+    (2, &[MAX_STRENGTH, MAX_STRENGTH - 1], [0, 1]), // equal in floating point
+];
+
+/// Each case has its strengths, and marks for the start and the mine.
+struct Cases(Vec<Board>);
+
+pub fn edges() -> Vec<Box<dyn Sample>> {
+    let case = |&(cols, strengths, marks): &(u32, &[u64], [usize; 2])| {
+        let size = Size::new(strengths.len() as u32 / cols, cols);
+        Board { size, values: strengths.into(), marks: marks.map(|at| size.cell(at)).into() }
+    };
+    // Its sum passes 63 bits and then 64, in each case to a value that loses the next fight.
+    let mut overflow = [MAX_STRENGTH - 1; 20];
+    overflow[0] = MAX_STRENGTH;
+    let cases: Vec<_> = EDGES.iter().map(case).chain([case(&(20, &overflow, [0, 19]))]).collect();
+    let alone = cases.iter().map(|case| vec![case.clone()]);
+    alone.chain([cases.clone()]).map(|cases| Cases(cases).boxed()).collect()
+}
+
+/// A square is one case. The cells of another size may be spent on many, or on one long line.
+pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn Sample> {
+    let cells = size.area() as u32;
+    let sizes = match dice.up_to(9) {
+        _ if size.rows == size.cols => vec![size],
+        0..=1 => vec![dice.pick(&[Size::new(1, cells), Size::new(cells, 1)])],
+        2..=5 => (0..2 + cells / 16).map(|_| dice.within(SMALL_CASE)).collect(),
+        _ => vec![size],
+    };
+    Cases(sizes.into_iter().map(|size| case(dice, size)).collect()).boxed()
+}
+
+fn case(dice: &mut Dice, size: Size) -> Board {
+    let mut board = Board::new(size, vec![dice.cell(size), dice.cell(size)], |_| 0);
+    let family = dice.up_to(5);
+    if size.rows + size.cols > REACH {
+        fence(dice, &mut board);
+    } else if family == 0 {
+        scatter(dice, &mut board, MAX_STRENGTH);
+    } else if family == 1 {
+        ladder(dice, &mut board);
+    } else {
+        let most = dice.pick(&[2, 4, 9, 20, 100]);
+        scatter(dice, &mut board, most);
+    }
+    if dice.percent(25) {
+        make_mine_last(dice, &mut board);
+    }
+    board
+}
+
+/// Strengths up to `most`, with a start that stands a chance.
+fn scatter(dice: &mut Dice, board: &mut Board, most: u64) {
+    let weak = dice.pick(&[most / 4, most / 2, most]);
+    board.values.fill_with(|| {
+        let limit = dice.pick(&[weak, most]);
+        dice.up_to(limit)
+    });
+    let start = board.marks[0];
+    board[start] = most - dice.up_to(most / 2);
+}
+
+/// Strengths that grow with the player's, so that many fights are decided by 1.
+fn ladder(dice: &mut Dice, board: &mut Board) {
+    let start = board.marks[0];
+    let turn = |cell: Cell| (cell.distance(start) + dice.between(0, 3), cell);
+    let mut order: Vec<_> = board.size.cells().filter(|&cell| cell != start).map(turn).collect();
+    order.sort_unstable();
+    let mut strength = 1 + dice.up_to(3);
+    board[start] = strength;
+    for (_, cell) in order {
+        board[cell] =
+            dice.pick(&[strength - 1, strength - 1, strength / 2, strength / 4, 1, strength]);
+        strength = MAX_STRENGTH.min(strength + board[cell]);
+    }
+}
+
+fn fence(dice: &mut Dice, board: &mut Board) {
+    let most = dice.pick(&[9, 1000, 1_000_000_000]);
+    scatter(dice, board, most);
+    let start = board.marks[0];
+    for cell in board.size.cells().filter(|cell| cell.distance(start) == REACH) {
+        board[cell] = MAX_STRENGTH;
+    }
+    let near: Vec<_> = board.size.cells().filter(|cell| cell.distance(start) < REACH).collect();
+    board.marks[1] = dice.pick(&near);
+}
+
+/// Makes the mine about as strong as the cells that can be cleared before it, so one missed shows.
+fn make_mine_last(dice: &mut Dice, board: &mut Board) {
+    let mine = board.marks[1];
+    let before = board.size.cells().filter(|cell| cell.distance(mine) > 1);
+    let sum = before.fold(0, |sum, cell| MAX_STRENGTH.min(sum + board[cell]));
+    board[mine] = MAX_STRENGTH.min(sum + dice.up_to(2));
+}
+
+impl Sample for Cases {
+    fn text(&self, _: &Settings) -> String {
+        let mut text = format!("{}\n", self.0.len());
+        let mut line = |numbers: &[u64]| {
+            for (number, left) in numbers.iter().zip((0..numbers.len()).rev()) {
+                let gap = if left == 0 { '\n' } else { ' ' };
+                write!(text, "{number}{gap}").expect("a string takes any text");
+            }
+        };
+        for Board { size, values, marks } in &self.0 {
+            line(&[size.rows, size.cols].map(u64::from));
+            values.chunks(size.cols as usize).for_each(&mut line);
+            let places = [marks[0].row, marks[0].col, marks[1].row, marks[1].col];
+            line(&places.map(|place| u64::from(place) + 1));
+        }
+        text
+    }
+
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn Sample>> + '_> {
+        let Self(cases) = self;
+        let fewer = bands(cases.len())
+            .skip(1)
+            .map(|band| [&cases[..band.start], &cases[band.end..]].concat());
+        let plainer = cases.iter().enumerate().flat_map(move |(nth, case)| {
+            case.simpler().map(move |case| [&cases[..nth], &[case], &cases[nth + 1..]].concat())
+        });
+        Box::new(fewer.chain(plainer).map(|cases| Cases(cases).boxed()))
+    }
+}

@@ -1,0 +1,47 @@
+//! Fishy Study as the contest set it.
+
+mod samples;
+
+use super::parse;
+use super::rules::Options;
+use crate::level::contest::stress::Samples;
+use crate::level::contest::{Contest, Exact};
+use crate::level::text::Lines;
+use crate::level::{AnyPuzzle, Engine, Fault, ReadError, Settings};
+use crate::search::Budget;
+
+pub const CONTEST: Contest = Contest {
+    judge,
+    yes: "Yes",
+    no: "No",
+    replay: None,
+    validate,
+    samples: Samples { max_side: MAX_SIDE, edges: samples::edges, draw: samples::draw },
+};
+
+const MAX_SIDE: u32 = 8;
+const MAX_DAYS: u64 = 8;
+
+fn judge(
+    body: Lines,
+    settings: &Settings,
+    engine: Engine,
+    budget: &Budget,
+    output: &mut String,
+) -> Result<(), ReadError> {
+    let level = parse::read(body, settings)?;
+    let solvable = level.play().can_win(engine, budget).map_err(|stopped| stopped.by)?;
+    output.extend([if solvable { CONTEST.yes } else { CONTEST.no }, "\n"]);
+    Ok(())
+}
+
+fn validate(input: &mut Exact, settings: &Settings) -> Result<(), Fault> {
+    let [side, _] = input.numbers([
+        ("the board's side", 1..=MAX_SIDE.into()),
+        ("the number of days", 0..=MAX_DAYS),
+    ])?;
+    let origin = u64::from(Options::new(settings).origin);
+    let place = || origin..=origin + side - 1;
+    input.numbers([("the urchin's row", place()), ("the urchin's column", place())])?;
+    (0..2 * side).try_for_each(|_| input.row(side, "01", |_| Ok(())))
+}

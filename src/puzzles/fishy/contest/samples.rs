@@ -1,0 +1,182 @@
+//! Fishy levels for a stress test.
+//!
+//! A random target is almost never reached. So a sample keeps some moves in place of a target, and
+//! its target is what they lead to, give or take a few cells. That also lets it shrink: when a fish
+//! is taken from the start, the target follows.
+
+use super::MAX_DAYS;
+use crate::level::contest::stress::{Board, Dice, Sample, is_light};
+use crate::level::{Axis, Cell, Move, Settings, Size};
+use crate::puzzles::fishy::parse;
+use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
+use crate::search::Rules;
+
+/// A search in Python gets through these in about half a second.
+const MAX_STATES: u64 = 6_000;
+
+/// The bits of a cell's value.
+const FISH: u64 = 1;
+const FLIPPED_IN_TARGET: u64 = 2;
+
+/// The days, the urchin's row and column, the start and the target.
+const EDGES: &[(u64, [u32; 2], &str, &str)] = &[
+    (0, [0, 0], "0", "0"),                 // won on day 0
+    (0, [0, 0], "0", "1"),                 // no days
+    (0, [0, 0], "1", "1"),                 // the fish under the urchin is there at first
+    (1, [0, 0], "1", "0"),                 // the urchin can't move, so no day passes
+    (1, [0, 0], "1", "1"),                 // won before the last day
+    (0, [1, 1], "1000", "0000"),           // one day too few
+    (1, [1, 1], "1000", "0000"),           // just enough days
+    (1, [1, 1], "1111", "1011"),           // the erased fish still counts as a neighbour
+    (1, [1, 1], "1111", "1110"),           // the urchin may not stay
+    (1, [1, 1], "1111", "0111"),           // nor step across a corner
+    (1, [0, 1], "1110", "1110"),           // nothing is born under the urchin
+    (1, [1, 1], "1101", "1011"),           // it moves before Life does
+    (8, [0, 0], "000111000", "010010010"), // a blinker, won on the first of many days
+    (1, [2, 2], "111000000", "010010000"), // the board doesn't wrap round
+    (1, [1, 2], "111111111", "101000101"), // crowded fish die
+];
+
+#[derive(Clone)]
+struct Study {
+    /// Its one mark is the urchin.
+    board: Board,
+    days: u64,
+    /// Any that would leave the board are passed over.
+    moves: Vec<Move>,
+    /// Whether the moves are made under `erase: both`.
+    erase_first: bool,
+}
+
+pub fn edges() -> Vec<Box<dyn Sample>> {
+    let study = |&(days, [row, col], start, target): &(u64, [u32; 2], &str, &str)| {
+        let side = start.len().isqrt() as u32;
+        let values = start
+            .chars()
+            .zip(target.chars())
+            .map(|(from, to)| value(from == '1', to == '1'))
+            .collect();
+        let board = Board { size: Size::new(side, side), values, marks: vec![Cell::new(row, col)] };
+        Study { board, days, moves: Vec::new(), erase_first: false }.boxed()
+    };
+    EDGES.iter().map(study).collect()
+}
+
+pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn Sample> {
+    let side = size.rows.max(size.cols);
+    loop {
+        let study = Study::random(dice, Size::new(side, side));
+        if is_light(&study.level(0), MAX_STATES) {
+            return study.boxed();
+        }
+    }
+}
+
+impl Study {
+    /// Now and then the moves break a rule, so that the target is only just out of reach.
+    fn random(dice: &mut Dice, size: Size) -> Self {
+        let (density, urchin) = (dice.pick(&[20, 35, 50, 70]), dice.cell(size));
+        let mut board = Board::new(size, vec![urchin], |_| u64::from(dice.percent(density)) * FISH);
+        if dice.percent(15) {
+            board[dice.cell(size)] |= FLIPPED_IN_TARGET;
+        }
+        let days = dice.up_to(MAX_DAYS.min(2 * u64::from(size.rows)));
+        let fewer = dice.up_to(days);
+        let length = dice.pick(&[days, days, fewer, days + 1]);
+        let (may_wait, mut at) = (dice.percent(20), urchin);
+        let step = |_| {
+            let mv = dice.pick(Move::steps(may_wait));
+            let mv = if size.step(at, mv).is_some() { mv } else { mv.opposite() };
+            at = size.step(at, mv).unwrap_or(at);
+            mv
+        };
+        let moves = (0..length).map(step).collect();
+        Self { board, days, moves, erase_first: dice.percent(15) }
+    }
+
+    fn rows(&self, bit: u64) -> Vec<u64> {
+        let word = |row: &[u64]| {
+            row.iter().rfold(0, |word, value| word << 1 | u64::from(value & bit != 0))
+        };
+        self.board.values.chunks(self.board.size.cols as usize).map(word).collect()
+    }
+
+    fn start(&self) -> State {
+        State { fish: self.rows(FISH), urchin: self.board.marks[0] }
+    }
+
+    fn target(&self) -> Vec<u64> {
+        let flips = self.rows(FLIPPED_IN_TARGET);
+        self.played(&self.moves).fish.iter().zip(flips).map(|(row, flips)| row ^ flips).collect()
+    }
+
+    fn level(&self, origin: u32) -> Fishy {
+        let options =
+            Options { origin, may_wait: false, erase_first: false, days: Days::AsWritten };
+        Fishy { start: self.start(), target: self.target(), written_days: self.days, options }
+    }
+
+    fn played(&self, moves: &[Move]) -> State {
+        let options =
+            Options { origin: 0, may_wait: true, erase_first: self.erase_first, days: Days::Any };
+        let level =
+            Fishy { options, start: self.start(), target: self.rows(FISH), written_days: 0 };
+        let mut state = level.start.clone();
+        moves.iter().for_each(|&mv| _ = level.step(&mut state, mv));
+        state
+    }
+
+    /// The same target, from the position after the first move.
+    fn a_day_later(&self) -> Option<Self> {
+        let (first, rest) = self.moves.split_at_checked(1)?;
+        let State { fish, urchin } = self.played(first);
+        let value = |cell| (self.board[cell] & !FISH) + u64::from(is_fish(&fish, cell)) * FISH;
+        let board = Board::new(self.board.size, vec![urchin], value);
+        Some(Self { board, days: self.days.saturating_sub(1), moves: rest.into(), ..*self })
+    }
+
+    /// The same level, with a target that no longer follows the start.
+    fn frozen(&self) -> Self {
+        let (start, target) = (self.rows(FISH), self.target());
+        let value = |cell| value(is_fish(&start, cell), is_fish(&target, cell));
+        let board = Board::new(self.board.size, self.board.marks.clone(), value);
+        Self { board, moves: Vec::new(), ..*self }
+    }
+
+    /// The level less one of its outer rows and one of its outer columns.
+    fn trimmed(self) -> impl Iterator<Item = Self> {
+        let last = self.board.size.rows as usize - 1;
+        let corners = [(last, last), (0, 0), (0, last), (last, 0)];
+        corners.into_iter().filter(move |_| last > 0).map(move |(row, col)| {
+            let board = self.board.without(Axis::Vertical, row..row + 1);
+            Self { board: board.without(Axis::Horizontal, col..col + 1), ..self.clone() }
+        })
+    }
+}
+
+/// A cell that is a fish or not at the start, and in a target that no move leads to.
+fn value(at_start: bool, in_target: bool) -> u64 {
+    u64::from(at_start) * FISH + u64::from(at_start != in_target) * FLIPPED_IN_TARGET
+}
+
+fn is_fish(rows: &[u64], cell: Cell) -> bool {
+    rows[cell.row as usize] >> cell.col & 1 == 1
+}
+
+impl Sample for Study {
+    fn text(&self, settings: &Settings) -> String {
+        parse::write(&self.level(Options::new(settings).origin))
+    }
+
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn Sample>> + '_> {
+        let shorter = |days: u64, dropped: usize| {
+            let moves = self.moves[..self.moves.len().checked_sub(dropped)?].into();
+            Some(Self { days: self.days.checked_sub(days)?, moves, ..self.clone() })
+        };
+        let sooner = [self.a_day_later(), shorter(1, 1), shorter(1, 0), shorter(0, 1)];
+        let boards = self.board.lowered().chain(self.board.nudged());
+        let plainer = boards.map(|board| Self { board, ..self.clone() });
+        let studies = sooner.into_iter().flatten().chain(self.clone().trimmed()).chain(plainer);
+        Box::new(studies.chain(self.frozen().trimmed()).map(Self::boxed))
+    }
+}

@@ -1,0 +1,74 @@
+//! Kitten rescue as the contest set it.
+
+mod samples;
+
+use super::parse;
+use crate::level::contest::stress::Samples;
+use crate::level::contest::{Contest, Exact, Replay};
+use crate::level::text::Lines;
+use crate::level::{AnyPuzzle, Engine, Fault, Move, ReadError, Settings, Size, Verdict};
+use crate::search::Budget;
+
+pub const CONTEST: Contest = Contest {
+    judge,
+    yes: "Yes",
+    no: "No",
+    replay: Some(replay),
+    validate,
+    samples: Samples { max_side: MAX_SIDE, edges: samples::edges, draw: samples::draw },
+};
+
+const MAX_SIDE: u32 = 60;
+const MAX_MOVES: u64 = 100_000;
+
+/// The cap binds only on boards of contest size.
+fn max_moves(size: Size) -> u64 {
+    if size.rows.max(size.cols) <= MAX_SIDE { MAX_MOVES } else { u64::MAX }
+}
+
+fn judge(
+    body: Lines,
+    settings: &Settings,
+    engine: Engine,
+    budget: &Budget,
+    output: &mut String,
+) -> Result<(), ReadError> {
+    let level = parse::read(body, settings)?;
+    match level.play().solve(engine, &budget.within_moves(max_moves(level.size()))) {
+        Verdict::Solved(solution) => {
+            let moves = Move::spell(solution.moves().unwrap_or_default());
+            output.extend([CONTEST.yes, "\n", &moves, "\n"]);
+        }
+        Verdict::Unsolvable(_) => output.extend([CONTEST.no, "\n"]),
+        Verdict::Unknown(stopped) => return Err(stopped.by.into()),
+    }
+    Ok(())
+}
+
+fn replay(body: Lines, settings: &Settings) -> Result<Replay, Fault> {
+    let level = parse::read(body, settings)?;
+    Ok(Replay { max_moves: max_moves(level.size()), level: Box::new(level) })
+}
+
+fn validate(input: &mut Exact, _: &Settings) -> Result<(), Fault> {
+    let side = || 1..=MAX_SIDE.into();
+    let [rows, cols] =
+        input.numbers([("the number of rows", side()), ("the number of columns", side())])?;
+    let (top, mut pieces) = (*input, Vec::new());
+    for _ in 0..rows {
+        input.row(cols, ".#CK@", |symbol| {
+            if pieces.contains(&symbol) {
+                return Err(format!("the board has a second `{}`", char::from(symbol)));
+            }
+            pieces.extend(b"CK@".contains(&symbol).then_some(symbol));
+            Ok(())
+        })?;
+    }
+    if !pieces.contains(&b'K') {
+        return Err(top.fault("the board has no kitten `K`"));
+    }
+    if !pieces.contains(&b'C') && rows * cols > 1 {
+        return Err(top.fault("the board has no cat `C`"));
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! `outwit stress`, on programs made of `outwit judge` and the shell.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
+use common::{OUTWIT, Run, outside_corpus, outwit};
+use tempfile::NamedTempFile;
+
+const DIAGNOSIS: &str = "matches another reading";
+
+/// Tests a shell script, in which `$0` is outwit.
+fn stress(puzzle: &str, flags: &[&str], script: &str) -> Run {
+    outwit(&[&["stress", puzzle], flags, &["--", "sh", "-c", script, OUTWIT]].concat(), "")
+}
+
+#[track_caller]
+fn assert_finding(puzzle: &str, run: &Run, words: &str) {
+    assert!(run.code == 1 && run.stderr.contains(words), "{run:?}");
+    assert_eq!(outwit(&["validate", puzzle], &run.stdout).code, 0, "{run:?}");
+}
+
+/// Each of the processes listed in `file`, of which there are `count`, has ended.
+fn assert_all_gone(file: &Path, count: usize) {
+    let pids = fs::read_to_string(file).unwrap();
+    assert!(pids.lines().count() >= count, "{pids:?}");
+    for pid in pids.lines() {
+        let probe = Command::new("sh").args(["-c", "kill -0 $0", pid]).output().unwrap();
+        assert!(!probe.status.success(), "{pid} still runs");
+    }
+}
+
+#[test]
+fn passes_a_right_program() {
+    for puzzle in ["kitten", "fishy", "colonizers"] {
+        let run =
+            stress(puzzle, &["--runs", "40", "--max-cells", "900"], &format!("$0 judge {puzzle}"));
+        assert!(
+            run.code == 0 && run.stdout.is_empty() && run.stderr.contains("40 runs"),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn passes_a_program_that_follows_the_given_rules() {
+    for (puzzle, rule) in
+        [("fishy", "origin=1"), ("kitten", "wait=yes"), ("colonizers", "mine=free")]
+    {
+        let flags = ["--runs", "30", "--max-cells", "16", "--rule", rule];
+        let run = stress(puzzle, &flags, &format!("$0 judge {puzzle} --rule {rule}"));
+        assert_eq!(run.code, 0, "{run:?}");
+    }
+}
+
+#[test]
+fn names_the_reading_that_a_program_follows() {
+    let readings = [
+        ("kitten", "--rule goal=touch", "rules: `goal: touch`.\n"),
+        (
+            "kitten",
+            "--rule wait=yes --rule dog-steps=1",
+            "rules: `wait: yes` with `dog-steps: 1`.\n",
+        ),
+        ("kitten", "--rule wait=yes", "rules: `wait: yes`.\n"),
+        ("fishy", "--rule origin=1", "rules: `origin: 1`.\n"),
+        ("fishy", "--rule erase=both", "rules: `erase: both`.\n"),
+        ("colonizers", "--rule walk-back=no", "rules: `walk-back: no`.\n"),
+    ];
+    for (puzzle, rules, words) in readings {
+        assert_finding(puzzle, &stress(puzzle, &[], &format!("$0 judge {puzzle} {rules}")), words);
+    }
+}
+
+#[test]
+fn names_no_reading_for_a_program_that_only_begins_like_one() {
+    let script =
+        r#"i=$(cat); [ ${#i} -gt 30 ] && echo No || echo "$i" | $0 judge kitten --rule goal=touch"#;
+    let run = stress("kitten", &[], script);
+    assert_finding("kitten", &run, "wrong answer: the answer is No, not Yes");
+    assert!(run.stderr.contains("expected:\n  No\nactual:\n  Yes\n  R\n"), "{run:?}");
+    assert!(!run.stderr.contains(DIAGNOSIS), "{run:?}");
+}
+
+#[test]
+fn shrinks_a_failure_that_needs_a_large_board() {
+    let script = r#"read n m; [ $n -lt 20 ] || exit 7; (echo $n $m; cat) | $0 judge kitten"#;
+    let run = stress("kitten", &["--runs", "40"], script);
+    assert_finding("kitten", &run, "crash: the program ended with exit status: 7");
+    assert!(run.stdout.starts_with("20 1\n") && !run.stdout.contains(['#', '@']), "{run:?}");
+}
+
+#[test]
+fn reports_each_way_to_fail() {
+    let ways = [
+        ("true", "malformed output"),
+        ("echo oops >&2; kill -KILL $$", "its standard error:\n  oops\n"),
+        ("$0 judge kitten; exit 1", "crash"),
+        ("while :; do echo $(printf %0999999d 1); done", "too much output"),
+        (r"printf '\033[2J\377'", "actual:\n  \u{FFFD}[2J\u{FFFD}\n"),
+    ];
+    for (script, words) in ways {
+        let run = stress("kitten", &["--time-limit", "60"], script);
+        assert_finding("kitten", &run, words);
+        assert!(run.stdout.len() == 7 && run.stderr.len() < 5000, "{run:?}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "elsewhere, killed orphans are reaped only later")]
+fn leaves_nothing_running() {
+    let ends = [("wait", "0.5", 1), ("$0 judge fishy", "60", 0)];
+    for (end, time_limit, code) in ends {
+        let pids = NamedTempFile::new().unwrap();
+        let note = format!("echo $! >> {}", pids.path().display());
+        let script = format!("sleep 90 & {note}; setsid sleep 90 & {note}; {end}");
+        let run = stress("fishy", &["--runs", "2", "--time-limit", time_limit], &script);
+        assert!(run.code == code && run.stderr.contains("time-out") == (code == 1), "{run:?}");
+        assert_all_gone(pids.path(), 2);
+    }
+}
+
+#[test]
+fn a_signal_ends_the_program_too() {
+    for signal in ["INT", "TERM"] {
+        let pids = NamedTempFile::new().unwrap();
+        let script =
+            format!("trap '' INT TERM; echo $$ >> {}; exec sleep 90", pids.path().display());
+        let mut stress = Command::new(OUTWIT)
+            .args(["stress", "kitten", "--time-limit", "60", "--", "sh", "-c", &script])
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        while fs::read(&pids).unwrap().is_empty() && stress.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(5));
+        }
+        let kill = format!("kill -{signal} {}", stress.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(stress.wait().unwrap().code(), Some(3));
+        assert_all_gone(pids.path(), 1);
+    }
+}
+
+#[test]
+fn bad_usage_is_no_finding() {
+    let calls: [&[&str]; 5] = [
+        &["kitten", "--", "/no/such/program"],
+        &["kitten"],
+        &["maze", "--", "true"],
+        &["kitten", "--time-limit", "0", "--", "true"],
+        &["kitten", "--rule", "speed=2", "--", "true"],
+    ];
+    for args in calls {
+        let run = outwit(&[&["stress"], args].concat(), "");
+        assert!(run.code == 2 && run.stdout.is_empty(), "{args:?}: {run:?}");
+    }
+}
+
+fn stress_editorial(puzzle: &str, runs: &str) -> Run {
+    let program = outside_corpus(&format!("../editorials/{puzzle}.py"));
+    outwit(&["stress", puzzle, "--runs", runs, "--", "python3", program.to_str().unwrap()], "")
+}
+
+#[test]
+#[ignore = "needs python3 and the editorials"]
+fn passes_the_right_editorials() {
+    for puzzle in ["kitten", "fishy"] {
+        let run = stress_editorial(puzzle, "200");
+        assert_eq!(run.code, 0, "{run:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3 and the editorials"]
+fn refutes_the_colonizers_editorial_under_every_reading() {
+    let run = stress_editorial("colonizers", "600");
+    assert_finding("colonizers", &run, "the answer is UNOBTANIUM, not UNOBTAINABLE");
+    let size = run.stdout.lines().nth(1).unwrap().split(' ');
+    assert!(size.map(|side| side.parse::<u32>().unwrap()).product::<u32>() <= 4, "{run:?}");
+    assert!(!run.stderr.contains(DIAGNOSIS), "{run:?}");
+}
