@@ -26,22 +26,27 @@ impl Cases {
     }
 
     /// Whether `rest` begins with another case, which the caller must then take.
-    #[inline]
+    #[inline(always)]
     pub fn more(&mut self, rest: &Lines) -> Result<bool, Fault> {
         let more = !rest.is_done();
         match &self.declared {
-            Some((count, place)) if more != (self.seen < *count) => {
-                let promised = format!("the count line promises {}", plural(count, "case"));
-                Err(match rest.peek() {
-                    Some(extra) => extra.fault_at_start(format!("{promised}, but there is more")),
-                    None => place.because(format!("{promised}, but the file has {}", self.seen)),
-                }
-                .help("correct the count line, or leave it out"))
+            Some(declared) if more != (self.seen < declared.0) => {
+                Err(self.miscount(declared, rest))
             }
             _ => {
                 self.seen += 1;
                 Ok(more)
             }
         }
+    }
+
+    #[cold]
+    fn miscount(&self, (count, place): &(u64, Fault), rest: &Lines) -> Fault {
+        let promised = format!("the count line promises {}", plural(count, "case"));
+        let fault = match rest.peek() {
+            Some(extra) => extra.fault_at_start(format!("{promised}, but there is more")),
+            None => place.because(format!("{promised}, but the file has {}", self.seen)),
+        };
+        fault.help("correct the count line, or leave it out")
     }
 }

@@ -4,10 +4,58 @@
 
 use fearless_simd::{Level as Vectors, Simd, dispatch, prelude::*, u8x64};
 
+use crate::search::{Budget, Stop, share};
+
 /// Any number of so many digits fits in a word.
 const MAX_DIGITS: usize = 19;
 /// A line of fewer numbers isn't worth vectors.
 const LONG_LINE: usize = 16;
+/// About so many numbers are a thread's task.
+const BAND: usize = 1 << 16;
+
+/// Lines of `width` numbers each, none of them over `most`.
+pub struct Table<'a> {
+    pub text: &'a [u8],
+    pub width: usize,
+    pub most: u64,
+}
+
+impl Table<'_> {
+    /// Fills `numbers` from the lines at `start`, and gives the start of the next line.
+    #[inline(always)]
+    pub fn read(
+        &self,
+        start: usize,
+        numbers: &mut [u64],
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        if numbers.len() <= BAND {
+            return Ok(self.read_band(start, numbers));
+        }
+        let (rows, mut next) = (BAND.div_ceil(self.width), start);
+        let bands = numbers.chunks_mut(rows * self.width).map(|band| {
+            let (start, rest) = (next, &self.text[next..]);
+            let end = memchr::memchr_iter(b'\n', rest).nth(band.len() / self.width - 1);
+            next += end.map_or(rest.len(), |end| end + 1);
+            (start, band)
+        });
+        let mut all_clean = vec![true; budget.free_threads()];
+        share(&mut all_clean, bands.take_while(|_| budget.poll().is_ok()), |all, (start, band)| {
+            *all = *all && self.read_band(start, band).is_some();
+        });
+        budget.poll()?;
+        Ok((!all_clean.contains(&false)).then_some(next))
+    }
+
+    #[inline(always)]
+    fn read_band(&self, mut start: usize, mut numbers: &mut [u64]) -> Option<usize> {
+        while let Some(row) = numbers.split_off_mut(..self.width) {
+            start = line(self.text, start, row)?;
+            row.iter().all(|&number| number <= self.most).then_some(())?;
+        }
+        Some(start)
+    }
+}
 
 /// Fills `numbers` from the line at `start`, and gives the start of the next line.
 #[inline(always)]
@@ -102,6 +150,25 @@ mod tests {
 
     use super::*;
     use crate::level::text::{Layout, Line};
+
+    #[test]
+    fn a_table_is_read_in_bands_unless_any_line_is_amiss() {
+        let expected: Vec<u64> = (0..3 * BAND as u64 + 12).collect();
+        let line = |row: &[u64]| row.iter().map(|number| format!("{number} ")).collect::<String>();
+        let read = |text: &str, width, most| {
+            let (table, mut numbers) =
+                (Table { text: text.as_bytes(), width, most }, vec![0; expected.len()]);
+            let end = table.read(0, &mut numbers, &Budget::new().threads(3)).unwrap();
+            end.inspect(|_| assert!(numbers == expected))
+        };
+        for width in [1, 3, BAND + 4] {
+            let text: String = expected.chunks(width).map(|row| line(row) + "\n").collect();
+            assert_eq!(read(&format!("{text}7\n"), width, u64::MAX), Some(text.len()));
+            assert_eq!(read(&text, width, 3 * BAND as u64), None);
+            assert_eq!(read(&text[..text.len() / 2], width, u64::MAX), None);
+            assert_eq!(read(&text.replace("99999 ", "9 9 "), width, u64::MAX), None);
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::search::seeded(600))]

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use super::clean;
-use crate::level::Fault;
+use crate::level::{Fault, Size};
+use crate::search::{Budget, Stop};
 
 /// A line without its indent and without the empty cells that a spreadsheet adds to its end.
 #[derive(Clone, Copy, Debug)]
@@ -126,6 +127,22 @@ impl<'a> Lines<'a> {
     pub fn take_clean(&mut self, numbers: &mut [u64]) -> bool {
         let next = clean::line(self.text.as_bytes(), self.rest.start, numbers);
         next.map(|next| self.advance(next - self.rest.start)).is_some()
+    }
+
+    /// The same for all rows of a board whose numbers are at most `most`.
+    #[inline(always)]
+    pub fn take_clean_rows(
+        &mut self,
+        numbers: &mut [u64],
+        size: Size,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let table = clean::Table { text: self.text.as_bytes(), width: size.cols as usize, most };
+        let Some(next) = table.read(self.rest.start, numbers, budget)? else { return Ok(false) };
+        self.rest.start = next;
+        self.rest.lines_before += size.rows as usize;
+        Ok(true)
     }
 
     /// The next line, which has to be there.

@@ -61,8 +61,8 @@ pub fn read(
 
 /// Takes one case from `body`, reusing the memory of `level`.
 ///
-/// Each line is tried as a program would have written it, and only then as a person might.
-#[inline]
+/// Each part is tried as a program would have written it, and only then as a person might.
+#[inline(always)]
 pub fn read_into(
     level: &mut Colonizers,
     body: &mut Lines,
@@ -72,31 +72,44 @@ pub fn read_into(
     level.size = size;
     level.strengths.clear();
     // A strength takes two bytes at least, so a size line can't claim memory that no file backs.
-    let width = size.cols as usize;
-    let backed_rows = (body.rest().len() / (2 * width) + 1).min(size.rows as usize);
-    if width > body.rest().len() {
-        let line = body.expect("its first row")?;
-        let found = plural(layout.fields(line).count(), "number");
-        return Err(line
-            .fault_at_end(format!("this row has {found}, but it should have {width}"))
-            .into());
-    }
-    let strengths = level.strengths.spare(backed_rows * width)?;
-    for (nth, row) in strengths.chunks_exact_mut(width).take(backed_rows).enumerate() {
-        budget.poll_at((nth + 1) * width.next_power_of_two())?;
-        let before = body.clone();
-        if !(body.take_clean(row) && row.iter().all(|&strength| strength <= MAX_STRENGTH)) {
-            *body = before;
-            let what = format_args!("row {} of {}", nth + 1, size.rows);
-            layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
-        }
-    }
-    if backed_rows < size.rows as usize {
-        let cause = format!("the level ends before row {} of {}", backed_rows + 1, size.rows);
-        return Err(body.fault_at_end(cause).into());
+    let is_clean = 2 * size.area() <= body.rest().len() && {
+        let strengths = &mut level.strengths.spare(size.area())?[..size.area()];
+        body.take_clean_rows(strengths, size, MAX_STRENGTH, budget)?
+    };
+    if !is_clean {
+        read_rows(level, body, layout, budget)?;
     }
     level.strengths.keep(size.area());
     [level.start, level.mine] = read_places(body, size, layout)?;
+    Ok(())
+}
+
+/// Fills the spare room of the strengths.
+#[cold]
+fn read_rows(
+    level: &mut Colonizers,
+    body: &mut Lines,
+    layout: Layout,
+    budget: &Budget,
+) -> Result<(), ReadError> {
+    let (rows, width) = (level.size.rows as usize, level.size.cols as usize);
+    if width > body.rest().len() {
+        let line = body.expect("its first row")?;
+        let found = plural(layout.fields(line).count(), "number");
+        let cause = format!("this row has {found}, but it should have {width}");
+        return Err(line.fault_at_end(cause).into());
+    }
+    let backed_rows = (body.rest().len() / (2 * width) + 1).min(rows);
+    let strengths = level.strengths.spare(backed_rows * width)?;
+    for (nth, row) in strengths.chunks_exact_mut(width).take(backed_rows).enumerate() {
+        budget.poll_at((nth + 1) * width.next_power_of_two())?;
+        let what = format_args!("row {} of {rows}", nth + 1);
+        layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
+    }
+    if backed_rows < rows {
+        let cause = format!("the level ends before row {} of {rows}", backed_rows + 1);
+        return Err(body.fault_at_end(cause).into());
+    }
     Ok(())
 }
 
@@ -140,7 +153,8 @@ fn read_places(body: &mut Lines, size: Size, layout: Layout) -> Result<[Cell; 2]
             return Err(layout.fault(line, nth, cause));
         }
     }
-    Ok([0, 2].map(|nth| Cell::new(places[nth] as u32 - 1, places[nth + 1] as u32 - 1)))
+    let cell = |nth: usize| Cell::new(places[nth] as u32 - 1, places[nth + 1] as u32 - 1);
+    Ok([cell(0), cell(2)])
 }
 
 /// A contest input of one case.

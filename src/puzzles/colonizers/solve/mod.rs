@@ -4,6 +4,7 @@
 //! winning walk, and looks for the shortest only where that is cheap.
 
 mod conquest;
+mod skirmish;
 mod sweep;
 mod waiting;
 mod walk;
@@ -163,10 +164,14 @@ impl Judge {
         })
     }
 
+    #[inline]
     pub fn can_win(&mut self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
         let level = &self.level;
         if engine == Engine::Plain || !level.options.walk_back || level.start == level.mine {
             return level.play().can_win(engine, budget).map_err(|stopped| stopped.by);
+        }
+        if level.size.area() <= skirmish::MAX_CELLS {
+            return Ok(skirmish::mine_falls(level));
         }
         if level.size.cols >= WIDE_BOARD {
             return sweep::mine_falls(level, Vectors::new(), budget);

@@ -54,14 +54,13 @@ pub fn mine_falls(level: &Colonizers, vectors: Vectors, budget: &Budget) -> Resu
 impl Sweep<'_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S) -> Result<bool, Stop> {
-        let ((mine_strip, mine), mine_needs) =
-            (self.place(self.level.mine), self.level.needs(self.level.mine));
+        let mine_needs = self.level.needs(self.level.mine);
         let (mut strip, mut fallen) = self.place(self.level.start);
         for round in 1.. {
             self.budget.poll_at(round)?;
             self.budget.allow_states(round as u64)?;
             self.take(strip, fallen)?;
-            if self.strips[mine_strip].met & mine != 0 && self.strength >= mine_needs {
+            if self.strength >= mine_needs && self.reaches_mine() {
                 return Ok(true);
             }
             (strip, fallen) = match self.stack.pop() {
@@ -73,6 +72,16 @@ impl Sweep<'_> {
             };
         }
         Ok(false)
+    }
+
+    /// A strong mine's revenge holds back its neighbours, so they aren't left to wait their turn.
+    fn reaches_mine(&self) -> bool {
+        let is_met = |cell| {
+            let (strip, bit) = self.place(cell);
+            self.strips[strip].met & bit != 0
+        };
+        let falls = |cell| is_met(cell) && self.strength >= self.level.needs(cell);
+        is_met(self.level.mine) || self.level.size.neighbours(self.level.mine).any(falls)
     }
 
     /// The fresh cells of a strip that fall, with all that fall beside them.

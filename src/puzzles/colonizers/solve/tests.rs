@@ -68,7 +68,7 @@ proptest! {
     /// A strip has few states, so the general search can follow it across a word of its key.
     #[test]
     fn one_judge_decides_case_after_case(
-        cases in prop::collection::vec(prop_oneof![9 => case(1..=4, 1..=3), 1 => case(1..=1, 62..=66)], 1..4),
+        cases in prop::collection::vec(prop_oneof![9 => case(1..=4, 1..=3), 2 => case(1..=2, 7..=9), 1 => case(1..=1, 14..=18), 1 => case(1..=1, 62..=66)], 1..4),
         free_mine: bool,
     ) {
         let (settings, budget) = (settings(true, free_mine), Budget::new());
