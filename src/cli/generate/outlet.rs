@@ -1,7 +1,7 @@
 //! Where generated levels go, and in what form.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::cli::run::{Failure, Session, output};
+use crate::cli::run::{Failure, Session, output, save};
 use crate::level::file::Overrides;
 use crate::level::generate::{Made, Order};
 use crate::level::{self, Move, plural, printable};
@@ -74,11 +74,11 @@ impl<'a> Outlet<'a> {
         let mut outlet = Self { order, format, session, sink: Sink::Stream, levels: 0 };
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) if format == Format::Contest => {
-                let last = open_folder(path).map_err(unwritable(path))?;
+                let last = open_folder(path).map_err(|error| save::unwritable(path, error))?;
                 outlet.sink = Sink::Folder { path: path.into(), last };
             }
             Some(path) => {
-                stand_in(path).map_err(unwritable(path))?;
+                save::probe(path)?;
                 outlet.sink = Sink::Held { text: String::new(), file: Some(path.into()) };
             }
             None if outlet.joins_cases() => {
@@ -155,7 +155,7 @@ impl<'a> Outlet<'a> {
         // The answer comes first, so that no input is ever without one.
         for (extension, text) in [("ans", answer), ("in", input)] {
             let path = folder.join(format!("{number:0digits$}.{extension}"));
-            save(&path, &text).map_err(unwritable(&path))?;
+            save::write(&path, text)?;
         }
         Ok(())
     }
@@ -171,7 +171,7 @@ impl<'a> Outlet<'a> {
             Sink::Stream => {}
             Sink::Held { text, file: None } => output::print(&format!("{}\n{text}", self.levels)),
             Sink::Held { text, file: Some(path) } => {
-                save(&path, &text).map_err(unwritable(&path))?;
+                save::write(&path, text)?;
                 wrote(plural(self.levels, "level"), &path);
             }
             Sink::Folder { path, last } if self.levels == 1 => {
@@ -185,10 +185,6 @@ impl<'a> Outlet<'a> {
     }
 }
 
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::usage(format!("can't write {}: {error}", path.display()))
-}
-
 /// Makes the folder if need be, and gives the highest number of a test in it.
 fn open_folder(path: &Path) -> io::Result<usize> {
     fs::create_dir_all(path)?;
@@ -199,26 +195,4 @@ fn open_folder(path: &Path) -> io::Result<usize> {
     };
     let files = fs::read_dir(path)?.flatten().map(|entry| entry.path());
     Ok(files.filter_map(number).max().unwrap_or(0) as usize)
-}
-
-/// A new file that can be renamed to `path`, and where that really is. A device or a pipe has none.
-fn stand_in(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    let old = fs::metadata(path).ok();
-    match &old {
-        Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Some(old) if !old.is_file() => return Ok(None),
-        _ => {}
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let file = tempfile::Builder::new()
-        .make_in(path.with_file_name(""), |new| fs::File::create_new(new))?;
-    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-    Ok(Some((file, path)))
-}
-
-/// Writes all of `text` or nothing.
-fn save(path: &Path, text: &str) -> io::Result<()> {
-    let Some((mut file, path)) = stand_in(path)? else { return fs::write(path, text) };
-    file.write_all(text.as_bytes())?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod flags;
 pub mod input;
 pub mod output;
+pub mod save;
 pub mod screen;
 
 mod exit;

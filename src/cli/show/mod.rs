@@ -3,11 +3,10 @@
 mod story;
 mod watch;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::run::flags::{LevelFlags, SearchFlags};
-use super::run::{Exit, Failure, Session, input, output, screen};
+use super::run::{Exit, Failure, Session, input, output, save, screen};
 use crate::render::{Format, Options};
 
 /// Draw a level and its solution, in the terminal or as SVG, PNG, GIF or HTML
@@ -56,7 +55,7 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let target = args.output.as_deref().map(Target::new).transpose()?;
+    let target = args.output.as_deref().map(target).transpose()?;
     let session = Session::new(&args.search);
     let level = input::one_level(&args.file, &args.levels, &session)?;
     let (story, exit) = match &args.moves {
@@ -69,10 +68,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     session.catch_interrupts();
     session.budget.poll()?;
     match target {
-        Some(target) => {
+        Some((path, format)) => {
             let options = Options { size: args.size, speed: args.speed };
-            let file = target.format.write(&story, options, &session.budget)?;
-            target.replace_with(&file.bytes).map_err(|error| cannot_write(target.path, error))?;
+            let file = format.write(&story, options, &session.budget)?;
+            save::write(path, &file.bytes)?;
             output::print(&format!("{}\n", story.caption));
             file.note.inspect(|note| output::note(&format!("{note}\n")));
         }
@@ -82,38 +81,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     Ok(exit)
 }
 
-/// The file to write.
-struct Target<'a> {
-    path: &'a Path,
-    folder: &'a Path,
-    format: Format,
-}
-
-impl<'a> Target<'a> {
-    /// Finds the likely mistakes before any time goes into a search.
-    fn new(path: &'a Path) -> Result<Self, Failure> {
-        let format = Format::of(path)
-            .ok_or_else(|| cannot_write(path, "its name must end in .svg, .png, .gif or .html"))?;
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        if !folder.is_dir() {
-            return Err(cannot_write(path, format!("there is no folder {}", folder.display())));
-        }
-        Ok(Self { path, folder, format })
-    }
-
-    /// The file is whole, or else as it was.
-    fn replace_with(&self, bytes: &[u8]) -> io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        // As for any new file. A temporary one would be private.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(self.folder)?;
-        file.write_all(bytes)?;
-        file.persist(self.path).map(drop).map_err(|failure| failure.error)
-    }
-}
-
-fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Failure {
-    Failure::usage(format!("can't write {}: {cause}", path.display()))
+/// Finds the likely mistakes before any time goes into a search.
+fn target(path: &Path) -> Result<(&Path, Format), Failure> {
+    let format = Format::of(path)
+        .ok_or_else(|| save::unwritable(path, "its name must end in .svg, .png, .gif or .html"))?;
+    save::probe(path).map(|()| (path, format))
 }
