@@ -77,7 +77,7 @@ fn an_error_shows_its_line_and_never_obeys_it() {
 
 #[test]
 fn flags_choose_the_level_and_override_its_header() {
-    let file = format!("{CAUGHT}===\ndog-steps: 8\n{KITTEN}");
+    let file = format!("{CAUGHT}===\ndog-steps: 1\n{KITTEN}");
     assert_eq!(fields("solve - --level 2", &file, "level verdict"), json!([2, "unsolvable"]));
     assert_eq!(fields("solve - --level 2 --rule dog-steps=2", &file, "length"), json!([9]));
     assert_eq!(

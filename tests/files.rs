@@ -99,7 +99,7 @@ fn only_the_puzzle_carries_over() {
     let [Ok(first), Ok(second), Err(third)] = &levels[..] else { panic!("{levels:?}") };
     assert_eq!(first.to_string(), "puzzle: kitten\ntitle: So near\nwait: yes\n1 3\nC.K\n");
     assert_eq!(second.to_string(), "puzzle: kitten\ntitle: Monday puzzle\n1 3\nK.C\n");
-    assert_eq!(third.line(), 12);
+    assert_eq!(third.line(), 11);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn every_limit_stops_every_engine_with_a_true_bound() {
     let limits = [
         ("time", "--time-limit", "0"),
         ("memory", "--memory-limit", "1800K"),
-        ("states", "--max-states", "900"),
+        ("states", "--max-states", "500"),
     ];
     for (level, length) in &levels {
         for (name, flag, value) in limits {

@@ -35,6 +35,7 @@ pub struct Flood<'a> {
     /// Empty until a cat comes, and while the tile is `active`.
     tiles: Vec<Option<Box<Tile>>>,
     /// The tiles with incoming cats.
+    #[expect(clippy::vec_box, reason = "tiles are large, and move between the two lists")]
     active: Vec<Box<Tile>>,
     workers: Vec<(Pending, Result<(), Stop>)>,
     tally: Tally,

@@ -59,7 +59,8 @@ impl Merger {
     }
 
     pub fn merge(&self, picture: &Picture) -> Picture {
-        let mut merged: Picture = picture.iter().map(|cells| cells - cells).collect();
+        let mut merged: Picture =
+            picture.iter().map(|cells| Bits::empty(64 * cells.words().len())).collect();
         for (cells, &stand_in) in picture.iter().zip(&self.stand_ins) {
             if let Some(plane) = merged.get_mut(stand_in) {
                 *plane |= cells;

@@ -173,8 +173,7 @@ impl Rewriter {
         let (words, mut changed) = (words::<N>(program), false);
         for nth in 0..rule.probes.len() {
             let (writes, plane) = (&rule.probes[nth].writes, &self.found[nth * words..][..words]);
-            for word in 0..words {
-                let cells = plane[word];
+            for (word, &cells) in plane.iter().enumerate() {
                 if cells & cells.wrapping_sub(1) != 0 {
                     changed |= self.board.write_all(writes, word, cells);
                 } else if cells != 0 {
