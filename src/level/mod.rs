@@ -11,6 +11,7 @@ pub mod text;
 
 mod any;
 mod check;
+mod dice;
 mod fault;
 mod game;
 mod grid;
@@ -22,11 +23,12 @@ mod verdict;
 
 pub use any::{AnyPuzzle, Level};
 pub use check::{Check, Ending, LastWinnable};
+pub use dice::Dice;
 pub use fault::{Fault, ReadError, plural, printable};
 pub use game::Game;
 pub use grid::{Axis, Cell, CellSet, Size, ones};
-pub use kind::{Format, Kind, ReadResult, Sectioned, WholeFile, WholeFileLevel};
+pub use kind::{Format, Kind, Sectioned, WholeFile, WholeFileLevel};
 pub use moves::{BadMove, Move};
 pub use puzzle::{Engine, Puzzle};
-pub use settings::{RuleOption, Setting, Settings, Values};
+pub use settings::{RuleOption, Settings, Values};
 pub use verdict::{Route, Solution, Verdict, Why};

@@ -15,3 +15,6 @@ pub const TABLE: &[&Kind] =
 pub fn named(name: &str) -> Option<&'static Kind> {
     TABLE.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name))
 }
+
+#[cfg(test)]
+mod tests;

@@ -90,7 +90,7 @@ fn a_seed_gives_the_same_inputs() {
         let bytes = inputs.iter().flat_map(|(input, _)| input.bytes());
         bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
     };
-    assert_eq!(SERIES.iter().map(sum).collect::<Vec<_>>(), [2606691907, 1559542389, 2169141243]);
+    assert_eq!(SERIES.iter().map(sum).collect::<Vec<_>>(), [4052958992, 1246732563, 902394727]);
 }
 
 #[test]

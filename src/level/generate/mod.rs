@@ -5,7 +5,7 @@
 //! from its text and solved like any other, so nothing that a draft claims is trusted.
 
 mod anneal;
-mod dice;
+mod duel;
 mod goals;
 mod hardest;
 mod jobs;
@@ -18,7 +18,7 @@ mod verify;
 use std::sync::atomic::AtomicU64;
 
 pub use anneal::{Draft, Rating};
-pub use dice::Dice;
+pub use duel::{Duel, Terms};
 pub use goals::{Demand, Goals};
 pub use ledger::{Arrival, Ledger};
 pub use order::Order;
@@ -26,7 +26,7 @@ pub use survey::{Extent, Surveyor};
 pub use symmetry::Pattern;
 pub use verify::Made;
 
-use super::{Engine, Size};
+use super::{Dice, Engine, Size};
 use crate::search::{Budget, Stop};
 
 /// What a puzzle that can be generated adds to its row of the table.
@@ -38,8 +38,10 @@ pub struct Generator {
     /// Sizes up an order, or says why it can't be filled.
     pub scope: fn(&Order) -> Result<Scope, String>,
     /// A random level, for an order that `scope` accepted.
-    pub draft: fn(&Order, &mut Dice, &Budget) -> Result<Box<dyn Draft>, Stop>,
+    pub draft: NewDraft,
 }
+
+type NewDraft = fn(&Order, &mut Dice, &Budget) -> Result<Box<dyn Draft>, Stop>;
 
 #[derive(Clone, Copy)]
 pub struct Scope {

@@ -2,10 +2,8 @@
 
 use super::parse::{self, MAX_STRENGTH};
 use super::rules::{Colonizers, Options, State};
-use crate::level::generate::{
-    Arrival, Dice, Draft, Generator, Order, Pattern, Rating, Scope, Surveyor,
-};
-use crate::level::{Cell, Size};
+use crate::level::generate::{Arrival, Draft, Generator, Order, Pattern, Rating, Scope, Surveyor};
+use crate::level::{Cell, Dice, Size};
 use crate::search::{Budget, Rules, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use super::rules::{Days, Fishy, Options, State};
 use super::{life, parse};
 use crate::level::generate::{
-    Arrival, Dice, Draft, Generator, Ledger, Order, Pattern, Rating, Scope, Surveyor,
+    Arrival, Draft, Generator, Ledger, Order, Pattern, Rating, Scope, Surveyor,
 };
-use crate::level::{Cell, Size};
+use crate::level::{Cell, Dice, Size};
 use crate::search::{Budget, Rules, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {

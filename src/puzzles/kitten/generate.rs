@@ -3,16 +3,17 @@
 use super::parse;
 use super::rules::{Kitten, Options, Reason, State};
 use crate::level::generate::{
-    Demand, Dice, Draft, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor,
+    Demand, Draft, Duel, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor, Terms,
 };
-use crate::level::{Cell, CellSet, Size};
-use crate::search::{Step, Stop};
+use crate::level::{Cell, CellSet, Dice, Size};
+use crate::puzzles::chase::HORIZONTAL_FIRST;
+use crate::search::{Budget, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(8, 8),
     pieces: None,
     scope,
-    draft: |order, dice, _| Ok(Box::new(KittenDraft::new(order, dice))),
+    draft: |order, dice, budget| Ok(Box::new(KittenDraft::new(order, dice, budget)?)),
 };
 
 const MAX_SIDE: u32 = 4096;
@@ -33,25 +34,37 @@ fn scope(order: &Order) -> Result<Scope, String> {
 struct KittenDraft {
     level: Kitten,
     goals: Goals,
+    duel: Option<Duel>,
     /// The start before the last tweak, and the cell that it built on or cleared.
     before: (State, Option<Cell>),
 }
 
 impl KittenDraft {
-    fn new(order: &Order, dice: &mut Dice) -> Self {
+    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
         let size = order.size;
         let mut walls =
             if order.is_sprawling() { labyrinth(size, dice) } else { rubble(order, dice) };
-        let places = dice.cells(size, size.area().min(3));
+        // On the smallest boards, hardly any level with a dog can be won.
+        let has_dog = size.area() > if order.unsolvable { 2 } else { 4 };
+        let places = dice.cells(size, 2 + usize::from(has_dog));
         places.iter().for_each(|&cell| walls.set(cell, false));
         let start = State { cat: places[0], dog: places.get(2).copied() };
         let level =
             Kitten { walls, kitten: places[1], start, options: Options::new(&order.settings) };
-        Self { level, goals: Goals::new(size), before: (start, None) }
+        let Options { may_wait, touch_wins, dog_steps } = level.options;
+        let terms = Terms { may_wait, axes: HORIZONTAL_FIRST, steps: dog_steps };
+        let is_open = |from, mv| level.is_open(from, mv);
+        let duel = if touch_wins { None } else { Duel::new(order, terms, is_open, budget)? };
+        Ok(Self { level, goals: Goals::new(size), duel, before: (start, None) })
     }
 
     fn toggle(&mut self, cell: Cell) {
         self.level.walls.set(cell, !self.level.walls.contains(cell));
+        if let Some(duel) = &mut self.duel {
+            for beside in self.level.size().neighbours(cell) {
+                duel.update(beside, |from, mv| self.level.is_open(from, mv));
+            }
+        }
     }
 
     fn survey(&mut self, surveyor: &mut Surveyor) -> Result<(), Stop> {
@@ -116,6 +129,12 @@ impl Draft for KittenDraft {
 
     fn rate(&mut self, surveyor: &mut Surveyor, floor: u64) -> Result<Rating, Stop> {
         let start = self.level.start;
+        if let Some((duel, dog)) = self.duel.as_mut().zip(start.dog)
+            && let Some(rating) =
+                duel.rate(surveyor, [start.cat, dog], floor, &mut self.level.kitten)?
+        {
+            return Ok(rating);
+        }
         self.level.kitten = Goals::NOWHERE;
         self.goals.clear();
         self.survey(surveyor)?;

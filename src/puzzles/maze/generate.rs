@@ -3,16 +3,16 @@
 use super::parse;
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
 use crate::level::generate::{
-    Demand, Dice, Draft, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor,
+    Demand, Draft, Duel, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor, Terms,
 };
-use crate::level::{Cell, Move, Size};
-use crate::search::{Step, Stop};
+use crate::level::{Cell, Dice, Move, Size};
+use crate::search::{Budget, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(6, 6),
     pieces: Some("M"),
     scope,
-    draft: |order, dice, _| Ok(Box::new(MazeDraft::new(order, dice))),
+    draft: |order, dice, budget| Ok(Box::new(MazeDraft::new(order, dice, budget)?)),
 };
 
 #[derive(Clone, Copy)]
@@ -60,7 +60,11 @@ fn scope(order: &Order) -> Result<Scope, String> {
         longest: positions.saturating_mul(if keys > 0 { 2 } else { 1 }),
         variety: choices.into_iter().fold(1, u64::saturating_mul),
         is_huge: false,
-        survey_limit: 1 << 18,
+        // Many pieces can all be made to matter only if surveys are quick, and so stay nearby.
+        survey_limit: match order.hardest {
+            None if pieces > 3 => 64 * order.enough().clamp(32, 1 << 12) as usize,
+            _ => 1 << 18,
+        },
     })
 }
 
@@ -84,12 +88,14 @@ struct MazeDraft {
     /// One for each key.
     gates: usize,
     goals: Goals,
+    /// For a lone chaser and no other piece.
+    duel: Option<Duel>,
     /// What takes the last tweak back, last first.
     undo: Vec<Change>,
 }
 
 impl MazeDraft {
-    fn new(order: &Order, dice: &mut Dice) -> Self {
+    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
         let (chasers, traps, gates) = cast(order).expect("the order was accepted");
         let (size, mut maze) = (order.size, Maze::empty(order.size));
         let sides = sides(size);
@@ -111,7 +117,15 @@ impl MazeDraft {
         (maze.kinds, maze.exit) = (chasers, places[cast.len()]);
         let pieces: Vec<_> = cast.into_iter().zip(places).collect();
         pieces.iter().for_each(|&(piece, cell)| put(&mut maze, piece, cell, true));
-        Self { maze, sides, pieces, gates, goals: Goals::new(size), undo: Vec::new() }
+        let duel = match maze.kinds[..] {
+            [kind] if traps + gates == 0 => {
+                let steps = if kind.is_fast() { 2 } else { 1 };
+                let terms = Terms { may_wait: true, axes: kind.axes(), steps };
+                Duel::new(order, terms, is_open(&maze), budget)?
+            }
+            _ => None,
+        };
+        Ok(Self { maze, sides, pieces, gates, goals: Goals::new(size), duel, undo: Vec::new() })
     }
 
     fn edge(&self, (cell, step): Side) -> Edge {
@@ -129,6 +143,10 @@ impl MazeDraft {
             Change::Edge(side, edge) => {
                 let old = self.edge(side);
                 self.maze.set_edge(side.0, side.1, edge);
+                if let Some(duel) = &mut self.duel {
+                    duel.update(side.0, is_open(&self.maze));
+                    duel.update(side.0.moved(side.1), is_open(&self.maze));
+                }
                 Change::Edge(side, old)
             }
             Change::Place(nth, cell) => {
@@ -193,6 +211,10 @@ fn put(maze: &mut Maze, piece: Piece, cell: Cell, present: bool) {
     }
 }
 
+fn is_open(maze: &Maze) -> impl Fn(Cell, Move) -> bool {
+    |cell, step| maze.edge(cell, step) == Edge::Open
+}
+
 fn is_free(pieces: &[(Piece, Cell)], cell: Cell) -> bool {
     pieces.iter().all(|&(_, at)| at != cell)
 }
@@ -231,6 +253,12 @@ impl Draft for MazeDraft {
     }
 
     fn rate(&mut self, surveyor: &mut Surveyor, floor: u64) -> Result<Rating, Stop> {
+        if let Some(duel) = &mut self.duel {
+            let starts = [self.pieces[0].1, self.pieces[1].1];
+            if let Some(rating) = duel.rate(surveyor, starts, floor, &mut self.maze.exit)? {
+                return Ok(rating);
+            }
+        }
         self.maze.exit = Goals::NOWHERE;
         self.goals.clear();
         self.survey(surveyor)?;

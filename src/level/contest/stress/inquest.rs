@@ -40,7 +40,7 @@ impl<'a> Inquest<'a> {
             jury,
             suspects: jury.other_readings().into_iter().map(|reading| (reading, 0)).collect(),
             edges: (jury.samples().edges)().into_iter(),
-            dice: Dice::new(seed),
+            dice: Dice::new(seed, 0),
             drawn: 0,
             heard: HashSet::new(),
         }

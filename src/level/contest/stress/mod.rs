@@ -4,16 +4,14 @@
 //! Every choice rests on the seed and on limits of states, never on the clock or the platform.
 
 mod board;
-mod dice;
 mod inquest;
 mod jury;
 mod series;
 mod shrink;
 
-use crate::level::{Settings, Size};
+use crate::level::{Dice, Settings, Size};
 
 pub use board::{Board, bands};
-pub use dice::Dice;
 pub use inquest::{Inquest, Match};
 pub use jury::{Jury, Trial, is_light};
 pub use series::series;

@@ -14,7 +14,7 @@ pub fn series(jury: &Jury, seed: u64, runs: u64, max_cells: u64) -> impl Iterato
     let drawn = runs - edges.len() as u64;
     let rivals = jury.neighbours();
     let max_side = jury.samples().max_side.min(max_cells.isqrt() as u32);
-    let mut dice = Dice::new(seed);
+    let mut dice = Dice::new(seed, 0);
     edges.into_iter().chain((0..drawn).map(move |run| {
         let side = side_at(run, drawn).min(max_side);
         let aim = match run % 3 {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::level::contest::stress::{Board, Dice, Sample, bands};
-use crate::level::{Cell, Settings, Size};
+use crate::level::contest::stress::{Board, Sample, bands};
+use crate::level::{Cell, Dice, Settings, Size};
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
 
 /// On a large board a ring of unbeatable cells at this distance from the start bounds the fights,
@@ -92,7 +92,7 @@ fn scatter(dice: &mut Dice, board: &mut Board, most: u64) {
 /// Strengths that grow with the player's, so that many fights are decided by 1.
 fn ladder(dice: &mut Dice, board: &mut Board) {
     let start = board.marks[0];
-    let turn = |cell: Cell| (cell.distance(start) + dice.between(0, 3), cell);
+    let turn = |cell: Cell| (cell.distance(start) + dice.side(0, 3), cell);
     let mut order: Vec<_> = board.size.cells().filter(|&cell| cell != start).map(turn).collect();
     order.sort_unstable();
     let mut strength = 1 + dice.up_to(3);

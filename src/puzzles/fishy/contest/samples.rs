@@ -5,8 +5,8 @@
 //! is taken from the start, the target follows.
 
 use super::MAX_DAYS;
-use crate::level::contest::stress::{Board, Dice, Sample, is_light};
-use crate::level::{Axis, Cell, Move, Settings, Size};
+use crate::level::contest::stress::{Board, Sample, is_light};
+use crate::level::{Axis, Cell, Dice, Move, Settings, Size};
 use crate::puzzles::fishy::parse;
 use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
 use crate::search::Rules;

@@ -1,7 +1,7 @@
 //! Kitten boards for a stress test. Each has a cat, since few programs allow for the board `K`.
 
-use crate::level::contest::stress::{Board, Dice, Sample, is_light};
-use crate::level::{Axis, Cell, CellSet, Settings, Size};
+use crate::level::contest::stress::{Board, Sample, is_light};
+use crate::level::{Axis, Cell, CellSet, Dice, Settings, Size};
 use crate::puzzles::kitten::parse;
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
 
@@ -72,7 +72,7 @@ fn scatter(dice: &mut Dice, size: Size) -> Board {
 /// ...#...
 /// ```
 fn lure(dice: &mut Dice, size: Size) -> Board {
-    let lanes_above = 1 + 2 * dice.between(size.rows / 30, size.rows / 20);
+    let lanes_above = 1 + 2 * dice.side(size.rows / 30, size.rows / 20);
     let (pen, comb) = (2 * lanes_above, 4 * lanes_above + 4);
     let (bottom, right) = (size.rows - 1, (size.cols - 1) & !1);
     let is_open = |Cell { row, col }| match col {

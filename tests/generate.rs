@@ -1,0 +1,186 @@
+//! `outwit generate`, with each level checked by the other commands.
+
+mod common;
+
+use std::fs;
+
+use common::{Run, outwit};
+use serde_json::Value;
+
+fn generate(order: &str) -> Run {
+    let words = ["generate", "--seed", "1"].into_iter().chain(order.split_whitespace());
+    outwit(&words.collect::<Vec<_>>(), "")
+}
+
+fn levels(order: &str) -> Vec<Value> {
+    let run = generate(&format!("{order} --format json"));
+    assert_eq!(run.code, 0, "{order}: {run:?}");
+    run.json_lines()
+}
+
+fn text(level: &Value) -> &str {
+    level["text"].as_str().unwrap()
+}
+
+fn analyze(text: &str) -> Value {
+    outwit(&["analyze", "-", "--json", "--engine", "plain"], text).json()
+}
+
+#[test]
+fn levels_have_the_length_and_the_one_solution_that_were_ordered() {
+    for (order, least, most) in [
+        ("kitten --size 8x8", 25, 30),
+        ("kitten --size 6x9 --rule wait=yes", 15, 20),
+        ("maze --size 6x6", 35, 40),
+        ("fishy --size 5x5", 5, 6),
+        ("colonizers --size 3x3", 9, 12),
+    ] {
+        let made =
+            levels(&format!("{order} --unique --count 3 --min-length {least} --max-length {most}"));
+        assert_eq!(made.len(), 3);
+        for level in made {
+            let figures = analyze(text(&level));
+            assert!((least..=most).contains(&figures["length"].as_u64().unwrap()), "{level}");
+            assert_eq!(figures["shortest_count"], "1", "{level}");
+            for field in ["puzzle", "length", "shortest_count"] {
+                assert_eq!(level[field], figures[field]);
+            }
+            let moves = level["moves"].as_str().unwrap();
+            assert_eq!(outwit(&["check", "-", moves], text(&level)).code, 0, "{level}");
+        }
+    }
+}
+
+#[test]
+fn unsolvable_levels_have_no_solution() {
+    for puzzle in ["kitten", "maze", "fishy", "colonizers"] {
+        let run = generate(&format!("{puzzle} --unsolvable --count 3"));
+        let solved = outwit(&["solve", "-", "--json", "--engine", "plain"], run.stdout);
+        assert_eq!(solved.json_lines().len(), 3);
+        assert!(solved.json_lines().iter().all(|line| line["verdict"] == "unsolvable"));
+    }
+}
+
+#[test]
+fn the_shortest_walk_to_the_goal_loses() {
+    for (order, pursuer) in [("kitten --min-length 12", '@'), ("maze --min-length 12", 'M')] {
+        for level in levels(&format!("{order} --count 4")) {
+            let alone = analyze(&text(&level).replace(pursuer, "."));
+            assert!(alone["length"].as_u64().unwrap() < level["length"].as_u64().unwrap());
+        }
+    }
+}
+
+#[test]
+fn every_piece_of_a_maze_changes_the_answer() {
+    for level in levels("maze --size 5x5 --pieces MSKO --min-length 15 --count 2") {
+        for piece in ['M', 'S', 'K', 'O'] {
+            assert_eq!(text(&level).matches(piece).count(), 1);
+            let without = analyze(&text(&level).replace(piece, "."));
+            assert_ne!(without["length"], level["length"], "{piece} in {level}");
+        }
+        assert_eq!(text(&level).matches(['=', ':']).count(), 1);
+    }
+}
+
+#[test]
+fn a_colonizers_level_needs_a_detour() {
+    for level in levels("colonizers --min-length 2 --count 5") {
+        let places = text(&level).lines().last().unwrap().split(' ');
+        let places: Vec<u64> = places.map(|number| number.parse().unwrap()).collect();
+        let direct = places[0].abs_diff(places[2]) + places[1].abs_diff(places[3]);
+        assert!(level["length"].as_u64().unwrap() > direct, "{level}");
+    }
+}
+
+#[test]
+fn no_level_is_a_mirror_image_of_another() {
+    // Only `CK.`, `C.K`, `.CK`, `CK#`, `#CK` and their mirror images can be won.
+    let run = generate("kitten --size 1x3 --count 6 --format json");
+    let rows = run.json_lines().into_iter().map(|level| text(&level)[4..7].to_owned());
+    let mut rows: Vec<String> =
+        rows.map(|row| row.clone().max(row.chars().rev().collect())).collect();
+    let made = rows.len();
+    rows.sort();
+    rows.dedup();
+    assert!(made >= 3 && rows.len() == made, "{run:?}");
+    assert_eq!(run.code, 3);
+    assert!(run.stderr.contains("no more to offer"), "{run:?}");
+}
+
+#[test]
+fn a_seed_gives_the_same_levels_at_any_thread_count() {
+    for order in ["kitten --min-length 20", "maze --pieces MO", "fishy --unique", "colonizers"] {
+        let [one, five] = [1, 5].map(|n| generate(&format!("{order} --count 6 --threads {n}")));
+        assert_eq!((one.code, one.stdout), (0, five.stdout));
+    }
+}
+
+/// Wherever this test runs.
+#[test]
+fn a_seed_gives_the_same_level_on_any_platform() {
+    assert_eq!(
+        generate("kitten --size 4x6 --min-length 10 --format contest").stdout,
+        "4 6\n.#..#.\n.C#.##\n.##...\n...K#@\n"
+    );
+}
+
+#[test]
+fn an_order_that_cannot_be_filled_is_refused_with_the_reason() {
+    for (order, reason) in [
+        ("colonizers --size 9x9 --unique", "NP-hard"),
+        ("colonizers --size 9x9 --min-length 5", "NP-hard"),
+        ("kitten --size 2x2 --min-length 500", "more than 9 moves"),
+        ("kitten --min-length 9 --max-length 8", "no length"),
+        ("kitten --pieces M", "no choice of pieces"),
+        ("maze --pieces MQ", "'Q'"),
+        ("maze --size 1x2", "no room"),
+        ("maze --format contest", "no contest"),
+        ("fishy --size 4x5", "square"),
+        ("fishy --size 65x65", "at most 64"),
+        ("kitten -o no/such/folder.txt", "no folder"),
+    ] {
+        let run = generate(order);
+        assert!(run.code == 2 && run.stderr.contains(reason), "{order}: {run:?}");
+    }
+}
+
+#[test]
+fn contest_tests_are_valid_and_numbered_on() {
+    for puzzle in ["kitten", "fishy", "colonizers"] {
+        let folder = tempfile::tempdir().unwrap();
+        for kind in ["--min-length=3", "--unsolvable"] {
+            let path = folder.path().to_str().unwrap();
+            let order = ["generate", puzzle, kind, "--seed=1", "--count=2", "--format=contest"];
+            assert_eq!(outwit(&[&order[..], &["-o", path]].concat(), "").code, 0);
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 8);
+        for number in 1..=4 {
+            let read = |end| fs::read_to_string(folder.path().join(format!("0{number}.{end}")));
+            let input = read("in").unwrap();
+            assert_eq!(outwit(&["validate", puzzle], &input).code, 0, "{input}");
+            assert_eq!(outwit(&["judge", puzzle], &input).stdout, read("ans").unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_keeps_what_was_found_and_spoils_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("levels.txt");
+    let run = |order: &[&str]| {
+        let common = ["generate", "maze", "--time-limit=1", "-o", file.to_str().unwrap()];
+        assert_eq!(outwit(&[&common, order].concat(), "").code, 3);
+        fs::read_to_string(&file).unwrap()
+    };
+    let some = run(&["--count=100000000"]);
+    assert_eq!(outwit(&["solve", "-"], &some).code, 0);
+    assert_eq!(run(&["--min-length=1000"]), some);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn the_search_for_the_hardest_ends_at_the_greatest_length_allowed() {
+    let made = levels("maze --size 5x5 --hardest --max-length 40");
+    assert_eq!(analyze(text(&made[0]))["length"], 40);
+}
