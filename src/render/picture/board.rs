@@ -61,12 +61,13 @@ fn map(scene: &Scene, grid: Grid) -> Mark {
     Mark::Bitmap(Bitmap { at: grid.origin, size: grid.blocks, unit: grid.unit, colours })
 }
 
-/// A closed gate is a barred wall, and an open one a row of dots.
-pub fn fences(fence: impl Fn(Cell, Move) -> Fence, grid: Grid, width: f32) -> [Mark; 5] {
+/// A closed gate is a barred wall, and an open one a thread: dots would look like a pursuer's path.
+pub fn fences(fence: impl Fn(Cell, Move) -> Fence, grid: Grid, width: f32) -> [Mark; 6] {
     let sides = |wanted| grid.sides(|cell, step| fence(cell, step) == wanted);
-    let closed = sides(Fence::ClosedGate);
+    let (open, closed) = (sides(Fence::OpenGate), sides(Fence::ClosedGate));
     [
-        Mark::Dotted(Shape::line(Colour::hex(0xA8740F), width * 0.55, sides(Fence::OpenGate))),
+        Mark::Shape(Shape::line(Colour::hex(0xF6DDA0), width * 1.5, open.clone())),
+        Mark::Shape(Shape::line(Colour::hex(0xA8740F), width * 0.25, open)),
         Mark::Shape(Shape::line(Colour::INK, width * 1.5, closed.clone())),
         Mark::Shape(Shape::line(GATE, width * 1.05, closed.clone())),
         Mark::Dotted(Shape::line(Colour::INK, width * 0.55, closed)),
