@@ -165,6 +165,13 @@ fn contest_tests_are_valid_and_numbered_on() {
 }
 
 #[test]
+fn a_contest_input_past_the_limits_comes_with_a_warning() {
+    let warns = |size| generate(&format!("kitten --format contest --size {size}")).stderr;
+    assert!(warns("2x61").contains("past the contest's limits"));
+    assert_eq!(warns("2x60"), "");
+}
+
+#[test]
 fn a_time_limit_keeps_what_was_found_and_spoils_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("levels.txt");

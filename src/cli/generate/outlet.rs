@@ -55,6 +55,7 @@ pub struct Outlet<'a> {
     session: &'a Session,
     sink: Sink,
     levels: usize,
+    has_warned: bool,
 }
 
 impl<'a> Outlet<'a> {
@@ -71,7 +72,8 @@ impl<'a> Outlet<'a> {
                 "{name} is from no contest, so it has no such format"
             )));
         }
-        let mut outlet = Self { order, format, session, sink: Sink::Stream, levels: 0 };
+        let mut outlet =
+            Self { order, format, session, sink: Sink::Stream, levels: 0, has_warned: false };
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) if format == Format::Contest => {
                 let last = open_folder(path).map_err(|error| save::unwritable(path, error))?;
@@ -100,6 +102,7 @@ impl<'a> Outlet<'a> {
 
     pub fn put(&mut self, made: &Made) {
         self.levels += 1;
+        self.warn_if_past_the_contest(made);
         let put = match &self.sink {
             Sink::Folder { path, last } => self.add_test(path, last + self.levels, made),
             _ => Ok(self.text(made)).map(|text| match &mut self.sink {
@@ -111,6 +114,19 @@ impl<'a> Outlet<'a> {
         if let Err(failure) = put {
             failure.report();
             std::process::exit(2);
+        }
+    }
+
+    fn warn_if_past_the_contest(&mut self, made: &Made) {
+        if let Some(contest) = self.order.kind.contest
+            && self.format == Format::Contest
+            && !self.has_warned
+            && let Err(fault) =
+                contest.admit(made.level.puzzle.body().as_bytes(), &self.order.settings)
+        {
+            let (number, cause) = (self.levels, fault.cause());
+            output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
+            self.has_warned = true;
         }
     }
 
