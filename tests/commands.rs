@@ -84,9 +84,13 @@ fn flags_choose_the_level_and_override_its_header() {
         fields("solve - --puzzle kitten", &format!("puzzle: maze\n{KITTEN}"), "length"),
         json!([9])
     );
-    for usage in
-        ["solve - --level 3", "solve - --rule wiat=yes", "check - R", "check - RQ --level 1"]
-    {
+    for usage in [
+        "solve - --level 3",
+        "solve - --rule wiat=yes",
+        "check - R",
+        "check - @- --level 1",
+        "check - RQ --level 1",
+    ] {
         assert_eq!(outwit(&words(usage), &file).code, 2, "{usage}");
     }
 }

@@ -100,6 +100,7 @@ fn only_the_puzzle_carries_over() {
     assert_eq!(first.to_string(), "puzzle: kitten\ntitle: So near\nwait: yes\n1 3\nC.K\n");
     assert_eq!(second.to_string(), "puzzle: kitten\ntitle: Monday puzzle\n1 3\nK.C\n");
     assert_eq!(third.line(), 11);
+    assert!(written("Wait for it\nCK\n").contains("title: Wait for it"));
 }
 
 #[test]
@@ -117,7 +118,25 @@ fn faults_name_their_place_and_cause() {
         ("dog-steps: 9\nCK\n", "1:12: `dog-steps` is 1 to 8, not `9`"),
         ("wait: yes\nwait: no\nCK\n", "2:7: `wait` is given twice"),
         ("puzzle: kiten\nCK\n", "1:9: there is no puzzle `kiten`; the nearest is `kitten`"),
-        ("puzzle: kitten\nwait yes\nCK\n", "2:1: 'W' is none of"),
+        ("puzzle: kitten\nwait yes\nCK\n", "2:1: this looks like an option"),
+        (
+            "wait=yes\nCK\n",
+            "1:1: this looks like an option, but is no header line (write `wait: yes`",
+        ),
+        (
+            "Dog steps: 1\nCK\n",
+            "1:1: this looks like an option, but is no header line (write `dog-steps: 1`",
+        ),
+        ("mine free\n1 1\n1\n1 1 1 1\n", "1:1: this looks like an option"),
+        (
+            "```\nC.K\n```\n\n```\n..@\n```\n",
+            "6:1: the level should have ended with its closing fence",
+        ),
+        ("1\n1;3\n1\u{A0}000;2\n1;2;1;3\n", "3:1: this cell could be one number or two"),
+        (
+            "OBJECTS\nBackground\nred\nLEGEND\nSOUNDS\n",
+            "5:1: the COLLISIONLAYERS section is missing",
+        ),
         ("CK\nwait: yes\n", "2:1: a header line can't come after"),
         ("#####\n#C.T#\n#####\n", "1:1: this could be kitten"),
         (

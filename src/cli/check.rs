@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         _ => unreachable!("both are required without --batch"),
     };
     let level = input::one_level(file, &args.levels, &session)?;
-    let moves = input::moves(moves, &session.budget)?;
+    let moves = input::moves(moves, file, &session.budget)?;
     let check = level.check(&moves);
     let last_winnable = (check.ending != Ending::Won).then(|| {
         let time = session.time_limit.or(Some(PATIENCE));

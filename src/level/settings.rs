@@ -25,7 +25,7 @@ pub enum Values {
 }
 
 impl Values {
-    fn allow(&self, value: &str) -> bool {
+    pub fn allow(&self, value: &str) -> bool {
         match *self {
             Values::OneOf(words) => words.contains(&value),
             Values::Between(least, most) => {

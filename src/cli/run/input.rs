@@ -14,6 +14,7 @@ use crate::puzzles::TABLE;
 use crate::search::{Budget, Stop};
 
 pub const STDIN: &str = "-";
+const NAMED_TWICE: &str = "standard input is named twice";
 
 /// A level of a file, or a file that has none to give.
 pub struct Found {
@@ -67,7 +68,7 @@ pub fn levels<'a>(
     let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &session.budget));
     paths.iter().flat_map(move |path| {
         let text = if path == stdin {
-            piped.take().unwrap_or_else(|| Err(Failure::usage("standard input is named twice")))
+            piped.take().unwrap_or_else(|| Err(Failure::usage(NAMED_TWICE)))
         } else {
             let lacked_memory =
                 |text: &Result<_, _>| matches!(text, Err(Failure::Stopped(Stop::Memory)));
@@ -123,8 +124,9 @@ pub fn one_level(path: &PathBuf, flags: &LevelFlags, session: &Session) -> Resul
 }
 
 /// A move string, or for `@path` the one in that file.
-pub fn moves(argument: &str, budget: &Budget) -> Result<Vec<Move>, Failure> {
+pub fn moves(argument: &str, level_file: &Path, budget: &Budget) -> Result<Vec<Move>, Failure> {
     match argument.strip_prefix('@') {
+        Some(STDIN) if level_file == Path::new(STDIN) => return Err(Failure::usage(NAMED_TWICE)),
         Some(path) => Move::parse(&load(Path::new(path), budget)?),
         None => Move::parse(argument),
     }

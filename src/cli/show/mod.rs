@@ -59,7 +59,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let session = Session::new(&args.search);
     let level = input::one_level(&args.file, &args.levels, &session)?;
     let (story, exit) = match &args.moves {
-        Some(moves) => (story::of_moves(&level, input::moves(moves, &session.budget)?), Exit::Yes),
+        Some(moves) => {
+            (story::of_moves(&level, input::moves(moves, &args.file, &session.budget)?), Exit::Yes)
+        }
         None => story::of_verdict(
             &level,
             session.search(|budget| level.play().solve(session.engine, budget)),

@@ -67,6 +67,9 @@ impl<'a> Header<'a> {
 
     /// The title and the settings, for a level of `kind`.
     pub fn apply(&self, kind: &Kind) -> Result<(Option<String>, Settings), Fault> {
+        for line in self.bare_title.into_iter().chain(self.body.peek()) {
+            kind.options.iter().try_for_each(|option| refuse_misspelt(line, option))?;
+        }
         let mut settings = Settings::new(kind.options);
         for &(line, key, value) in &self.lines {
             if settings.option(key).is_ok() {
@@ -95,6 +98,23 @@ impl<'a> Header<'a> {
             (first, None) => Ok(first.map(|&(line, _, value)| (line, value))),
         }
     }
+}
+
+/// Taken for a title, `wait=yes` or `dog steps: 1` would change the verdict in silence.
+fn refuse_misspelt(line: Line, option: &RuleOption) -> Result<(), Fault> {
+    let gaps = [' ', '\t', '-', '_'];
+    let after_key = option.key.split('-').try_fold(line.text, |rest, word| {
+        let (start, rest) = rest.trim_start_matches(gaps).split_at_checked(word.len())?;
+        start.eq_ignore_ascii_case(word).then_some(rest)
+    });
+    let Some(rest) = after_key.map(str::trim_start) else { return Ok(()) };
+    let value = rest.trim_start_matches(['=', ':', ',', ';', ' ']);
+    if !(rest.starts_with(['=', ':']) || option.values.allow(&value.to_lowercase())) {
+        return Ok(());
+    }
+    let mend = quote(&format!("{}: {value}", option.key));
+    let fault = line.fault_at_start("this looks like an option, but is no header line");
+    Err(fault.help(format!("write {mend}, or put `title:` before it if it is a title")))
 }
 
 fn keys(options: &[RuleOption]) -> impl Iterator<Item = &'static str> {

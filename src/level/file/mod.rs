@@ -78,7 +78,7 @@ pub fn entries(
     let mut settings = Settings::new(kind.options);
     let levels = match settings.overrule(&overrides.rules) {
         Ok(()) => (format.read)(&text, budget),
-        Err(cause) => Err(Lines::of(&text).fault_at_end(format!("--rule: {cause}")).into()),
+        Err(cause) => Err(no_level(&text).because(format!("--rule: {cause}")).into()),
     };
     let entry = move |level: WholeFileLevel| {
         let read =

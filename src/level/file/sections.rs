@@ -96,6 +96,13 @@ impl Sections {
         let header = Header::read(lines.clone(), format.letters, kind.options);
         let (title, mut settings) = header.apply(kind)?;
         let first = header.first_body_line()?;
+        // Cases say where they end. Two other boards would be read as one.
+        if format.skip_case.is_none()
+            && let Some(stray) = header.body.clone().first_past_a_fence()
+        {
+            let fault = stray.fault_at_start("the level should have ended with its closing fence");
+            return Err(fault.help("if this is another level, put a line `===` before it"));
+        }
         let overruled = settings.overrule(&self.overrides.rules);
         overruled
             .map_err(|cause| first.fault_at_start(format!("--rule for {}: {cause}", kind.name)))?;

@@ -61,9 +61,14 @@ impl Layout {
             let found = self.fields(line).count();
             format!("{what} should be {}, but this line has {found}", plural(wanted, "number"))
         };
+        let has_cells = line.text.contains(['\t', ';']) || (self.commas && line.text.contains(','));
         let mut fields = self.fields(line);
         for number in numbers {
             let field = fields.next().ok_or_else(|| line.fault_at_end(miscount()))??;
+            if has_cells && is_thousands(line.after(field)) {
+                let fault = line.fault(field, "this cell could be one number or two");
+                return Err(fault.help("leave out the space, or put a separator in its place"));
+            }
             *number = whole_number(line, field, max)?;
         }
         fields.next().map_or(Ok(()), |extra| Err(line.fault(extra?, miscount())))
@@ -120,6 +125,12 @@ pub fn quote(text: &str) -> String {
         Some((cut, _)) => format!("`{}…`", &text[..cut]),
         None => format!("`{text}`"),
     }
+}
+
+/// Whether `rest` goes on with a group of digits, as a spreadsheet's `1 000` does.
+fn is_thousands(rest: &str) -> bool {
+    rest.strip_prefix(' ')
+        .is_some_and(|rest| rest.bytes().take_while(u8::is_ascii_digit).count() == 3)
 }
 
 fn tabs(indent: &str) -> usize {

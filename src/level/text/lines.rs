@@ -53,13 +53,21 @@ impl<'a> Line<'a> {
         self.fault(&self.text[self.text.len()..], cause)
     }
 
+    /// What follows `part`, which is a slice of this line.
+    pub fn after(&self, part: &str) -> &'a str {
+        &self.raw[self.offset(part) + part.len()..]
+    }
+
     fn offset(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.raw.as_ptr().addr()
     }
 
     fn matters(&self) -> bool {
-        let skipped = [";", "```", "~~~"].iter().any(|start| self.text.starts_with(start));
-        !self.text.is_empty() && !skipped
+        !(self.text.is_empty() || self.text.starts_with(';') || self.is_fence())
+    }
+
+    fn is_fence(&self) -> bool {
+        self.text.starts_with("```") || self.text.starts_with("~~~")
     }
 }
 
@@ -159,6 +167,14 @@ impl<'a> Lines<'a> {
         let read = read.strip_suffix('\r').unwrap_or(read);
         let last = read.rsplit(['\n', '\r']).next().unwrap_or(read);
         Line::new(last, self.rest.lines_before.max(1)).fault_at_end(cause)
+    }
+
+    /// The first line that a Markdown fence parts from those before it.
+    pub fn first_past_a_fence(mut self) -> Option<Line<'a>> {
+        memchr::memchr2(b'`', b'~', self.rest().as_bytes())?;
+        self.next();
+        std::iter::from_fn(|| self.next_raw()).find(Line::is_fence)?;
+        self.next()
     }
 
     /// Fails if any line is left.

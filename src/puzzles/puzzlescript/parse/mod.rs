@@ -79,7 +79,8 @@ impl Section {
     }
 }
 
-/// Whether two section names stand on lines of their own, one of them a word that only a game has.
+/// Whether two section names begin lines, one of them a word that only a game has, or else the first
+/// and the third of an unfinished game.
 pub fn is_game(text: &str) -> bool {
     let (bytes, mut found) = (text.as_bytes(), [false; HEADINGS.len()]);
     // Looking for the last letter of the names is quick on the other puzzles' large files.
@@ -94,7 +95,7 @@ pub fn is_game(text: &str) -> bool {
         }
     }
     let has = |section: Section| found[section as usize - 1];
-    (has(Section::Layers) || has(Section::Goals))
+    (has(Section::Layers) || has(Section::Goals) || (has(Section::Objects) && has(Section::Sounds)))
         && found.iter().filter(|&&found| found).count() >= 2
 }
 

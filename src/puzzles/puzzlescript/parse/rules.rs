@@ -6,7 +6,7 @@ use super::lines::{Line, first_token};
 use super::names::{Meaning, Name, Names};
 use super::syntax::{Cell, Commands, Item, Modifier, Rule, Spread};
 use super::{forks, sounds};
-use crate::level::Fault;
+use crate::level::{Fault, plural};
 use crate::puzzles::puzzlescript::grid::Motion;
 
 const MOST_BRACKETS: usize = 64;
@@ -286,8 +286,8 @@ impl<'a> Reader<'a> {
     fn pair_up(&self, left: &[Contents], right: &[Contents]) -> Result<Vec<Cell<Item>>, String> {
         if left.len() != right.len() {
             return Err(format!(
-                "a bracket has {} cells on the left and {} on the right",
-                left.len(),
+                "a bracket has {} on the left and {} on the right",
+                plural(left.len(), "cell"),
                 right.len()
             ));
         }
