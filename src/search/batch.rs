@@ -1,6 +1,7 @@
 //! The successors of a few states, gathered before any is looked up so that the table's cache
 //! misses overlap.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::states::View;
@@ -10,6 +11,8 @@ use super::{Block, Budget, Rules, Step, Stop};
 const MOST_PARENTS: usize = 32;
 /// Wide keys mean slow moves. Fewer parents then keep the time between polls short.
 const MOST_WORDS: usize = 1 << 11;
+/// Few enough to stay in the nearest cache.
+const RECENT_KEYS: usize = 1 << 11;
 
 /// One thread's workspace.
 #[repr(align(128))] // so that the batches of two threads never share a cache line
@@ -22,6 +25,8 @@ pub(super) struct Batch<R: Rules> {
     /// The hash and the parent of each key.
     labels: Block<(u64, usize)>,
     len: usize,
+    /// The latest successors, by hash, if repeats are to be dropped.
+    recent: Option<Box<[u64; RECENT_KEYS]>>,
     /// The parent of each winning move, and how many successors came before that move.
     pub wins: Vec<(usize, usize)>,
 }
@@ -43,8 +48,16 @@ impl<R: Rules> Batch<R> {
             keys: Block::new(size * moves * words, budget)?,
             labels: Block::new(size * moves, budget)?,
             len: 0,
+            recent: None,
             wins: Vec::new(),
         })
+    }
+
+    /// A batch that may leave out a successor that it has given before. Many repeats come soon, by
+    /// the same moves in another order, and a look-up in a large table is the costliest step.
+    pub fn sifting(rules: &R, budget: &Budget) -> Result<Self, Stop> {
+        let recent = (rules.key_words() == 1).then(bytemuck::zeroed_box);
+        Ok(Self { recent, ..Self::new(rules, budget)? })
     }
 
     pub fn len(&self) -> usize {
@@ -56,6 +69,7 @@ impl<R: Rules> Batch<R> {
         let words = rules.key_words();
         let (parent_key, keys) = (&mut self.parent_key[..words], &mut *self.keys);
         let (labels, mut len) = (&mut *self.labels, 0);
+        let mut recent = self.recent.as_deref_mut();
         self.wins.clear();
         for parent in parents {
             states.keys.read(parent, parent_key);
@@ -68,9 +82,14 @@ impl<R: Rules> Batch<R> {
                         let key = &mut keys[len * words..][..words];
                         rules.pack(state, key);
                         let hash = hash(key.iter().copied());
-                        states.table.prefetch(hash);
+                        let is_new = recent.as_mut().is_none_or(|recent| {
+                            let last = &mut recent[hash as usize >> 20 & (RECENT_KEYS - 1)];
+                            // A zero may be just an empty place.
+                            (std::mem::replace(last, key[0]) != key[0]) | (key[0] == 0)
+                        });
+                        states.table.prefetch(select_unpredictable(is_new, hash, 0));
                         labels[len] = (hash, parent);
-                        len += 1;
+                        len += usize::from(is_new);
                     }
                     Step::Won => self.wins.push((parent, len)),
                     Step::Lost(_) | Step::Illegal(_) => {}

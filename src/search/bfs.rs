@@ -64,7 +64,7 @@ impl<'a, R: Rules> Search<'a, R> {
                 budget,
                 states,
                 tree: Tree::new(budget)?,
-                batch: Batch::new(rules, budget)?,
+                batch: Batch::sifting(rules, budget)?,
                 crew: None,
                 layer: 0..1,
                 depth: 0,

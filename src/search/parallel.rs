@@ -83,7 +83,7 @@ impl<R: Rules> Crew<R> {
         self.staged.reserve(most_new, search.budget)?;
         self.ousted.resize_with(most_new.max(self.ousted.len()), AtomicBool::default);
         while self.batches.len() < threads {
-            self.batches.push(Batch::new(search.rules, search.budget)?);
+            self.batches.push(Batch::sifting(search.rules, search.budget)?);
         }
         let size = (parents.len() / (threads * TASKS_A_THREAD)).max(FEWEST_PARENTS_A_TASK);
         self.tasks.resize_with(parents.len().div_ceil(size), Task::default);

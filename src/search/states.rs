@@ -64,13 +64,12 @@ impl View<'_> {
     /// claimed under a lower one. Any number of threads may claim at once.
     #[inline(always)]
     pub fn claim(self, key: &[u64], hash: u64, staged: Keys, provisional: usize) -> Option<Claim> {
-        let holds = |index: usize| match index.checked_sub(self.len) {
-            None => self.keys.holds(index, key),
-            Some(index) => {
-                // Pairs with the release in `replace`, before which that key was staged.
-                fence(Acquire);
-                staged.holds(index, key)
-            }
+        let holds = |index: usize| {
+            // Pairs with the release in `replace`, before which a staged key was written.
+            fence(Acquire);
+            let (keys, index) =
+                index.checked_sub(self.len).map_or((self.keys, index), |index| (staged, index));
+            keys.holds(index, key)
         };
         let (ours, mut from) = (self.len + provisional, self.table.home(hash));
         loop {
