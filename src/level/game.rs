@@ -67,9 +67,12 @@ impl<'a, P: Puzzle> Play<'a, P> {
     }
 
     fn is_won_by(&self, moves: &[Move]) -> bool {
-        let mut game = self.clone();
-        let last = moves.iter().fold(Step::On, |_, &mv| game.step(mv));
-        last == Step::Won && game.played == self.played + moves.len() as u64
+        let (puzzle, mut state) = (self.puzzle, self.state.clone());
+        let mut step = |mv| puzzle.moves().contains(mv).then(|| puzzle.step(&mut state, *mv));
+        let Some((last, others)) = moves.split_last() else { return false };
+        puzzle.horizon().is_none_or(|all| self.played + moves.len() as u64 <= all)
+            && others.iter().all(|mv| matches!(step(mv), Some(Step::On)))
+            && matches!(step(last), Some(Step::Won))
     }
 
     fn solve_fast(&self, budget: &Budget) -> Option<Verdict> {

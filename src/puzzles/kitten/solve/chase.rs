@@ -1,7 +1,7 @@
 //! A* over the plain rules, guided by the cat's walking distance to the kitten.
 //!
 //! That distance changes by at most one a move, so the first visit to a state is by a shortest way,
-//! and the estimate of a solution's length grows by 0, 1 or 2: three stacks serve as the queue.
+//! and the estimate of a solution's length grows by 0, 1 or 2: a ring of stacks serves as the queue.
 //! Stacks also send ties to the deepest state, which on an open board walks straight to the goal.
 
 use std::collections::VecDeque;
@@ -18,15 +18,17 @@ const NO_PARENT: u32 = u32::MAX;
 /// A state's key, the visit it comes from, and the index of the move.
 type Candidate = (u64, u32, u8);
 
+/// A bit for each step from a cell: first those that are open, then those that lead to the kitten.
+type Signpost = [u8; 2];
+
 pub struct Chase<'a> {
     level: &'a Kitten,
     budget: &'a Budget,
-    /// Each cell's walking distance to the kitten, plus one.
-    distances: Block<u32>,
+    signposts: Block<Signpost>,
     /// The length of the best solution that is still possible.
     estimate: u64,
-    /// The candidates with that estimate, and with one and two more.
-    open: [List<Candidate>; 3],
+    /// The candidates, by the remainder of their estimate.
+    open: [List<Candidate>; 4],
     /// For a dog and a block of cells, those on which the cat has been: a walk stays in the cache.
     visited: Map<1, u64>,
     last_block: (u64, usize),
@@ -37,17 +39,18 @@ pub struct Chase<'a> {
 impl<'a> Chase<'a> {
     /// Gives nothing if the kitten is walled off.
     pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
-        let distances = distances(level, budget)?;
-        let Some(estimate) = distances[level.size().index(from.cat)].checked_sub(1) else {
+        let mut signposts = Block::new(level.size().area(), budget)?;
+        let Some(estimate) = survey(level, from.cat, &mut signposts, budget)? else {
             return Ok(None);
         };
-        let mut open = [List::new(budget)?, List::new(budget)?, List::new(budget)?];
-        open[0].push((pack(level, &from), NO_PARENT, 0))?;
+        let stack = || List::new(budget);
+        let mut open = [stack()?, stack()?, stack()?, stack()?];
+        open[estimate as usize % 4].push((pack(level, &from), NO_PARENT, 0))?;
         Ok(Some(Self {
             level,
             budget,
-            distances,
-            estimate: estimate.into(),
+            signposts,
+            estimate,
             open,
             visited: Map::new(budget)?,
             last_block: (u64::MAX, 0),
@@ -62,7 +65,7 @@ impl<'a> Chase<'a> {
             if self.estimate > self.budget.max_moves() {
                 return Ok(Some(Err(Why::move_limit(self.budget.max_moves()))));
             }
-            if let Some(candidate) = self.open[0].pop() {
+            if let Some(candidate) = self.open[self.estimate as usize % 4].pop() {
                 if let Some(last) =
                     self.visit(candidate).map_err(|stop| stop.at_least(self.estimate))?
                 {
@@ -71,7 +74,6 @@ impl<'a> Chase<'a> {
             } else if self.open.iter().all(|stack| stack.is_empty()) {
                 return Ok(Some(Err(CAST.caught(self.safe_cells(), self.level.kitten))));
             } else {
-                self.open.rotate_left(1);
                 self.estimate += 1;
             }
         }
@@ -95,15 +97,19 @@ impl<'a> Chase<'a> {
         let visit = u32::try_from(visit + 1).map_err(|_| Stop::Memory)? - 1;
         let mut state = level.start;
         level.unpack(&[key], &mut state);
-        let distance = self.distance(state.cat);
-        for (nth, &mv) in level.moves().iter().enumerate().rev() {
-            let mut next = state;
+        let [open, nearer] = self.signposts[level.size().index(state.cat)];
+        let mut untried = open | u8::from(level.options.may_wait) << Move::Wait as u8;
+        // The first move goes on its stack last.
+        while let Some(nth) = untried.checked_ilog2() {
+            untried ^= 1 << nth;
+            let (mv, mut next) = (level.moves()[nth as usize], state);
             match level.step(&mut next, mv) {
                 // A winning step is onto the kitten, so it keeps the estimate.
                 Step::Won => return Ok(Some(mv)),
                 Step::On => {
-                    let detour = 1 + self.distance(next.cat) - distance;
-                    self.open[detour as usize].push((pack(level, &next), visit, nth as u8))?;
+                    let detour = 2 - 2 * (nearer >> nth & 1) - u8::from(mv == Move::Wait);
+                    let stack = &mut self.open[(self.estimate as usize + usize::from(detour)) % 4];
+                    stack.push((pack(level, &next), visit, nth as u8))?;
                 }
                 Step::Lost(_) | Step::Illegal(_) => {}
             }
@@ -121,11 +127,6 @@ impl<'a> Chase<'a> {
         let (cells, cell) =
             (&mut self.visited.values[self.last_block.1], 1 << (key >> 13 & 56 | key & 7));
         Ok(std::mem::replace(cells, *cells | cell) & cell == 0)
-    }
-
-    #[inline(always)]
-    fn distance(&self, cell: Cell) -> u32 {
-        self.distances[self.level.size().index(cell)]
     }
 
     /// The moves to the latest visit, and then `last`.
@@ -159,22 +160,33 @@ fn pack(level: &Kitten, state: &State) -> u64 {
     key[0]
 }
 
-/// Each cell's walking distance to the kitten plus one, or 0 if there is no way.
-fn distances(level: &Kitten, budget: &Budget) -> Result<Block<u32>, Stop> {
-    let size = level.size();
-    let mut distances = Block::<u32>::new(size.area(), budget)?;
-    let mut closed = level.walls.clone();
-    closed.insert(level.kitten);
-    let mut queue = VecDeque::from([(level.kitten, 1)]);
+/// Fills in the signposts, and gives the walking distance from `cat` to the kitten if there is a way.
+fn survey(
+    level: &Kitten,
+    cat: Cell,
+    signposts: &mut [Signpost],
+    budget: &Budget,
+) -> Result<Option<u64>, Stop> {
+    let (size, mut from_cat) = (level.size(), None);
+    let mut queue = VecDeque::from([(level.kitten, 0u32)]);
     for round in 0.. {
         let Some((cell, distance)) = queue.pop_front() else { break };
         budget.poll_at(round)?;
-        distances[size.index(cell)] = distance;
-        for next in size.neighbours(cell) {
-            if closed.insert(next) {
-                queue.push_back((next, distance + 1));
+        from_cat = from_cat.or((cell == cat).then_some(distance.into()));
+        let [_, nearer] = signposts[size.index(cell)];
+        let mut open = nearer;
+        // Neighbours are never equally far, so each that isn't nearer is one step farther.
+        for mv in Move::STEPS.into_iter().filter(|&mv| nearer >> mv as u8 & 1 == 0) {
+            if let Some(next) = size.step(cell, mv).filter(|&next| !level.walls.contains(next)) {
+                let [_, back] = &mut signposts[size.index(next)];
+                if *back == 0 {
+                    queue.push_back((next, distance + 1));
+                }
+                *back |= 1 << mv.opposite() as u8;
+                open |= 1 << mv as u8;
             }
         }
+        signposts[size.index(cell)][0] = open;
     }
-    Ok(distances)
+    Ok(from_cat)
 }
