@@ -10,7 +10,7 @@ type Row = (&'static str, fn(&Bench) -> String);
 const ROWS: [Row; 10] = [
     ("size-kitten-2000", |bench| solve(bench, &inputs::kitten(2000, false))),
     ("size-kitten-4096", |bench| solve(bench, &inputs::kitten(4096, false))),
-    ("size-fishy-64", |bench| solve(bench, &inputs::fishy(64, 30, 30))),
+    ("size-fishy-64", |bench| solve(bench, &inputs::fishy(64, 12, 12))),
     ("size-colonizers-judge", |bench| tenfold(bench, "judge colonizers")),
     ("size-colonizers-solve", |bench| tenfold(bench, "solve - --json")),
     ("threads-search", |bench| threads(bench, PLAIN_COUNT, &inputs::kitten(130, true))),
@@ -27,7 +27,8 @@ pub fn measure(bench: &Bench) {
 }
 
 fn solve(bench: &Bench, level: &str) -> String {
-    let rounds = bench.rounds([Job::outwit("solve - --json", bench.file("input", level))]);
+    let rounds =
+        bench.rounds([Job::outwit("solve - --json --memory-limit 4G", bench.file("input", level))]);
     assert_eq!(rounds.first()[0].field("verdict"), "solved");
     format!("{} moves in {}", rounds.first()[0].field("length"), rounds.cost(0))
 }
