@@ -31,8 +31,11 @@ fn agrees_with(corpus: impl AsRef<Path>) {
             }
         }
     };
-    agree(&["analyze"], &["length", "shortest_count", "states", "dead_states"]);
     for engine in ENGINES {
+        agree(
+            &["analyze", "--engine", engine],
+            &["length", "shortest_count", "states", "dead_states"],
+        );
         agree(&["solve", "--engine", engine], &["length"]);
         agree(&["analyze", "--only", "states", "--engine", engine], &["states"]);
     }

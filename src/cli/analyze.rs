@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             level.puzzle.census(session.engine, budget).map(Counted)
         }),
         None => batch::report(found, budget, args.json, |level| {
-            level.puzzle.analyze(budget).map(Analyzed)
+            level.puzzle.analyze(session.engine, budget).map(Analyzed)
         }),
     }))
 }

@@ -13,7 +13,7 @@ pub trait AnyPuzzle: Send + Sync {
     fn moves(&self) -> &[Move];
     fn body(&self) -> String;
     fn census(&self, engine: Engine, budget: &Budget) -> Result<Census, Stopped>;
-    fn analyze(&self, budget: &Budget) -> Result<Analysis<Move>, Stopped>;
+    fn analyze(&self, engine: Engine, budget: &Budget) -> Result<Analysis<Move>, Stopped>;
 }
 
 impl<P: Puzzle> AnyPuzzle for P {
@@ -35,8 +35,9 @@ impl<P: Puzzle> AnyPuzzle for P {
         fast.unwrap_or_else(|| search::census(self, budget))
     }
 
-    fn analyze(&self, budget: &Budget) -> Result<Analysis<Move>, Stopped> {
-        search::analyze(self, budget)
+    fn analyze(&self, engine: Engine, budget: &Budget) -> Result<Analysis<Move>, Stopped> {
+        let fast = (engine == Engine::Fast).then(|| self.analyze_fast(budget)).flatten();
+        fast.unwrap_or_else(|| search::analyze(self, budget))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::scene::Draw;
 use super::{Move, Verdict, Why};
-use crate::search::{Budget, Census, Rules, Search, Stop, Stopped};
+use crate::search::{Analysis, Budget, Census, Rules, Search, Stop, Stopped};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
@@ -41,6 +41,10 @@ pub trait Puzzle: Rules<Move = Move, State: Clone, Reason: Display> + Draw + Sen
 
     /// Counts the states of a level that isn't over at its start.
     fn census_fast(&self, _budget: &Budget) -> Option<Result<Census, Stopped>> {
+        None
+    }
+
+    fn analyze_fast(&self, _budget: &Budget) -> Option<Result<Analysis<Move>, Stopped>> {
         None
     }
 }

@@ -54,7 +54,7 @@ impl Workshop<'_> {
             return Ok(None);
         }
         if order.unique || order.count_solutions {
-            made.shortest_count = count_shortest(&made, budget)?;
+            made.shortest_count = count_shortest(&made, self.engine, budget)?;
         }
         Ok((!order.unique || made.shortest_count == Some(1u8.into())).then_some(made))
     }
@@ -70,11 +70,11 @@ impl Workshop<'_> {
     }
 }
 
-fn count_shortest(made: &Made, budget: &Budget) -> Result<Option<BigUint>, Stop> {
+fn count_shortest(made: &Made, engine: Engine, budget: &Budget) -> Result<Option<BigUint>, Stop> {
     let Some(length) = made.length() else {
         return Ok(made.solution.is_none().then_some(BigUint::ZERO));
     };
-    match made.level.puzzle.analyze(&budget.within_moves(length)) {
+    match made.level.puzzle.analyze(engine, &budget.within_moves(length)) {
         Ok(analysis) => Ok(Some(analysis.shortest_count)),
         Err(stopped) if stopped.by == Stop::States => Ok(None),
         Err(stopped) => Err(stopped.by),
