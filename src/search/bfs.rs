@@ -113,10 +113,17 @@ impl<'a, R: Rules> Search<'a, R> {
 
     /// Expands the current layer, unless it is empty or no more moves are allowed.
     pub(super) fn next_layer(&mut self) -> Result<bool, Stopped> {
+        self.next_layer_by(Self::expand_layer)
+    }
+
+    pub(super) fn next_layer_by(
+        &mut self,
+        expand: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<bool, Stopped> {
         if self.layer.is_empty() || self.depth == self.max_depth {
             return Ok(false);
         }
-        self.expand_layer().map_err(|stop| self.stopped(stop))?;
+        expand(self).map_err(|stop| self.stopped(stop))?;
         self.layer = self.layer.end..self.states.len();
         self.depth += 1;
         Ok(true)

@@ -16,7 +16,7 @@ use memmap2::MmapMut;
 
 use super::{Budget, Stop};
 
-const SMALLEST_MAPPING: usize = 128 << 10;
+const SMALLEST_MAPPING: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 << 20;
 
 #[derive(Debug)]

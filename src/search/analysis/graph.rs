@@ -1,7 +1,9 @@
-//! The moves between the states of a finished search.
+//! The moves between the states of a search.
 
-use crate::search::batch::Batch;
-use crate::search::{Block, Budget, Rules, Search, Stop, share};
+use std::ops::Range;
+
+use crate::search::batch::{Batch, Successor};
+use crate::search::{Block, Budget, List, Rules, Search, Stop, Stopped, share};
 
 /// The successor that stands for a win.
 pub const WIN: u32 = u32::MAX;
@@ -9,41 +11,88 @@ pub const WIN: u32 = u32::MAX;
 pub const NO_WIN: u32 = 0;
 
 const STATES_A_TASK: usize = 1 << 10;
+/// Up to here, making each move only once saves more than threads would.
+const SMALL_SEARCH: usize = 1 << 16;
 
 pub struct Graph {
     /// `width` places for each expanded state: 0 if unused, `WIN`, or a successor plus one.
-    edges: Block<u32>,
+    edges: List<u32>,
     width: usize,
     states: usize,
 }
 
 impl Graph {
-    /// Expands every state again. The search itself keeps no edges, since only analysis needs them.
-    pub fn of<R: Rules>(search: &Search<R>) -> Result<Self, Stop> {
+    /// Runs a search to its end, and shows `see` each of its layers. It keeps no routes.
+    pub fn explore<R: Rules>(
+        search: &mut Search<R>,
+        mut see: impl FnMut(Range<usize>) -> Result<(), Stop>,
+    ) -> Result<Self, Stopped> {
+        search.past_wins = true;
+        let (rules, budget) = (search.rules, search.budget);
+        let begin = || Ok((List::new(budget)?, Batch::new(rules, budget)?));
+        let (edges, mut batch) = begin().map_err(|stop| search.stopped(stop))?;
+        let mut graph = Self { edges, width: rules.moves().len().max(1), states: 0 };
+        let mut goes_on = true;
+        while goes_on && !search.exhausted() {
+            see(search.layer.clone()).map_err(|stop| search.stopped(stop))?;
+            goes_on = if search.state_count() < SMALL_SEARCH {
+                search.next_layer_by(|search| graph.record_layer(search, &mut batch))?
+            } else {
+                search.next_layer()?
+            };
+        }
+        graph.complete(search).map_err(|stop| search.stopped(stop))?;
+        Ok(graph)
+    }
+
+    fn record_layer<R: Rules>(
+        &mut self,
+        search: &mut Search<R>,
+        batch: &mut Batch<R>,
+    ) -> Result<(), Stop> {
+        let (rules, budget) = (search.rules, search.budget);
+        for parents in batch.runs(search.layer.clone()) {
+            budget.report(search.depth, search.state_count() as u64);
+            batch.expand(rules, search.states.view(), parents.clone());
+            budget.poll()?;
+            search.states.reserve(batch.len(), budget)?;
+            let (mut states, places) = (search.states.view(), parents.len() * self.width);
+            let edges = &mut self.edges.spare(places)?[..places];
+            link(rules, batch, parents.start, edges, |next| {
+                states.insert(next.key, next.hash).unwrap_or(states.len - 1)
+            });
+            self.edges.keep(places);
+            search.states.grew_to(states.len);
+            budget.allow_states(search.state_count() as u64)?;
+            search.note_win(batch.wins.first().map(|&(parent, _)| parent));
+        }
+        Ok(())
+    }
+
+    /// Expands again the states that the search took by itself, since it keeps no edges.
+    fn complete<R: Rules>(&mut self, search: &Search<R>) -> Result<(), Stop> {
         let (rules, states, budget) = (search.rules, search.states.view(), search.budget);
-        let (expanded, width) = (search.layer.start, rules.moves().len().max(1));
-        let mut edges = Block::new(expanded * width, budget)?;
-        let threads = if expanded > 4 * STATES_A_TASK { budget.free_threads() } else { 1 };
-        let batches = (0..threads).map(|_| Batch::new(rules, budget));
+        let (width, recorded) = (self.width, self.edges.len() / self.width);
+        let places = (search.layer.start - recorded) * width;
+        self.states = states.len;
+        if places == 0 {
+            return Ok(());
+        }
+        let batches = (0..budget.free_threads()).map(|_| Batch::new(rules, budget));
         let mut batches = batches.collect::<Result<Vec<_>, _>>()?;
-        let tasks = (0..).step_by(STATES_A_TASK).zip(edges.chunks_mut(STATES_A_TASK * width));
+        let edges = self.edges.spare(places)?[..places].chunks_mut(STATES_A_TASK * width);
+        let tasks = (recorded..).step_by(STATES_A_TASK).zip(edges);
         share(&mut batches, tasks, |batch, (first, edges): (usize, &mut [u32])| {
             let runs = batch.runs(first..first + edges.len() / width);
-            let mut add = |parent: usize, edge: u32| {
-                let places = &mut edges[(parent - first) * width..][..width];
-                *places.iter_mut().find(|place| **place == 0).expect("a place a move") = edge;
-            };
             for parents in runs.take_while(|_| budget.poll().is_ok()) {
                 batch.expand(rules, states, parents);
-                for next in batch.successors(rules) {
-                    let index = states.index_of(next.key, next.hash).expect("a finished search");
-                    add(next.parent, index as u32 + 1);
-                }
-                batch.wins.iter().for_each(|&(parent, _)| add(parent, WIN));
+                link(rules, batch, first, edges, |next| {
+                    states.index_of(next.key, next.hash).expect("a finished search")
+                });
             }
         });
-        budget.poll()?;
-        Ok(Self { edges, width, states: states.len })
+        self.edges.keep(places);
+        budget.poll()
     }
 
     /// Where each move from an expanded state leads: to a state, or to [`WIN`].
@@ -89,5 +138,26 @@ impl Graph {
             }
         }
         Ok(to_win)
+    }
+}
+
+/// Writes a batch's moves into `edges`, which begin with those of the state `first` and are all 0.
+#[inline(always)]
+fn link<R: Rules>(
+    rules: &R,
+    batch: &Batch<R>,
+    first: usize,
+    edges: &mut [u32],
+    mut index: impl FnMut(Successor) -> usize,
+) {
+    let (width, mut place) = (rules.moves().len(), 0);
+    for next in batch.successors(rules) {
+        place = place.max((next.parent - first) * width);
+        edges[place] = index(next) as u32 + 1;
+        place += 1;
+    }
+    for &(parent, _) in &batch.wins {
+        let places = &mut edges[(parent - first) * width..][..width];
+        *places.iter_mut().find(|place| **place == 0).expect("a place a move") = WIN;
     }
 }

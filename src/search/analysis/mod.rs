@@ -66,23 +66,17 @@ pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R
         });
     }
     let mut search = Search::new(rules, &start, budget)?;
-    search.past_wins = true;
     let mut layers = List::new(budget).map_err(|stop| search.stopped(stop))?;
-    while !search.exhausted() {
-        layers.push((search.layer.start, search.layer.end)).map_err(|stop| search.stopped(stop))?;
-        if !search.next_layer()? {
-            break;
-        }
-    }
-    measure(&search, &layers).map_err(|stop| search.stopped(stop))
+    let graph = Graph::explore(&mut search, |layer| layers.push((layer.start, layer.end)))?;
+    measure(&search, &graph, &layers).map_err(|stop| search.stopped(stop))
 }
 
 fn measure<R: Rules>(
     search: &Search<R>,
+    graph: &Graph,
     layers: &[(usize, usize)],
 ) -> Result<Analysis<R::Move>, Stop> {
     let budget = search.budget;
-    let graph = Graph::of(search)?;
     let to_win = graph.moves_to_win(budget)?;
     let horizon = search.rules.horizon().unwrap_or(u64::MAX);
     let fits = |depth: u64, moves: u32| moves != NO_WIN && depth + u64::from(moves) <= horizon;
@@ -103,7 +97,7 @@ fn measure<R: Rules>(
         states: search.state_count() as u64,
         dead_states: depths.iter().map(|&(_, dead)| dead).sum(),
         length,
-        shortest_count: count_shortest(&graph, &to_win, solution_layers, budget)?,
+        shortest_count: count_shortest(graph, &to_win, solution_layers, budget)?,
         depths,
         openings: openings(search, opening),
     })
