@@ -238,3 +238,14 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn judge_shares_out_many_cases_and_still_names_a_fault() {
+    let cases = "1 3\n1 2 2\n1 2 1 3\n2 4\n1 1 1 1\n1 1 1 1\n1 1 2 4\n2 2\n9 1\n1 1\n1 1 2 2\n";
+    let body = cases.repeat(20_000);
+    let judge = |input: String| outwit(&words("judge colonizers --threads 3"), input);
+    let answers = "UNOBTANIUM\nUNOBTAINABLE\nUNOBTANIUM\n".repeat(20_000);
+    assert!(judge(format!("60000\n{body}")).stdout == answers);
+    assert!(judge(format!("60001\n{body}")).stderr.contains("but the file has 60000"));
+    assert!(judge(format!("{body}1 1\nx\n1 1 1 1\n{body}")).stderr.contains("-:220002:1:"));
+}

@@ -4,6 +4,7 @@ use crate::level::text::{Layout, Lines, field_count};
 use crate::level::{Fault, plural};
 
 /// Holds the cases of a body to its count line.
+#[derive(Default)]
 pub struct Cases {
     /// The count, and a fault that points at it.
     declared: Option<(u64, Fault)>,
@@ -14,7 +15,7 @@ impl Cases {
     /// Takes the count line from `body`, if it has one.
     pub fn begin(body: &mut Lines) -> Result<Self, Fault> {
         let Some(line) = body.peek().filter(|&line| field_count(line, 2) == 1) else {
-            return Ok(Self { declared: None, seen: 0 });
+            return Ok(Self::default());
         };
         body.next();
         let mut count = [0];
@@ -23,6 +24,11 @@ impl Cases {
             return Err(line.fault_at_start("there must be at least one case"));
         }
         Ok(Self { declared: Some((count[0], line.fault_at_start(""))), seen: 0 })
+    }
+
+    /// Whether the body may hold just so many.
+    pub fn allow(&self, cases: usize) -> bool {
+        self.declared.as_ref().is_none_or(|(count, _)| *count == cases as u64)
     }
 
     /// Whether `rest` begins with another case, which the caller must then take.

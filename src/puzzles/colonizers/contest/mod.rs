@@ -1,18 +1,15 @@
 //! Space Colonizers as the contest set it.
 
+mod judge;
 mod samples;
 
-use super::parse::{self, MAX_STRENGTH};
-use super::solve::Judge;
+use super::parse::MAX_STRENGTH;
 use crate::level::contest::stress::Samples;
 use crate::level::contest::{Contest, Exact};
-use crate::level::file::Cases;
-use crate::level::text::Lines;
-use crate::level::{Engine, Fault, ReadError, Settings};
-use crate::search::Budget;
+use crate::level::{Fault, Settings};
 
 pub const CONTEST: Contest = Contest {
-    judge,
+    judge: judge::judge,
     yes: "UNOBTANIUM",
     no: "UNOBTAINABLE",
     replay: None,
@@ -26,25 +23,6 @@ pub const CONTEST: Contest = Contest {
 
 /// Over all the cases of an input.
 const MAX_CELLS: u64 = 1_000_000;
-
-fn judge(
-    mut body: Lines,
-    settings: &Settings,
-    engine: Engine,
-    budget: &Budget,
-    output: &mut String,
-) -> Result<(), ReadError> {
-    let (mut cases, mut judge) = (Cases::begin(&mut body)?, Judge::new(settings, budget)?);
-    while cases.more(&body)? {
-        parse::read_into(&mut judge.level, &mut body, budget)?;
-        output.push_str(if judge.can_win(engine, budget)? {
-            "UNOBTANIUM\n"
-        } else {
-            "UNOBTAINABLE\n"
-        });
-    }
-    Ok(())
-}
 
 fn validate(input: &mut Exact, _: &Settings) -> Result<(), Fault> {
     let count = || 1..=MAX_CELLS;
