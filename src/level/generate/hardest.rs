@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::anneal::Annealer;
 use super::{Dice, Made, Pattern, Shortfall, Surveyor, Workshop};
+use crate::level::Size;
 use crate::search::{Budget, Stop, share};
 
 /// The share of the time that is left for verifying and printing.
@@ -27,7 +28,7 @@ pub fn fill(
     deliver: &mut dyn FnMut(Made),
 ) -> Result<(), Shortfall> {
     let (order, threads) = (workshop.order, budget.free_threads());
-    let rounds = order.count.div_ceil(threads);
+    let rounds = order.count.div_ceil(threads).max(fresh_starts(time, order.size));
     let time = time.mul_f64((1.0 - SPARE) / rounds as f64);
     let (records, stop) = (Mutex::new(Vec::new()), Mutex::new(None));
     let runs = (0..(rounds * threads) as u64).take_while(|_| budget.poll().is_ok());
@@ -60,6 +61,13 @@ pub fn fill(
     }
 }
 
+/// How far a run gets depends much on the layout that it settles into. So once a run is long enough
+/// to settle, more runs are worth more than longer ones.
+fn fresh_starts(time: Duration, size: Size) -> usize {
+    let seconds_to_settle = (size.area().pow(2) as f64 / 1400.0).max(2.0);
+    ((time.as_secs_f64() / seconds_to_settle) as usize).clamp(1, 4)
+}
+
 fn anneal(
     workshop: &Workshop,
     run: u64,
@@ -75,7 +83,7 @@ fn anneal(
     let mut best = 0;
     while best < order.most() && began.elapsed() < time {
         let cooled = began.elapsed().div_duration_f64(time);
-        let heat = (annealer.working_heat() as f64 * (1.4 - 0.9 * cooled)) as u64;
+        let heat = (annealer.working_heat() as f64 * (1.5 - 1.15 * cooled)) as u64;
         let Some(rating) = annealer.step(heat)? else { continue };
         if rating.flaws == 0 && rating.length > best {
             best = rating.length;

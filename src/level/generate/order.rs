@@ -52,7 +52,7 @@ impl Order {
     /// Whether the board is so large and the level so long that annealing alone would take too
     /// long to build its corridors.
     pub fn is_sprawling(&self) -> bool {
-        self.size.area() > 200 && self.enough() > u64::from(self.size.rows + self.size.cols)
+        self.size.area() > 100 && self.enough() > u64::from(self.size.rows + self.size.cols)
     }
 
     /// For a puzzle whose boards have at most `most` rows and columns.
