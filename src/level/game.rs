@@ -84,18 +84,6 @@ impl<'a, P: Puzzle> Play<'a, P> {
         debug_assert!(sound, "a fast engine's solution fails under the plain rules");
         sound.then_some(verdict)
     }
-
-    fn solve_plain(&self, budget: &Budget) -> Result<Result<Vec<Move>, Why>, Stopped> {
-        let mut search = Search::new(self.puzzle, &self.state, budget)?;
-        Ok(search.solve()?.ok_or_else(|| {
-            let limit = budget.max_moves();
-            if !search.exhausted() && limit < self.puzzle.horizon().unwrap_or(u64::MAX) {
-                return Why::move_limit(limit);
-            }
-            // The verdict is proven, so a limit that stops its explanation mustn't cost it.
-            self.puzzle.explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
-        }))
-    }
 }
 
 impl<'a, P: Puzzle> Game<'a> for Play<'a, P> {
@@ -134,7 +122,9 @@ impl<'a, P: Puzzle> Game<'a> for Play<'a, P> {
         }
         let budget = self.within_horizon(budget);
         let fast = (engine == Engine::Fast).then(|| self.solve_fast(&budget)).flatten();
-        fast.unwrap_or_else(|| Verdict::of(self.solve_plain(&budget)))
+        fast.unwrap_or_else(|| {
+            Verdict::search(self.puzzle, &self.state, &budget, |search| self.puzzle.explain(search))
+        })
     }
 
     fn can_win(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped> {

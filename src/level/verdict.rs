@@ -1,7 +1,7 @@
 //! What solving a level comes to.
 
 use super::{Cell, CellSet, Move, plural};
-use crate::search::Stopped;
+use crate::search::{Budget, Rules, Search, Stop, Stopped};
 
 /// The answer for one level.
 #[derive(Clone, Debug)]
@@ -22,6 +22,26 @@ impl Verdict {
             Ok(Err(why)) => Self::Unsolvable(why),
             Err(stopped) => Self::Unknown(stopped),
         }
+    }
+
+    /// The verdict of the general search from a position in which play goes on. `explain` is asked
+    /// only if the search ran to its end or to the rules' horizon.
+    pub(crate) fn search<R: Rules<Move = Move>>(
+        rules: &R,
+        from: &R::State,
+        budget: &Budget,
+        explain: impl FnOnce(&Search<R>) -> Result<Why, Stop>,
+    ) -> Self {
+        Self::of(Search::new(rules, from, budget).and_then(|mut search| {
+            Ok(search.solve()?.ok_or_else(|| {
+                let limit = budget.max_moves();
+                if !search.exhausted() && limit < rules.horizon().unwrap_or(u64::MAX) {
+                    return Why::move_limit(limit);
+                }
+                // The verdict is proven, so a limit that stops its explanation mustn't cost it.
+                explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
+            }))
+        }))
     }
 
     pub(crate) fn shortest(moves: Vec<Move>) -> Self {

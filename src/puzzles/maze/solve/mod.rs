@@ -28,18 +28,14 @@ impl Maze {
         (!walkable.contains(self.exit)).then(|| CAST.walled_off(walkable, self.exit))
     }
 
-    fn search(&self, packed: &Packed, budget: &Budget) -> Result<Result<Vec<Move>, Why>, Stopped> {
-        let mut search = Search::new(packed, &packed.start().0, budget)?;
-        Ok(search.solve()?.ok_or_else(|| {
-            if !search.exhausted() {
-                return Why::move_limit(budget.max_moves());
-            }
-            let mut safe = CellSet::new(self.size);
-            match search.for_each_state(|position| safe.set(position.hero(), true)) {
-                Ok(()) => CAST.caught(safe, self.exit),
-                Err(_) => Why::exhausted(search.state_count()),
-            }
-        }))
+    fn caught<R: Rules>(
+        &self,
+        search: &Search<R>,
+        hero: impl Fn(&R::State) -> Cell,
+    ) -> Result<Why, Stop> {
+        let mut safe = CellSet::new(self.size);
+        search.for_each_state(|state| safe.set(hero(state), true))?;
+        Ok(CAST.caught(safe, self.exit))
     }
 }
 
@@ -49,17 +45,17 @@ impl Puzzle for Maze {
     }
 
     fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
-        if let Some(why) = self.walled_off(self.start.hero) {
-            return Ok(why);
-        }
-        let mut safe = CellSet::new(self.size);
-        search.for_each_state(|state| safe.set(state.hero, true))?;
-        Ok(CAST.caught(safe, self.exit))
+        self.walled_off(self.start.hero).map_or_else(|| self.caught(search, |state| state.hero), Ok)
     }
 
     fn solve_fast(&self, from: &Self::State, budget: &Budget) -> Option<Verdict> {
-        let walled_off = self.walled_off(from.hero).map(Verdict::Unsolvable);
-        walled_off.or_else(|| Some(Verdict::of(self.search(&Packed::new(self, from)?, budget))))
+        if let Some(why) = self.walled_off(from.hero) {
+            return Some(Verdict::Unsolvable(why));
+        }
+        let packed = Packed::new(self, from)?;
+        Some(Verdict::search(&packed, &packed.start().0, budget, |search| {
+            self.caught(search, |position| position.hero())
+        }))
     }
 
     fn census_fast(&self, budget: &Budget) -> Option<Result<Census, Stopped>> {

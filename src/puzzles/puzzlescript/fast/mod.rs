@@ -16,7 +16,7 @@ use super::rules::key;
 use super::run::engine::{Engine, Machine, Snag};
 use super::run::turn::{Opening, Position};
 use crate::level::{Move, Verdict, Why, plural};
-use crate::search::{Budget, Rules, Search, Step, Stopped};
+use crate::search::{Budget, Rules, Step};
 
 /// A level with its reductions made.
 pub struct Reduction {
@@ -62,10 +62,10 @@ impl Reduction {
             Some(merger) => from.map(|picture| merger.merge(picture)),
             None => from,
         };
-        Verdict::of(
-            Reduced { engine: &self.engine, doom: &self.doom, from, moves }
-                .search(budget, |states| self.why(states)),
-        )
+        let rules = Reduced { engine: &self.engine, doom: &self.doom, from, moves };
+        Verdict::search(&rules, &rules.start().0, budget, |search| {
+            Ok(self.why(search.state_count()))
+        })
     }
 
     fn why(&self, states: usize) -> Why {
@@ -109,23 +109,6 @@ struct Reduced<'a> {
     doom: &'a Doom,
     from: Position<Picture>,
     moves: &'a [Move],
-}
-
-impl Reduced<'_> {
-    fn search(
-        &self,
-        budget: &Budget,
-        why: impl Fn(usize) -> Why,
-    ) -> Result<Result<Vec<Move>, Why>, Stopped> {
-        let mut search = Search::new(self, &self.start().0, budget)?;
-        Ok(search.solve()?.ok_or_else(|| {
-            if search.exhausted() {
-                why(search.state_count())
-            } else {
-                Why::move_limit(budget.max_moves())
-            }
-        }))
-    }
 }
 
 impl Rules for Reduced<'_> {
