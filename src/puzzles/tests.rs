@@ -3,13 +3,13 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::TABLE;
+use super::named;
 use crate::level::generate::{Order, Surveyor};
 use crate::level::{Dice, Engine, Settings, Size, Verdict};
 use crate::search::Budget;
 
 fn hardest(name: &str, size: Size, pieces: Option<&str>, rules: &[(&str, &str)]) -> Order {
-    let kind = TABLE.iter().find(|kind| kind.name == name).unwrap();
+    let kind = named(name).unwrap();
     let rules: Vec<_> = rules.iter().map(|&(key, value)| (key.into(), value.into())).collect();
     let mut settings = Settings::new(kind.options);
     settings.overrule(&rules).unwrap();

@@ -16,7 +16,8 @@ const WORTH_SHARING: Duration = Duration::from_micros(250);
 /// Finds a shortest solution, or proves that there is none.
 ///
 /// Of several shortest solutions it gives the first in the order of [`Rules::moves`], at any thread
-/// count. In a large search, a state costs its key and at most 9 bytes. See the [module](super) for an example.
+/// count. In a large search, a state costs its key and at most 9 bytes. See the [module](super)
+/// for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
     let start = match rules.start() {
         (start, Step::On) => start,

@@ -73,11 +73,11 @@ pub struct Duel {
 
 /// The cell that is first reached last.
 #[derive(Clone, Copy, Debug)]
-pub struct Farthest {
-    pub cell: Cell,
-    pub length: u64,
+struct Farthest {
+    cell: Cell,
+    length: u64,
     /// No walk among the cells reached is that long, so simply walking there loses.
-    pub is_roundabout: bool,
+    is_roundabout: bool,
 }
 
 impl Duel {
@@ -153,7 +153,7 @@ impl Duel {
     }
 
     /// Of the cells that the last search reached within `most` moves, but for those `taken`.
-    pub fn farthest(&mut self, taken: [Cell; 2], most: u64) -> Option<Farthest> {
+    fn farthest(&mut self, taken: [Cell; 2], most: u64) -> Option<Farthest> {
         let reached = self.lengths.iter().filter(|&&length| length != UNREACHED).count();
         taken.into_iter().for_each(|cell| self.lengths[self.size.index(cell)] = UNREACHED);
         let most = most.min(u64::from(UNREACHED - 1)) as u32;
@@ -164,7 +164,7 @@ impl Duel {
     }
 
     /// Finds every cell's length, and gives the number of positions that it took.
-    pub fn search(&mut self, hero: Cell, pursuer: Cell) -> usize {
+    fn search(&mut self, hero: Cell, pursuer: Cell) -> usize {
         self.forget();
         let Self { size, shift, stamp, .. } = *self;
         let (seen, queue) = (&mut self.seen[..], &mut self.queue[..]);

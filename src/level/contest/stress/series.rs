@@ -22,7 +22,7 @@ pub fn series(jury: &Jury, seed: u64, runs: u64, max_cells: u64) -> impl Iterato
             1 => Aim::Verdict(jury, false),
             _ => {
                 let values = &rivals[(run / 3 % rivals.len() as u64) as usize];
-                Aim::Split(jury, &values[dice.up_to(values.len() as u64 - 1) as usize])
+                Aim::Split(jury, &values[dice.index(values.len())])
             }
         };
         // Counting from the end makes the last board the largest there can be.

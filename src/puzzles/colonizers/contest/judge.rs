@@ -28,7 +28,8 @@ pub fn judge(
     };
     output.reserve(verdicts.len() * (CONTEST.no.len() + 1));
     for can_win in verdicts {
-        output.push_str(if can_win { "UNOBTANIUM\n" } else { "UNOBTAINABLE\n" });
+        output.push_str(if can_win { CONTEST.yes } else { CONTEST.no });
+        output.push('\n');
     }
     Ok(())
 }
@@ -56,16 +57,17 @@ fn in_parts(
     engine: Engine,
     budget: &Budget,
 ) -> Option<Vec<bool>> {
+    let threads = Some(budget.free_threads()).filter(|&threads| threads > 1)?;
     let (mut rest, mut parts) = (body.span(), Vec::new());
     while let Some(cut) = next_case(body, rest.start + PART) {
         parts.push((Span { end: cut, ..rest }, None));
         rest.start = cut;
     }
-    if parts.is_empty() || budget.free_threads() == 1 {
+    if parts.is_empty() {
         return None;
     }
     parts.push((rest, None));
-    let mut budgets = vec![budget.clone().threads(1); budget.free_threads()];
+    let mut budgets = vec![budget.clone().threads(1); threads];
     share(&mut budgets, parts.iter_mut(), |budget, (span, verdicts)| {
         *verdicts = decide(body.at(*span), &mut Cases::default(), settings, engine, budget).ok();
     });
