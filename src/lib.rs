@@ -22,22 +22,34 @@
 // Each module uses only those above it.
 pub mod search;
 
-mod level;
+mod model;
+
+mod format;
+
+mod generate;
+
+mod contest;
 
 mod puzzles;
 
-#[cfg(feature = "cli")]
+mod design;
+
+#[cfg(feature = "render")]
 mod render;
+
+mod api;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use level::{BadMove, Check, Ending, Fault, Level, Move, Solution, Verdict, Why};
+pub use api::Error;
+pub use format::{Fault, Level};
+pub use model::{BadMove, Check, Ending, Move, Solution, Verdict, Why};
 
-use level::ReadError;
-use level::file::{Overrides, entries};
-use level::text::Text;
+use format::ReadError;
+use format::file::{Overrides, entries};
+use format::text::Text;
 
 /// Reads the contents of a level file, or of a PuzzleScript game.
 ///
@@ -49,7 +61,7 @@ use level::text::Text;
 pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fault>> + 'static {
     let budget = search::Budget::new();
     let text = Text::new(contents.as_ref(), &budget).expect("out of memory");
-    entries(text, puzzles::TABLE, &Overrides::default(), &budget).map(move |entry| {
+    entries(text, &puzzles::FORMATS, &Overrides::default(), &budget).map(move |entry| {
         entry.open(&budget).map_err(|error| match error {
             ReadError::Bad(fault) => fault,
             ReadError::Stopped(_) => panic!("out of memory"),

@@ -71,7 +71,7 @@ fn an_error_shows_its_line_and_never_obeys_it() {
     assert_eq!((run.code, &*run.stdout), (2, ""));
     assert_eq!(
         run.stderr,
-        "error: -:2:2: '\\u{1b}' is none of the symbols # . C K @\n 2 | .\u{FFFD}.K\n   |  ^\n"
+        "error: -:2:2: '\\u{1b}' is none of the symbols # . C K @\n  |\n2 | .\u{FFFD}.K\n  |  ^\n"
     );
 }
 

@@ -6,10 +6,11 @@ use serde::{Serialize, Serializer};
 
 use super::run::batch::{self, Answer};
 use super::run::flags::{LevelFlags, SearchFlags};
-use super::run::output::{BAD, DIM, GOOD, grouped};
-use super::run::{Exit, Failure, Session, input};
-use crate::level::{Move, plural};
-use crate::search::{Analysis, Census, Opening};
+use super::run::output::{BAD, DIM, GOOD};
+use super::run::{Exit, Runner, input};
+use crate::api::Error;
+use crate::model::{Move, grouped, plural};
+use crate::search::{Analysis, Opening, StateCount};
 
 const HISTOGRAM_ROWS: usize = 20;
 const HISTOGRAM_WIDTH: u64 = 40;
@@ -43,15 +44,15 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let session = Session::new(&args.search);
-    let levels = input::levels(&args.files, &args.levels, &session);
-    Ok(batch::run(&session, levels, |found, budget| match args.only {
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let runner = Runner::new(&args.search);
+    let levels = input::levels(&args.files, &args.levels, &runner);
+    Ok(batch::run(&runner, levels, |found, budget| match args.only {
         Some(_) => batch::report(found, budget, args.json, |level| {
-            level.puzzle.census(session.engine, budget).map(Counted)
+            level.puzzle.count_states(runner.engine, budget).map(Counted)
         }),
         None => batch::report(found, budget, args.json, |level| {
-            level.puzzle.analyze(session.engine, budget).map(Analyzed)
+            level.puzzle.analyze(runner.engine, budget).map(Analyzed)
         }),
     }))
 }
@@ -64,7 +65,7 @@ fn styled_verdict(solvable: bool) -> String {
     if solvable { format!("{GOOD}solvable{GOOD:#}") } else { format!("{BAD}unsolvable{BAD:#}") }
 }
 
-struct Counted(Census);
+struct Counted(StateCount);
 
 impl Serialize for Counted {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

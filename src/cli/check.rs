@@ -8,8 +8,11 @@ use serde::Serialize;
 use super::grade;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{self, BAD, GOOD, UNSURE};
-use super::run::{Exit, Failure, Session, input};
-use crate::level::{Check, Ending, LastWinnable, Level, Move, plural};
+use super::run::{Exit, Runner, input};
+use crate::api::Error;
+use crate::design::LastWinnable;
+use crate::format::Level;
+use crate::model::{Check, Ending, Move, plural};
 use crate::render::terminal;
 
 /// How long the search for the last winnable position may take, unless `--time-limit` says.
@@ -48,19 +51,25 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let session = Session::new(&args.search);
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let runner = Runner::new(&args.search);
     let (file, moves) = match (&args.batch, &args.file, &args.moves) {
-        (Some(answers), ..) => return grade::run(answers, &args.levels, &session),
+        (Some(answers), ..) => return grade::run(answers, &args.levels, &runner),
         (None, Some(file), Some(moves)) => (file, moves),
         _ => unreachable!("both are required without --batch"),
     };
-    let level = input::one_level(file, &args.levels, &session)?;
-    let moves = input::moves(moves, file, &session.budget)?;
+    let level = input::one_level(file, &args.levels, &runner)?;
+    let moves = input::moves(moves, file, &runner.budget)?;
     let check = level.check(&moves);
     let last_winnable = (check.ending != Ending::Won).then(|| {
-        let time = session.time_limit.or(Some(PATIENCE));
-        session.search_for(time, |budget| level.last_winnable(&moves, session.engine, budget))
+        let time = runner.time_limit.or(Some(PATIENCE));
+        runner.search_for(time, |budget| {
+            crate::design::last_winnable(
+                &Level { engine: runner.engine, ..level.clone() },
+                &moves,
+                budget,
+            )
+        })
     });
     if args.json {
         output::print(&output::json_line(&Checked::new(&check, last_winnable)));

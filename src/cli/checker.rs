@@ -6,11 +6,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
-use super::run::{Exit, Failure, Session, input, output};
-use crate::level::contest::{Key, Rejection};
-use crate::level::file::Overrides;
-use crate::level::{Kind, plural, printable};
-use crate::puzzles::TABLE;
+use super::run::{Exit, Runner, input, output};
+use crate::api::Error;
+use crate::contest::{ExpectedAnswers, Rejection};
+use crate::format::file::Overrides;
+use crate::model::{plural, printable};
+use crate::puzzles::{FORMATS, PuzzleKind};
 
 pub const JURY_FAULT: Exit = Exit::Code(3);
 pub const KATTIS_ACCEPTED: Exit = Exit::Code(42);
@@ -59,7 +60,7 @@ enum Convention {
 struct Test {
     /// The contest's puzzle
     #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 
     /// The test's input
     input: PathBuf,
@@ -79,7 +80,7 @@ enum Ruling {
     JuryFault,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let (exit, reason, file) = match &args.convention {
         Convention::Testlib { test, output, answer, report } => {
             let (ruling, reason) = test.rule(answer, output);
@@ -139,26 +140,27 @@ impl Test {
     }
 
     /// Solves the input, and holds the jury's answer to the same standard as a contestant's.
-    fn key(&self, answer: &Path) -> Result<Key, String> {
-        let key = self.solve().map_err(|failure| format!("the input: {}", failure.message()))?;
+    fn key(&self, answer: &Path) -> Result<ExpectedAnswers, String> {
+        let key = self.solve().map_err(|error| format!("the input: {error}"))?;
         let graded = key.grade(&read(answer, &key)?);
         graded.map_err(|rejection| format!("the jury's answer is wrong: {rejection}"))?;
         Ok(key)
     }
 
-    fn solve(&self) -> Result<Key, Failure> {
+    fn solve(&self) -> Result<ExpectedAnswers, Error> {
         let contest = self.puzzle.contest.expect("only contest puzzles are offered");
-        let overrides = Overrides { kind: Some(self.puzzle), rules: self.rules.rules.clone() };
-        let session = Session::new(&self.search);
-        let text = input::load(&self.input, &session.budget)?;
+        let overrides =
+            Overrides { format: Some(&self.puzzle.format), rules: self.rules.rules.clone() };
+        let runner = Runner::new(&self.search);
+        let text = input::load(&self.input, &runner.budget)?;
         let key =
-            session.search(|budget| contest.key(&text, TABLE, overrides, session.engine, budget));
-        key.map_err(|error| Failure::reading(&self.input.to_string_lossy(), error))
+            runner.search(|budget| contest.key(&text, &FORMATS, overrides, runner.engine, budget));
+        key.map_err(|error| Error::reading(&*self.input.to_string_lossy(), error))
     }
 }
 
 /// Reads an output, or enough of an endless one to tell that it is too long.
-fn read(path: &Path, key: &Key) -> Result<Vec<u8>, String> {
+fn read(path: &Path, key: &ExpectedAnswers) -> Result<Vec<u8>, String> {
     let (mut bytes, most) = (Vec::new(), key.max_output() as u64 + 1);
     let read = if path == Path::new(input::STDIN) {
         io::stdin().take(most).read_to_end(&mut bytes)

@@ -3,7 +3,8 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::run::{Exit, Failure, output};
+use super::run::{Exit, output};
+use crate::api::Error;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "outwit", &mut script);
     output::print(&String::from_utf8_lossy(&script));

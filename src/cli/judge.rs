@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
-use super::run::{Exit, Failure, Session, input, output};
-use crate::level::Kind;
-use crate::level::file::Overrides;
-use crate::puzzles::TABLE;
+use super::run::{Exit, Runner, input, output};
+use crate::api::Error;
+use crate::format::file::Overrides;
+use crate::puzzles::{FORMATS, PuzzleKind};
 
 /// Read a contest input on standard input, and print the contest's exact output
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ The exit code is 0 for either answer. Inputs beyond the contest's limits are wel
 pub struct Args {
     /// The contest's puzzle
     #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 
     #[command(flatten)]
     rules: RuleFlags,
@@ -27,13 +27,14 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let overrides = Overrides { kind: Some(args.puzzle), rules: args.rules.rules.clone() };
-    let session = Session::new(&args.search);
-    let text = input::load(Path::new(input::STDIN), &session.budget)?;
+    let overrides =
+        Overrides { format: Some(&args.puzzle.format), rules: args.rules.rules.clone() };
+    let runner = Runner::new(&args.search);
+    let text = input::load(Path::new(input::STDIN), &runner.budget)?;
     let answers =
-        session.search(|budget| contest.output(&text, TABLE, overrides, session.engine, budget));
-    output::print(&answers.map_err(|error| Failure::reading(input::STDIN, error))?);
+        runner.search(|budget| contest.output(&text, &FORMATS, overrides, runner.engine, budget));
+    output::print(&answers.map_err(|error| Error::reading(input::STDIN, error))?);
     Ok(Exit::Yes)
 }

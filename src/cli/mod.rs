@@ -73,7 +73,7 @@ pub fn main() -> ExitCode {
         Command::Rules(args) => rules::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
-    result.unwrap_or_else(|failure| failure.report()).into()
+    result.unwrap_or_else(|error| run::output::error(&error)).into()
 }
 
 /// A contest system would take the usual exit code of a usage error for a verdict.

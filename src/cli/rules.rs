@@ -1,8 +1,10 @@
 //! `outwit rules`.
 
 use super::run::output::{self, STRONG};
-use super::run::{Exit, Failure, flags};
-use crate::level::{Kind, RuleOption};
+use super::run::{Exit, flags};
+use crate::api::Error;
+use crate::format::RuleOption;
+use crate::puzzles::PuzzleKind;
 
 /// Print a puzzle's rules, legend and options, with an example
 #[derive(clap::Args)]
@@ -10,22 +12,22 @@ use crate::level::{Kind, RuleOption};
 pub struct Args {
     /// The puzzle to describe
     #[arg(value_parser = flags::puzzle(|_| true), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 }
 
-pub fn run(Args { puzzle }: &Args) -> Result<Exit, Failure> {
+pub fn run(Args { puzzle }: &Args) -> Result<Exit, Error> {
     let mut text = puzzle.rules.to_owned();
-    if !puzzle.options.is_empty() {
+    if !puzzle.format.options.is_empty() {
         text += &format!(
             "\n{STRONG}Options{STRONG:#}, as `key: value` above a level or as --rule key=value:\n"
         );
-        text.extend(puzzle.options.iter().map(describe));
+        text.extend(puzzle.format.options.iter().map(describe));
     }
     output::print(&format!("{text}\n{STRONG}Example{STRONG:#}:\n\n{}", puzzle.example));
     Ok(Exit::Yes)
 }
 
-fn describe(RuleOption { key, default, values, about }: &RuleOption) -> String {
+fn describe(RuleOption { name, default, values, about }: &RuleOption) -> String {
     let default = if default.is_empty() { String::new() } else { format!(" (default {default})") };
-    format!("  {key:<10} {values}{default}\n  {:<10} {about}\n", "")
+    format!("  {name:<10} {values}{default}\n  {:<10} {about}\n", "")
 }

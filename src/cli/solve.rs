@@ -8,8 +8,10 @@ use serde::{Serialize, Serializer};
 use super::run::batch::{self, Answer};
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{BAD, GOOD};
-use super::run::{Exit, Failure, Session, input};
-use crate::level::{Cell, Level, Move, Route, Solution, Verdict, Why, plural};
+use super::run::{Exit, Runner, input};
+use crate::api::Error;
+use crate::format::Level;
+use crate::model::{Cell, Move, Route, Solution, Verdict, Why, plural};
 
 /// Find a shortest solution, or prove that there is none and say why
 #[derive(clap::Args)]
@@ -40,12 +42,12 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let session = Session::new(&args.search);
-    let levels = input::levels(&args.files, &args.levels, &session);
-    Ok(batch::run(&session, levels, |found, budget| {
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let runner = Runner::new(&args.search);
+    let levels = input::levels(&args.files, &args.levels, &runner);
+    Ok(batch::run(&runner, levels, |found, budget| {
         let budget = budget.within_moves(args.max_moves.unwrap_or(u64::MAX));
-        let solve = |level: &Level| match level.play().solve(session.engine, &budget) {
+        let solve = |level: &Level| match level.start().solve(runner.engine, &budget) {
             Verdict::Solved(solution) => Ok(Decided(Ok(solution))),
             Verdict::Unsolvable(why) => Ok(Decided(Err(why))),
             Verdict::Unknown(stopped) => Err(stopped),

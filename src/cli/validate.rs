@@ -5,8 +5,10 @@ use std::io::{self, Read};
 
 use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
 use super::run::flags::{self, RuleFlags};
-use super::run::{Exit, Failure, input};
-use crate::level::{Kind, Settings};
+use super::run::{Exit, input, output};
+use crate::api::Error;
+use crate::format::Settings;
+use crate::puzzles::PuzzleKind;
 
 /// No valid input is as long, so a longer one has a fault in this much of it.
 const MAX_INPUT: u64 = 64 << 20;
@@ -22,7 +24,7 @@ usage, or if standard input can't be read.")]
 pub struct Args {
     /// The contest's puzzle
     #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 
     /// Use the exit codes of the Kattis problem format
     #[arg(long)]
@@ -36,33 +38,34 @@ pub struct Args {
     ignored: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     Ok(match (is_valid(args), args.kattis) {
         (Ok(true), false) => Exit::Yes,
         (Ok(false), false) => Exit::No,
         (Ok(true), true) => KATTIS_ACCEPTED,
         (Ok(false), true) => KATTIS_REJECTED,
-        (Err(failure), _) => {
-            failure.report();
+        (Err(error), _) => {
+            output::error(&error);
             JURY_FAULT
         }
     })
 }
 
-fn is_valid(args: &Args) -> Result<bool, Failure> {
+fn is_valid(args: &Args) -> Result<bool, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
     let settings = settings(args.puzzle, &args.rules)?;
     let mut bytes = Vec::new();
     let read = io::stdin().take(MAX_INPUT).read_to_end(&mut bytes);
-    read.map_err(|error| Failure::usage(format!("can't read standard input: {error}")))?;
-    let admitted = contest.admit(&bytes, &settings);
-    Ok(admitted.map_err(|fault| Failure::reading(input::STDIN, fault).report()).is_ok())
+    read.map_err(|error| Error::invalid(format!("can't read standard input: {error}")))?;
+    let admitted = contest.validate_input(&bytes, &settings);
+    Ok(admitted.map_err(|fault| output::error(&Error::reading(input::STDIN, fault))).is_ok())
 }
 
 /// The options for inputs that have no header to give any.
-pub fn settings(puzzle: &Kind, rules: &RuleFlags) -> Result<Settings, Failure> {
-    let mut settings = Settings::new(puzzle.options);
-    let overruled = settings.overrule(&rules.rules);
-    overruled.map_err(|cause| Failure::usage(format!("--rule for {}: {cause}", puzzle.name)))?;
+pub fn settings(puzzle: &PuzzleKind, rules: &RuleFlags) -> Result<Settings, Error> {
+    let mut settings = Settings::new(puzzle.format.options);
+    let overruled = settings.override_with(&rules.rules);
+    overruled
+        .map_err(|cause| Error::invalid(format!("--rule for {}: {cause}", puzzle.format.name)))?;
     Ok(settings)
 }

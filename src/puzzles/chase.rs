@@ -1,6 +1,6 @@
 //! What puzzles about outrunning a greedy pursuer share.
 
-use crate::level::{Axis, Cell, CellSet, Move, Size, Why, plural};
+use crate::model::{Axis, Cell, CellSet, Move, Size, Why, plural};
 
 pub const HORIZONTAL_FIRST: [Axis; 2] = [Axis::Horizontal, Axis::Vertical];
 

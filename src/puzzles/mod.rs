@@ -3,18 +3,14 @@
 mod chase;
 mod colonizers;
 mod fishy;
+mod kind;
 mod kitten;
 mod maze;
 mod puzzlescript;
-
-use crate::level::Kind;
-
-pub const TABLE: &[&Kind] =
-    &[&kitten::KIND, &fishy::KIND, &colonizers::KIND, &maze::KIND, &puzzlescript::KIND];
-
-pub fn named(name: &str) -> Option<&'static Kind> {
-    TABLE.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name))
-}
+mod table;
 
 #[cfg(test)]
 mod tests;
+
+pub use kind::PuzzleKind;
+pub use table::{FORMATS, TABLE, named};

@@ -4,17 +4,18 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::named;
-use crate::level::generate::{Order, Surveyor};
-use crate::level::{Dice, Engine, Settings, Size, Verdict};
+use crate::format::Settings;
+use crate::generate::{Dice, Evaluator, Spec};
+use crate::model::{Engine, Size, Verdict};
 use crate::search::Budget;
 
-fn hardest(name: &str, size: Size, pieces: Option<&str>, rules: &[(&str, &str)]) -> Order {
+fn hardest(name: &str, size: Size, pieces: Option<&str>, rules: &[(&str, &str)]) -> Spec {
     let kind = named(name).unwrap();
     let rules: Vec<_> = rules.iter().map(|&(key, value)| (key.into(), value.into())).collect();
-    let mut settings = Settings::new(kind.options);
-    settings.overrule(&rules).unwrap();
-    Order {
-        kind,
+    let mut settings = Settings::new(kind.format.options);
+    settings.override_with(&rules).unwrap();
+    Spec {
+        format: &kind.format,
         settings,
         size,
         count: 1,
@@ -48,20 +49,23 @@ fn a_draft_is_rated_by_the_length_that_the_plain_search_finds() {
         hardest("colonizers", Size::new(2, 4), None, &[]),
     ];
     let (budget, never) = (Budget::new().threads(1), AtomicBool::new(false));
-    for order in &orders {
-        let mut surveyor = Surveyor::new(order, 1 << 20, &budget, &never).unwrap();
+    for spec in &orders {
+        let mut evaluator = Evaluator::new(spec, 1 << 20, &budget, &never).unwrap();
         let mut dice = Dice::new(1, 0);
-        let mut draft = (order.kind.generator.unwrap().draft)(order, &mut dice, &budget).unwrap();
+        let mut candidate = (named(spec.format.name).unwrap().generator.unwrap().candidate)(
+            spec, &mut dice, &budget,
+        )
+        .unwrap();
         let (mut best, mut compared) = (0, 0);
         for round in 0..400 {
-            draft.tweak(&mut dice);
+            candidate.mutate(&mut dice);
             // A high floor invites the quickest rating, and a low one the fullest.
-            let rating = draft.rate(&mut surveyor, [0, u64::MAX][round % 2]).unwrap();
+            let rating = candidate.rate(&mut evaluator, [0, u64::MAX][round % 2]).unwrap();
             if rating.length > 0 {
-                let (name, header) = (order.kind.name, order.settings.header());
-                let text = format!("puzzle: {name}\n{header}{}", draft.body());
+                let (name, header) = (spec.format.name, spec.settings.header());
+                let text = format!("puzzle: {name}\n{header}{}", candidate.body());
                 let level = crate::read(&text).next().unwrap().unwrap();
-                let Verdict::Solved(solution) = level.play().solve(Engine::Plain, &budget) else {
+                let Verdict::Solved(solution) = level.start().solve(Engine::Plain, &budget) else {
                     panic!("no solution for\n{text}");
                 };
                 assert_eq!(solution.moves().unwrap().len() as u64, rating.length, "\n{text}");
@@ -69,9 +73,9 @@ fn a_draft_is_rated_by_the_length_that_the_plain_search_finds() {
             }
             best = best.max(rating.length);
             if rating.length < best / 2 {
-                draft.undo();
+                candidate.undo();
             }
         }
-        assert!(compared > 100, "{} {}: only {compared}", order.kind.name, order.size);
+        assert!(compared > 100, "{} {}: only {compared}", spec.format.name, spec.size);
     }
 }

@@ -1,7 +1,7 @@
-//! Where each piece goes in the course of a story.
+//! Where each piece goes in the course of a replay.
 
-use super::Story;
-use crate::level::{Cell, CellSet, Move, Size};
+use super::Replay;
+use crate::model::{Cell, CellSet, Move, Size};
 use crate::search::{Budget, Stop};
 
 /// A longer route is drawn as the ways that it uses, and not step by step.
@@ -19,13 +19,13 @@ pub struct Trail {
 impl Trail {
     /// A trail for each piece, on a board of `size` to which `shrink` maps the level's cells.
     pub fn all(
-        story: &Story,
+        replay: &Replay,
         size: Size,
         shrink: impl Fn(Cell) -> Cell,
         budget: &Budget,
     ) -> Result<Vec<Self>, Stop> {
         let mut trails = Vec::new();
-        story.film_all(budget, |scene, moment| {
+        replay.film_all(budget, |scene, moment| {
             trails.resize_with(scene.pieces.len(), || Self::new(size));
             for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
                 piece.cell.inspect(|&cell| trail.reach(shrink(cell), moment.turn));

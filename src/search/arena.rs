@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Block, Budget, Stop};
+use super::{Budget, BudgetSlice, Stop};
 
 const SEGMENT_BYTES: usize = 16 << 20;
 const MOST_KEYS_A_SEGMENT: usize = 1 << 18;
@@ -11,7 +11,7 @@ const MOST_KEYS_A_SEGMENT: usize = 1 << 18;
 ///
 /// Words are atomic only so that threads can fill different places; relaxed access costs nothing.
 pub(super) struct Arena {
-    segments: Vec<Block<AtomicU64>>,
+    segments: Vec<BudgetSlice<AtomicU64>>,
     words: usize,
     /// A full segment holds `1 << shift` keys.
     shift: u32,
@@ -33,14 +33,14 @@ impl Arena {
         let full = 1 << self.shift;
         if self.capacity < count.min(full) {
             let keys = (4 * count).next_power_of_two().min(full);
-            let first = Block::<AtomicU64>::new(keys * self.words, budget)?;
+            let first = BudgetSlice::<AtomicU64>::new(keys * self.words, budget)?;
             for (new, old) in first.iter().zip(self.segments.iter().flat_map(|old| old.iter())) {
                 new.store(old.load(Relaxed), Relaxed);
             }
             (self.segments, self.capacity) = (vec![first], keys);
         }
         while self.capacity < count {
-            self.segments.push(Block::new(full * self.words, budget)?);
+            self.segments.push(BudgetSlice::new(full * self.words, budget)?);
             self.capacity += full;
         }
         Ok(())
@@ -56,7 +56,7 @@ impl Arena {
 /// so that, where it is a constant, the loops over it vanish.
 #[derive(Clone, Copy)]
 pub(super) struct Keys<'a> {
-    segments: &'a [Block<AtomicU64>],
+    segments: &'a [BudgetSlice<AtomicU64>],
     shift: u32,
 }
 

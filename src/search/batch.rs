@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::states::View;
 use super::table::hash;
-use super::{Block, Budget, Rules, Step, Stop};
+use super::{Budget, BudgetSlice, Rules, Step, Stop};
 
 const MOST_PARENTS: usize = 32;
 /// Wide keys mean slow moves. Fewer parents then keep the time between polls short.
@@ -20,10 +20,10 @@ pub(super) struct Batch<R: Rules> {
     /// The most parents that one call of [`Batch::expand`] takes.
     pub size: usize,
     scratch: R::State,
-    parent_key: Block<u64>,
-    keys: Block<u64>,
+    parent_key: BudgetSlice<u64>,
+    keys: BudgetSlice<u64>,
     /// The hash and the parent of each key.
-    labels: Block<(u64, usize)>,
+    labels: BudgetSlice<(u64, usize)>,
     len: usize,
     /// The latest successors, by hash, if repeats are to be dropped.
     recent: Option<Box<[u64; RECENT_KEYS]>>,
@@ -44,9 +44,9 @@ impl<R: Rules> Batch<R> {
         Ok(Self {
             size,
             scratch: rules.start_within(budget).0,
-            parent_key: Block::new(words, budget)?,
-            keys: Block::new(size * moves * words, budget)?,
-            labels: Block::new(size * moves, budget)?,
+            parent_key: BudgetSlice::new(words, budget)?,
+            keys: BudgetSlice::new(size * moves * words, budget)?,
+            labels: BudgetSlice::new(size * moves, budget)?,
             len: 0,
             recent: None,
             wins: Vec::new(),

@@ -24,7 +24,7 @@ pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
         (_, Step::Won) => return Outcome::Solved(Vec::new()),
         (_, Step::Lost(_) | Step::Illegal(_)) => return Outcome::Unsolvable,
     };
-    match Search::new(rules, &start, budget).and_then(|mut search| search.solve()) {
+    match BreadthFirst::new(rules, &start, budget).and_then(|mut search| search.solve()) {
         Ok(Some(moves)) => Outcome::Solved(moves),
         Ok(None) => Outcome::Unsolvable,
         Err(stopped) => Outcome::Unknown(stopped),
@@ -33,7 +33,7 @@ pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
 
 /// A search under way. States are numbered from 0 in the order they are found, which is by parent
 /// and then by move.
-pub(crate) struct Search<'a, R: Rules> {
+pub(crate) struct BreadthFirst<'a, R: Rules> {
     pub(super) rules: &'a R,
     pub(super) budget: &'a Budget,
     pub(super) states: States,
@@ -50,11 +50,11 @@ pub(crate) struct Search<'a, R: Rules> {
     pub(super) past_wins: bool,
 }
 
-impl<'a, R: Rules> Search<'a, R> {
+impl<'a, R: Rules> BreadthFirst<'a, R> {
     /// Begins at `start`, a position in which play goes on.
     pub fn new(rules: &'a R, start: &R::State, budget: &'a Budget) -> Result<Self, Stopped> {
         let begin = || {
-            budget.allow_states(1)?;
+            budget.check_states(1)?;
             let mut key = vec![0; rules.key_words()];
             rules.pack(start, &mut key);
             let mut states = States::new(key.len(), budget)?;
@@ -104,7 +104,7 @@ impl<'a, R: Rules> Search<'a, R> {
             self.states.keys().read(index, &mut key);
             self.rules.unpack(&key, &mut state);
             visit(&state);
-            self.budget.poll_at(index + 1)
+            self.budget.poll_periodically(index + 1)
         })
     }
 
@@ -170,14 +170,14 @@ impl<'a, R: Rules> Search<'a, R> {
             }
         }
         self.states.grew_to(states.len);
-        self.budget.allow_states(self.states.len() as u64)?;
+        self.budget.check_states(self.states.len() as u64)?;
         self.note_win(first_win.map(|(parent, _)| parent));
         Ok(())
     }
 
     /// Expands as many of `parents` as suit one round on several threads, and tells how many.
     fn expand_together(&mut self, parents: Range<usize>) -> Result<usize, Stop> {
-        let threads = self.budget.free_threads();
+        let threads = self.budget.available_threads();
         if threads == 1 {
             return Ok(0);
         }
@@ -198,7 +198,7 @@ impl<'a, R: Rules> Search<'a, R> {
         let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
         let (mut moves, mut child) = (Vec::new(), None);
         for parent in self.tree.lineage(last) {
-            self.budget.poll_at(moves.len() + 1)?;
+            self.budget.poll_periodically(moves.len() + 1)?;
             self.states.keys().read(parent, &mut from);
             let leads_on = |&mv: &R::Move| {
                 rules.unpack(&from, &mut state);

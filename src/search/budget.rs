@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Stop;
-use super::memory::{Lease, Pool};
+use super::memory::{Pool, Reservation};
 
 /// How much a search may spend. A new budget has no limits and uses every core.
 ///
@@ -112,7 +112,7 @@ impl Budget {
     }
 
     /// The threads that one search may use now: its share, if others are running beside it.
-    pub(crate) fn free_threads(&self) -> usize {
+    pub(crate) fn available_threads(&self) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let all = self.threads.unwrap_or_else(|| *CORES.get_or_init(cores));
@@ -120,7 +120,7 @@ impl Budget {
     }
 
     /// Runs one of several searches that share this budget's threads.
-    pub(crate) fn beside_others<T>(&self, search: impl FnOnce() -> T) -> T {
+    pub(crate) fn run_concurrently<T>(&self, search: impl FnOnce() -> T) -> T {
         self.running.fetch_add(1, Relaxed);
         let result = search();
         self.running.fetch_sub(1, Relaxed);
@@ -141,13 +141,13 @@ impl Budget {
 
     /// Polls on one in many rounds of a loop whose rounds take nanoseconds.
     #[inline]
-    pub(crate) fn poll_at(&self, round: usize) -> Result<(), Stop> {
+    pub(crate) fn poll_periodically(&self, round: usize) -> Result<(), Stop> {
         if round.is_multiple_of(1 << 12) { self.poll() } else { Ok(()) }
     }
 
     /// Fails if a search may not hold this many states.
     #[inline]
-    pub(crate) fn allow_states(&self, states: u64) -> Result<(), Stop> {
+    pub(crate) fn check_states(&self, states: u64) -> Result<(), Stop> {
         if states > self.max_states() { Err(Stop::States) } else { Ok(()) }
     }
 
@@ -160,8 +160,8 @@ impl Budget {
     }
 
     /// Sets memory aside until the lease is dropped.
-    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease, Stop> {
-        Lease::new(&self.pool, bytes)
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Stop> {
+        Reservation::new(&self.pool, bytes)
     }
 
     pub(crate) fn memory_used(&self) -> usize {

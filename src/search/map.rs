@@ -4,17 +4,17 @@ use bytemuck::Zeroable;
 
 use super::states::States;
 use super::table::hash;
-use super::{Budget, List, Stop};
+use super::{Budget, BudgetVec, Stop};
 
 /// Numbers keys of `WORDS` words in the order they come, and keeps a value for each.
-pub(crate) struct Map<const WORDS: usize, V> {
+pub(crate) struct StateMap<const WORDS: usize, V> {
     set: States,
-    pub values: List<V>,
+    pub values: BudgetVec<V>,
 }
 
-impl<const WORDS: usize, V: Zeroable + Copy> Map<WORDS, V> {
+impl<const WORDS: usize, V: Zeroable + Copy> StateMap<WORDS, V> {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { set: States::new(WORDS, budget)?, values: List::new(budget)? })
+        Ok(Self { set: States::new(WORDS, budget)?, values: BudgetVec::new(budget)? })
     }
 
     /// The number of `key`. The value of a new key is all zeros.

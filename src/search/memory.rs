@@ -43,12 +43,12 @@ impl Default for Pool {
 
 /// A claim on some of a budget's memory, given back on drop.
 #[derive(Debug)]
-pub(crate) struct Lease {
+pub(crate) struct Reservation {
     pool: Arc<Pool>,
     bytes: usize,
 }
 
-impl Lease {
+impl Reservation {
     pub(super) fn new(pool: &Arc<Pool>, bytes: usize) -> Result<Self, Stop> {
         let take = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= pool.limit);
         pool.used.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::Memory)?;
@@ -56,38 +56,38 @@ impl Lease {
     }
 }
 
-impl Drop for Lease {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.pool.used.fetch_sub(self.bytes, Relaxed);
     }
 }
 
 /// A leased slice that starts as all zeros.
-pub(crate) struct Block<T> {
+pub(crate) struct BudgetSlice<T> {
     items: NonNull<[T]>,
     /// Owns the items of a large block. Those of a small one are a leaked `Box`.
     mapping: Option<MmapMut>,
-    lease: Lease,
+    reservation: Reservation,
 }
 
 // SAFETY: a block owns its items alone, as a `Box<[T]>` does.
-unsafe impl<T: Send> Send for Block<T> {}
+unsafe impl<T: Send> Send for BudgetSlice<T> {}
 // SAFETY: as above.
-unsafe impl<T: Sync> Sync for Block<T> {}
+unsafe impl<T: Sync> Sync for BudgetSlice<T> {}
 
-impl<T: Zeroable> Block<T> {
+impl<T: Zeroable> BudgetSlice<T> {
     pub fn new(len: usize, budget: &Budget) -> Result<Self, Stop> {
-        Self::from_pool(len, &budget.lease(0)?.pool)
+        Self::from_pool(len, &budget.reserve(0)?.pool)
     }
 
     fn from_pool(len: usize, pool: &Arc<Pool>) -> Result<Self, Stop> {
         const { assert!(!needs_drop::<T>() && align_of::<T>() <= 4096) };
         let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 2);
         let bytes = bytes.ok_or(Stop::Memory)?;
-        let lease = Lease::new(pool, bytes)?;
+        let reservation = Reservation::new(pool, bytes)?;
         if bytes < SMALLEST_MAPPING {
             let items = NonNull::from(Box::leak(bytemuck::zeroed_slice_box(len)));
-            return Ok(Self { items, mapping: None, lease });
+            return Ok(Self { items, mapping: None, reservation });
         }
         // The system aligns a mapping for huge pages only if its length is a multiple of them.
         let mapped = if bytes < HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) };
@@ -96,11 +96,11 @@ impl<T: Zeroable> Block<T> {
         #[cfg(target_os = "linux")]
         let _ = mapping.advise_range(memmap2::Advice::HugePage, 0, bytes / HUGE_PAGE * HUGE_PAGE);
         let items = NonNull::slice_from_raw_parts(NonNull::from(&mut mapping[..]).cast(), len);
-        Ok(Self { items, mapping: Some(mapping), lease })
+        Ok(Self { items, mapping: Some(mapping), reservation })
     }
 }
 
-impl<T> Deref for Block<T> {
+impl<T> Deref for BudgetSlice<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -110,7 +110,7 @@ impl<T> Deref for Block<T> {
     }
 }
 
-impl<T> DerefMut for Block<T> {
+impl<T> DerefMut for BudgetSlice<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as for `deref`, and nothing else reaches the items.
@@ -118,7 +118,7 @@ impl<T> DerefMut for Block<T> {
     }
 }
 
-impl<T> Drop for Block<T> {
+impl<T> Drop for BudgetSlice<T> {
     fn drop(&mut self) {
         if self.mapping.is_none() {
             // SAFETY: without a mapping, the items came from `Box::leak`.
@@ -128,18 +128,18 @@ impl<T> Drop for Block<T> {
 }
 
 /// A leased `Vec`: growing it can fail.
-pub(crate) struct List<T> {
-    block: Block<T>,
+pub(crate) struct BudgetVec<T> {
+    block: BudgetSlice<T>,
     len: usize,
 }
 
-impl<T: Zeroable + Copy> List<T> {
+impl<T: Zeroable + Copy> BudgetVec<T> {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         Self::with_capacity(0, budget)
     }
 
     pub fn with_capacity(capacity: usize, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { block: Block::new(capacity, budget)?, len: 0 })
+        Ok(Self { block: BudgetSlice::new(capacity, budget)?, len: 0 })
     }
 
     #[inline(always)]
@@ -159,7 +159,7 @@ impl<T: Zeroable + Copy> List<T> {
         self.len = 0;
     }
 
-    /// The room past the end, for at least `count` items. [`List::keep`] takes them in.
+    /// The room past the end, for at least `count` items. [`BudgetVec::keep`] takes them in.
     #[inline(always)]
     pub fn spare(&mut self, count: usize) -> Result<&mut [T], Stop> {
         if self.block.len() - self.len < count {
@@ -176,14 +176,14 @@ impl<T: Zeroable + Copy> List<T> {
     #[cold]
     fn grow(&mut self, count: usize) -> Result<(), Stop> {
         let capacity = (self.len + count).max(2 * self.block.len()).max(32);
-        let mut larger = Block::from_pool(capacity, &self.block.lease.pool)?;
+        let mut larger = BudgetSlice::from_pool(capacity, &self.block.reservation.pool)?;
         larger[..self.len].copy_from_slice(self);
         self.block = larger;
         Ok(())
     }
 }
 
-impl<T> Deref for List<T> {
+impl<T> Deref for BudgetVec<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -192,7 +192,7 @@ impl<T> Deref for List<T> {
     }
 }
 
-impl<T> DerefMut for List<T> {
+impl<T> DerefMut for BudgetVec<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.block[..self.len]

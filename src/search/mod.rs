@@ -70,12 +70,12 @@ pub use outcome::{Outcome, Stop, Stopped};
 pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
-pub(crate) use analysis::{Analysis, Census, Opening, analyze, census};
-pub(crate) use bfs::Search;
+pub(crate) use analysis::{Analysis, Opening, StateCount, analyze, count_states};
+pub(crate) use bfs::BreadthFirst;
 pub(crate) use budget::Progress;
-pub(crate) use map::Map;
-pub(crate) use memory::{Block, Lease, List};
-pub(crate) use threads::share;
+pub(crate) use map::StateMap;
+pub(crate) use memory::{BudgetSlice, BudgetVec, Reservation};
+pub(crate) use threads::for_each_parallel;
 
 /// Property tests try the same `cases` on every run, and write no files.
 #[cfg(test)]

@@ -12,7 +12,7 @@ use super::arena::Arena;
 use super::batch::{Batch, runs};
 use super::states::View;
 use super::table::hash;
-use super::{Rules, Search, Stop, share};
+use super::{BreadthFirst, Rules, Stop, for_each_parallel};
 
 /// The most words of keys that one round may stage. More would fall out of the cache.
 const STAGED_WORDS: usize = 1 << 18;
@@ -48,7 +48,7 @@ impl<R: Rules> Crew<R> {
     /// Expands the first of `parents` in one round, and tells how many: none, if too few are left.
     pub fn expand(
         &mut self,
-        search: &mut Search<R>,
+        search: &mut BreadthFirst<R>,
         parents: Range<usize>,
         threads: usize,
     ) -> Result<usize, Stop> {
@@ -73,7 +73,7 @@ impl<R: Rules> Crew<R> {
 
     fn prepare(
         &mut self,
-        search: &mut Search<R>,
+        search: &mut BreadthFirst<R>,
         parents: Range<usize>,
         threads: usize,
     ) -> Result<(), Stop> {
@@ -96,11 +96,11 @@ impl<R: Rules> Crew<R> {
     }
 
     /// The first phase. Gives the first parent with a winning move.
-    fn claim(&mut self, search: &Search<R>, threads: usize) -> Result<Option<usize>, Stop> {
+    fn claim(&mut self, search: &BreadthFirst<R>, threads: usize) -> Result<Option<usize>, Stop> {
         let (rules, states, budget) = (search.rules, search.states.view(), search.budget);
         let (staged, ousted, past_wins) = (self.staged.keys(), &self.ousted, search.past_wins);
         let win = AtomicUsize::new(usize::MAX);
-        share(&mut self.batches[..threads], self.tasks.iter_mut(), |batch, task| {
+        for_each_parallel(&mut self.batches[..threads], self.tasks.iter_mut(), |batch, task| {
             for parents in batch.runs(task.parents.clone()) {
                 if budget.poll().is_err() || (!past_wins && win.load(Relaxed) < parents.start) {
                     return;
@@ -126,7 +126,7 @@ impl<R: Rules> Crew<R> {
 
     /// Counts the surviving claims in order, which gives each task its first lasting index.
     /// Tells how many states there will then be.
-    fn number(&mut self, search: &mut Search<R>) -> Result<usize, Stop> {
+    fn number(&mut self, search: &mut BreadthFirst<R>) -> Result<usize, Stop> {
         let mut index = search.states.len();
         for task in &mut self.tasks {
             task.first_index = index;
@@ -142,10 +142,10 @@ impl<R: Rules> Crew<R> {
     }
 
     /// The second phase.
-    fn settle(&self, search: &Search<R>, threads: usize) {
+    fn settle(&self, search: &BreadthFirst<R>, threads: usize) {
         let (rules, states) = (search.rules, search.states.view());
         let (staged, ousted) = (self.staged.keys(), &self.ousted);
-        share(&mut vec![(); threads], self.tasks.iter(), |(), task| {
+        for_each_parallel(&mut vec![(); threads], self.tasks.iter(), |(), task| {
             let (mut key, mut states) =
                 (vec![0; rules.key_words()], View { len: task.first_index, ..states });
             for (provisional, &(slot, _)) in (task.first_provisional..).zip(&task.claims) {

@@ -10,14 +10,14 @@ use std::sync::atomic::{AtomicU32, fence};
 use super::arena::{Arena, Keys};
 use super::batch::runs;
 use super::table::{Probe, Table, hash};
-use super::{Block, Budget, Stop, share};
+use super::{Budget, BudgetSlice, Stop, for_each_parallel};
 
 const REHASH_TASK: usize = 1 << 14;
 const REHASH_BATCH: usize = 32;
 
 pub(super) struct States {
     arena: Arena,
-    slots: Block<AtomicU32>,
+    slots: BudgetSlice<AtomicU32>,
     words: usize,
     len: usize,
     /// How many states fit before something has to grow.
@@ -98,7 +98,7 @@ impl View<'_> {
 impl States {
     /// A set with room for one state.
     pub fn new(words: usize, budget: &Budget) -> Result<Self, Stop> {
-        let slots = Block::new(0, budget)?;
+        let slots = BudgetSlice::new(0, budget)?;
         let mut states = Self { arena: Arena::new(words), slots, words, len: 0, room: 0 };
         states.reserve(1, budget)?;
         Ok(states)
@@ -143,8 +143,8 @@ impl States {
             };
             u32::try_from(slots).map_err(|_| Stop::Memory)?;
             // The arena has every key, so the old table can go before the new one is made.
-            self.slots = Block::new(0, budget)?;
-            self.slots = Block::new(slots, budget)?;
+            self.slots = BudgetSlice::new(0, budget)?;
+            self.slots = BudgetSlice::new(slots, budget)?;
             self.rehash(budget)?;
         }
         self.room = self.arena.capacity().min(self.slots.len() / 4 * 3);
@@ -152,9 +152,9 @@ impl States {
     }
 
     fn rehash(&self, budget: &Budget) -> Result<(), Stop> {
-        let threads = if self.len > 4 * REHASH_TASK { budget.free_threads() } else { 1 };
+        let threads = if self.len > 4 * REHASH_TASK { budget.available_threads() } else { 1 };
         let tasks = runs(0..self.len, REHASH_TASK).take_while(|_| budget.poll().is_ok());
-        share(&mut vec![(); threads], tasks, |(), task| match self.words {
+        for_each_parallel(&mut vec![(); threads], tasks, |(), task| match self.words {
             1 => self.enter(task, 1, threads > 1),
             words => self.enter(task, words, threads > 1),
         });

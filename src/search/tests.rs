@@ -89,7 +89,7 @@ fn any_thread_count_gives_the_textbook_answer() {
             let expected = solution.clone().map_or(Outcome::Unsolvable, Outcome::Solved);
             assert_eq!(solve(&rules, &budget), expected, "seed {seed}, {threads} threads");
             let solvable = solution.is_some();
-            assert_eq!(census(&rules, &budget), Ok(Census { states, solvable }));
+            assert_eq!(count_states(&rules, &budget), Ok(StateCount { states, solvable }));
             assert_eq!(budget.memory_used(), 0);
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 /// Does every task, each on whichever worker is free. Tasks are handed out in order.
 ///
 /// The calling thread is the first worker, so a single worker involves no other thread at all.
-pub(crate) fn share<W: Send, T>(
+pub(crate) fn for_each_parallel<W: Send, T>(
     workers: &mut [W],
     tasks: impl Iterator<Item = T> + Send,
     work: impl Fn(&mut W, T) + Sync,

@@ -3,17 +3,17 @@
 //! Breadth-first search numbers children in the order of their parents, so parents never decrease
 //! and can be written in unary: the `n`th set bit stands at `n` plus the parent of state `n + 1`.
 
-use super::{Budget, List, Stop};
+use super::{Budget, BudgetVec, Stop};
 
 pub(super) struct Tree {
-    bits: List<u64>,
+    bits: BudgetVec<u64>,
     /// The number of states other than the start, which is state 0.
     children: usize,
 }
 
 impl Tree {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { bits: List::new(budget)?, children: 0 })
+        Ok(Self { bits: BudgetVec::new(budget)?, children: 0 })
     }
 
     /// Records the parent of the next state.

@@ -13,9 +13,12 @@ use indicatif::ProgressBar;
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
-use super::run::{Exit, Failure, Session};
-use crate::level::generate::{Order, Shortfall, Workshop};
-use crate::level::{Kind, Settings, Size, plural};
+use super::run::{Exit, Runner};
+use crate::api::Error;
+use crate::format::Settings;
+use crate::generate::{LevelGenerator, Shortfall, Spec};
+use crate::model::{Size, plural};
+use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Stop};
 use outlet::{Format, Outlet};
 
@@ -33,12 +36,12 @@ Examples:
   outwit generate maze --size 8x8 --hardest --time-limit 10
   outwit generate fishy --count 20 --format contest -o tests
 
-Exit codes: 0 the order is filled, 2 bad usage, 3 stopped early (what was found is kept)."
+Exit codes: 0 the spec is filled, 2 bad usage, 3 stopped early (what was found is kept)."
 )]
 pub struct Args {
     /// The puzzle to make levels of
     #[arg(value_parser = flags::puzzle(|kind| kind.generator.is_some()), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 
     /// The size of the board, like 6x8 [default: a small one]
     #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
@@ -99,13 +102,13 @@ fn size(text: &str) -> Result<Size, &'static str> {
 }
 
 impl Args {
-    fn order(&self, time: Duration) -> Result<Order, Failure> {
+    fn spec(&self, time: Duration) -> Result<Spec, Error> {
         let generator = self.puzzle.generator.expect("only puzzles with a generator are offered");
-        let mut settings = Settings::new(self.puzzle.options);
-        let overruled = settings.overrule(&self.rules.rules);
-        overruled.map_err(|cause| Failure::usage(format!("--rule: {cause}")))?;
-        Ok(Order {
-            kind: self.puzzle,
+        let mut settings = Settings::new(self.puzzle.format.options);
+        let overruled = settings.override_with(&self.rules.rules);
+        overruled.map_err(|cause| Error::invalid(format!("--rule: {cause}")))?;
+        Ok(Spec {
+            format: &self.puzzle.format,
             settings,
             size: self.size.unwrap_or(generator.size),
             count: self.count.get(),
@@ -121,20 +124,22 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let session = Session::new(&args.search);
-    let time = session.time_limit.unwrap_or(DEFAULT_TIME);
-    let order = args.order(time)?;
-    let workshop = Workshop::new(&order, session.engine).map_err(Failure::usage)?;
-    let mut outlet = Outlet::open(&order, args.format, args.output.as_deref(), &session)?;
-    session.catch_interrupts();
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let runner = Runner::new(&args.search);
+    let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
+    let spec = args.spec(time)?;
+    let generator =
+        LevelGenerator::new(&spec, args.puzzle.generator.expect("offered"), runner.engine)
+            .map_err(Error::invalid)?;
+    let mut outlet = Outlet::open(&spec, args.format, args.output.as_deref(), &runner)?;
+    runner.catch_interrupts();
     if args.seed.is_none() && !args.hardest {
-        output::note(&format!("--seed {} makes these levels again\n", order.seed));
+        output::note(&format!("--seed {} makes these levels again\n", spec.seed));
     }
-    let (found, end) = fill(&workshop, &order, &session.budget.clone().time(time), &mut outlet);
+    let (found, end) = fill(&generator, &spec, &runner.budget.clone().time(time), &mut outlet);
     outlet.close()?;
     let Err(shortfall) = end else { return Ok(Exit::Yes) };
-    report(&order, shortfall, found, workshop.longest.load(Relaxed));
+    report(&spec, shortfall, found, generator.longest.load(Relaxed));
     // The end of its time is how a search for the hardest is meant to end.
     let is_due = args.hardest && found > 0 && shortfall == Shortfall::Stopped(Stop::Time);
     Ok(if is_due { Exit::Yes } else { Exit::Stopped })
@@ -142,8 +147,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
 /// Shows the progress on a terminal meanwhile, and gives the number of levels found.
 fn fill(
-    workshop: &Workshop,
-    order: &Order,
+    generator: &LevelGenerator,
+    spec: &Spec,
     budget: &Budget,
     outlet: &mut Outlet,
 ) -> (usize, Result<(), Shortfall>) {
@@ -152,10 +157,10 @@ fn fill(
         let (_working, idle) = channel::<()>();
         scope.spawn(move || {
             while idle.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let (found, longest) = (found.load(Relaxed), workshop.longest.load(Relaxed));
-                let levels = format!("{found} of {}", plural(order.count, "level"));
+                let (found, longest) = (found.load(Relaxed), generator.longest.load(Relaxed));
+                let levels = format!("{found} of {}", plural(spec.count, "level"));
                 let longest = format!("the longest so far takes {}", plural(longest, "move"));
-                bar.set_message(match (order.hardest, order.is_about_length()) {
+                bar.set_message(match (spec.hardest, spec.constrains_length()) {
                     (Some(_), _) => longest,
                     (None, true) => format!("{levels}; {longest}"),
                     (None, false) => levels,
@@ -163,26 +168,26 @@ fn fill(
                 bar.tick();
             }
         });
-        workshop.fill(budget, |made| {
+        generator.fill(budget, |generated| {
             found.fetch_add(1, Relaxed);
-            bar.suspend(|| outlet.put(&made))
+            bar.suspend(|| outlet.put(&generated))
         })
     });
     bar.finish_and_clear();
     (found.load(Relaxed), end)
 }
 
-fn report(order: &Order, shortfall: Shortfall, found: usize, longest: u64) {
+fn report(spec: &Spec, shortfall: Shortfall, found: usize, longest: u64) {
     let why = match shortfall {
         Shortfall::Stopped(stop) => stop.to_string(),
-        Shortfall::Exhausted => format!("a {} board seems to have no more to offer", order.size),
+        Shortfall::Exhausted => format!("a {} board seems to have no more to offer", spec.size),
     };
-    let closest = match order.min_length {
+    let closest = match spec.min_length {
         Some(least) if (1..least).contains(&longest) => {
             format!("; the longest that came up takes {}", plural(longest, "move"))
         }
         _ => String::new(),
     };
-    let wanted = plural(order.count, "level");
+    let wanted = plural(spec.count, "level");
     output::note(&format!("{UNSURE}found {found} of {wanted}:{UNSURE:#} {why}{closest}\n"));
 }

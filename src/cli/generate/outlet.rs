@@ -9,11 +9,12 @@ use std::time::Duration;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::cli::run::{Failure, Session, output, save};
-use crate::level::file::Overrides;
-use crate::level::generate::{Made, Order};
-use crate::level::{self, Move, plural, printable};
-use crate::puzzles::TABLE;
+use crate::api::Error;
+use crate::cli::run::{Runner, output, save};
+use crate::format::file::Overrides;
+use crate::generate::{GeneratedLevel, Spec};
+use crate::model::{Move, plural, printable};
+use crate::puzzles::FORMATS;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -50,9 +51,9 @@ enum Sink {
 }
 
 pub struct Outlet<'a> {
-    order: &'a Order,
+    spec: &'a Spec,
     format: Format,
-    session: &'a Session,
+    runner: &'a Runner,
     sink: Sink,
     levels: usize,
     has_warned: bool,
@@ -61,19 +62,21 @@ pub struct Outlet<'a> {
 impl<'a> Outlet<'a> {
     /// Fails now, and not after the search, if `path` can't be written.
     pub fn open(
-        order: &'a Order,
+        spec: &'a Spec,
         format: Format,
         path: Option<&Path>,
-        session: &'a Session,
-    ) -> Result<Self, Failure> {
-        if format == Format::Contest && order.kind.contest.is_none() {
-            let name = order.kind.name;
-            return Err(Failure::usage(format!(
+        runner: &'a Runner,
+    ) -> Result<Self, Error> {
+        if format == Format::Contest
+            && crate::puzzles::named(spec.format.name).unwrap().contest.is_none()
+        {
+            let name = spec.format.name;
+            return Err(Error::invalid(format!(
                 "{name} is from no contest, so it has no such format"
             )));
         }
         let mut outlet =
-            Self { order, format, session, sink: Sink::Stream, levels: 0, has_warned: false };
+            Self { spec, format, runner, sink: Sink::Stream, levels: 0, has_warned: false };
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) if format == Format::Contest => {
                 let last = open_folder(path).map_err(|error| save::unwritable(path, error))?;
@@ -86,7 +89,7 @@ impl<'a> Outlet<'a> {
             None if outlet.joins_cases() => {
                 outlet.sink = Sink::Held { text: String::new(), file: None }
             }
-            None if format == Format::Contest && order.count > 1 => output::note(
+            None if format == Format::Contest && spec.count > 1 => output::note(
                 "only `outwit judge` reads inputs joined by ===; -o DIR gives each its own file\n",
             ),
             None => {}
@@ -96,33 +99,35 @@ impl<'a> Outlet<'a> {
 
     /// Whether the levels are the cases of one contest input, under their count.
     fn joins_cases(&self) -> bool {
-        let level::Format::Sectioned(format) = &self.order.kind.format else { return false };
+        let crate::format::Reader::Sectioned(format) = &self.spec.format.reader else {
+            return false;
+        };
         self.format == Format::Contest && format.skip_case.is_some()
     }
 
-    pub fn put(&mut self, made: &Made) {
+    pub fn put(&mut self, generated: &GeneratedLevel) {
         self.levels += 1;
-        self.warn_if_past_the_contest(made);
+        self.warn_if_past_the_contest(generated);
         let put = match &self.sink {
-            Sink::Folder { path, last } => self.add_test(path, last + self.levels, made),
-            _ => Ok(self.text(made)).map(|text| match &mut self.sink {
+            Sink::Folder { path, last } => self.add_test(path, last + self.levels, generated),
+            _ => Ok(self.text(generated)).map(|text| match &mut self.sink {
                 Sink::Held { text: held, .. } => held.push_str(&text),
                 _ => output::print(&text),
             }),
         };
         // As with standard output, there is no point in making levels that can't be kept.
-        if let Err(failure) = put {
-            failure.report();
+        if let Err(error) = put {
+            output::error(&error);
             std::process::exit(2);
         }
     }
 
-    fn warn_if_past_the_contest(&mut self, made: &Made) {
-        if let Some(contest) = self.order.kind.contest
+    fn warn_if_past_the_contest(&mut self, generated: &GeneratedLevel) {
+        if let Some(contest) = crate::puzzles::named(self.spec.format.name).unwrap().contest
             && self.format == Format::Contest
             && !self.has_warned
-            && let Err(fault) =
-                contest.admit(made.level.puzzle.body().as_bytes(), &self.order.settings)
+            && let Err(fault) = contest
+                .validate_input(generated.level.puzzle.body().as_bytes(), &self.spec.settings)
         {
             let (number, cause) = (self.levels, fault.cause());
             output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
@@ -130,28 +135,28 @@ impl<'a> Outlet<'a> {
         }
     }
 
-    fn text(&self, made: &Made) -> String {
-        let (order, body) = (self.order, made.level.puzzle.body());
-        let (puzzle, header) = (order.kind.name, order.settings.header());
+    fn text(&self, generated: &GeneratedLevel) -> String {
+        let (spec, body) = (self.spec, generated.level.puzzle.body());
+        let (puzzle, header) = (spec.format.name, spec.settings.header());
         let rule = if self.levels > 1 { "===\n" } else { "" };
         match self.format {
             Format::Contest if self.joins_cases() => body.split_inclusive('\n').skip(1).collect(),
             Format::Contest => format!("{rule}{body}"),
             Format::Levels => {
-                format!("{rule}puzzle: {puzzle}\ntitle: {}\n{header}{body}", self.title(made))
+                format!("{rule}puzzle: {puzzle}\ntitle: {}\n{header}{body}", self.title(generated))
             }
             Format::Json => output::json_line(&Line {
                 puzzle,
                 text: header + &body,
-                moves: made.moves().map(Move::spell),
-                length: made.length(),
-                shortest_count: made.shortest_count.as_ref().map(ToString::to_string),
+                moves: generated.moves().map(Move::spell),
+                length: generated.length(),
+                shortest_count: generated.shortest_count.as_ref().map(ToString::to_string),
             }),
         }
     }
 
-    fn title(&self, made: &Made) -> String {
-        let answer = match (made.length(), &made.solution) {
+    fn title(&self, generated: &GeneratedLevel) -> String {
+        let answer = match (generated.length(), &generated.solution) {
             (Some(length), _) => plural(length, "move"),
             (None, Some(_)) => "solvable".into(),
             (None, None) => "unsolvable".into(),
@@ -159,15 +164,21 @@ impl<'a> Outlet<'a> {
         format!("Level {}, {answer}", self.levels)
     }
 
-    fn add_test(&self, folder: &Path, number: usize, made: &Made) -> Result<(), Failure> {
-        let (order, input) = (self.order, made.level.puzzle.body());
-        let contest = order.kind.contest.expect("checked on opening");
+    fn add_test(
+        &self,
+        folder: &Path,
+        number: usize,
+        generated: &GeneratedLevel,
+    ) -> Result<(), Error> {
+        let (spec, input) = (self.spec, generated.level.puzzle.body());
+        let contest =
+            crate::puzzles::named(spec.format.name).unwrap().contest.expect("checked on opening");
         // The level has been solved once, so this is short, and Ctrl-C mustn't lose it.
-        let budget = self.session.budget.clone().interrupt(Arc::default()).time(Duration::MAX);
-        let (text, overrides) = (made.level.to_string(), Overrides::default());
-        let answer = contest.output(&text, TABLE, overrides, self.session.engine, &budget);
-        let answer = answer.map_err(|error| Failure::reading("a generated level", error))?;
-        let digits = (number - self.levels).saturating_add(order.count).to_string().len().max(2);
+        let budget = self.runner.budget.clone().interrupt(Arc::default()).time(Duration::MAX);
+        let (text, overrides) = (generated.level.to_string(), Overrides::default());
+        let answer = contest.output(&text, &FORMATS, overrides, self.runner.engine, &budget);
+        let answer = answer.map_err(|error| Error::reading("a generated level", error))?;
+        let digits = (number - self.levels).saturating_add(spec.count).to_string().len().max(2);
         // The answer comes first, so that no input is ever without one.
         for (extension, text) in [("ans", answer), ("in", input)] {
             let path = folder.join(format!("{number:0digits$}.{extension}"));
@@ -177,7 +188,7 @@ impl<'a> Outlet<'a> {
     }
 
     /// With no levels, an existing file is left as it was.
-    pub fn close(self) -> Result<(), Failure> {
+    pub fn close(self) -> Result<(), Error> {
         let wrote = |what: String, path: &Path| {
             output::note(&printable(&format!("wrote {what} to {}", path.display())));
             output::note("\n");

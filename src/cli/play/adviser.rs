@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::Scope;
 use std::time::Duration;
 
-use crate::level::{Cell, Engine, Game, Move, Route, Solution, Verdict};
+use crate::model::{Cell, Engine, Move, Position, Route, Solution, Verdict};
 use crate::search::{Budget, Stop, Stopped};
 
 pub struct Limits {
@@ -53,16 +53,16 @@ pub enum Question {
     HowToWin,
 }
 
-struct Job<'a> {
-    game: Box<dyn Game<'a> + 'a>,
+struct Job {
+    game: Box<dyn Position>,
     question: Question,
     dropped: Arc<AtomicBool>,
     answer: Sender<Outlook>,
 }
 
 /// Answers one question at a time, so that each has all the memory.
-pub struct Adviser<'a> {
-    jobs: Sender<Job<'a>>,
+pub struct Adviser {
+    jobs: Sender<Job>,
 }
 
 /// A question that has been asked. Dropping it stops the search.
@@ -72,8 +72,8 @@ pub struct Pending {
     answer: Receiver<Outlook>,
 }
 
-impl<'a> Adviser<'a> {
-    pub fn start<'scope>(scope: &'scope Scope<'scope, 'a>, limits: &'a Limits) -> Self {
+impl Adviser {
+    pub fn start<'scope, 'a>(scope: &'scope Scope<'scope, 'a>, limits: &'a Limits) -> Self {
         let (jobs, queue) = channel::<Job>();
         scope.spawn(move || {
             for job in queue.iter().filter(|job| !job.dropped.load(Relaxed)) {
@@ -87,7 +87,7 @@ impl<'a> Adviser<'a> {
         Self { jobs }
     }
 
-    pub fn ask(&self, game: &dyn Game<'a>, question: Question) -> Pending {
+    pub fn ask(&self, game: &(dyn Position + 'static), question: Question) -> Pending {
         let (dropped, (sender, answer)) = (Arc::new(AtomicBool::new(false)), channel());
         let job = Job { game: game.fork(), question, dropped: dropped.clone(), answer: sender };
         self.jobs.send(job).expect("the adviser's thread outlives it");
@@ -108,7 +108,7 @@ impl Drop for Pending {
 }
 
 fn consider(
-    game: &dyn Game,
+    game: &dyn Position,
     question: Question,
     engine: Engine,
     budget: &Budget,

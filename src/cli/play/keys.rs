@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::level::Move;
+use crate::model::Move;
 
 #[derive(Clone, Copy)]
 pub enum Command {

@@ -10,8 +10,10 @@ use std::time::Duration;
 
 use super::run::flags::{LevelFlags, RuleFlags, SearchFlags};
 use super::run::screen::{self, FullScreen};
-use super::run::{Exit, Failure, Session, input, output};
-use crate::level::{Level, Move, plural};
+use super::run::{Exit, Runner, input, output};
+use crate::api::Error;
+use crate::format::Level;
+use crate::model::{Move, plural};
 use adviser::Limits;
 use table::{Leave, Table};
 
@@ -39,15 +41,15 @@ pub struct Args {
     search: SearchFlags,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let session = Session::new(&args.search);
-    let (levels, mut nth) = open(args, &session)?;
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let runner = Runner::new(&args.search);
+    let (levels, mut nth) = open(args, &runner)?;
     if !screen::is_interactive() {
-        return Err(Failure::usage("play needs a terminal; `outwit show` draws without one"));
+        return Err(Error::invalid("play needs a terminal; `outwit show` draws without one"));
     }
-    let time = session.time_limit.unwrap_or(PATIENCE);
-    let limits = Limits { engine: session.engine, budget: session.budget.clone(), time };
-    let broken = |error| Failure::usage(format!("can't use the terminal: {error}"));
+    let time = runner.time_limit.unwrap_or(PATIENCE);
+    let limits = Limits { engine: runner.engine, budget: runner.budget.clone(), time };
+    let broken = |error| Error::invalid(format!("can't use the terminal: {error}"));
     let (screen, mut wins) = (FullScreen::take().map_err(broken)?, String::new());
     let exit = loop {
         let (number, level) = (nth + 1, &levels[nth]);
@@ -70,19 +72,19 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     drop(screen);
     output::print(&wins);
     let faults = levels.iter().filter_map(|level| level.as_ref().err());
-    Ok(faults.map(Failure::report).fold(exit, Exit::max))
+    Ok(faults.map(output::error).fold(exit, Exit::max))
 }
 
 /// Every level of the file, and which to begin with.
-fn open(args: &Args, session: &Session) -> Result<(Vec<Result<Level, Failure>>, usize), Failure> {
+fn open(args: &Args, runner: &Runner) -> Result<(Vec<Result<Level, Error>>, usize), Error> {
     let rules = RuleFlags { rules: args.levels.rules.rules.clone() };
     let all = LevelFlags { puzzle: args.levels.puzzle, rules, level: None };
-    let found = input::levels(std::slice::from_ref(&args.file), &all, session);
-    let levels: Vec<_> = found.map(|found| found.open(&session.budget)).collect();
+    let found = input::levels(std::slice::from_ref(&args.file), &all, runner);
+    let levels: Vec<_> = found.map(|found| found.open(&runner.budget)).collect();
     let first = args.levels.level.map_or(0, |number| number.get() - 1);
     match (&levels[..], levels.get(first)) {
-        ([Err(failure)], _) => Err(failure.clone()),
-        (_, None) => Err(Failure::usage(format!(
+        ([Err(error)], _) => Err(error.clone()),
+        (_, None) => Err(Error::invalid(format!(
             "{} has only {}",
             args.file.display(),
             plural(levels.len(), "level")

@@ -3,15 +3,16 @@
 use super::adviser::{Adviser, Outlook, Pending, Question};
 use super::keys;
 use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
-use crate::level::{Game, Level, Move, plural, printable};
+use crate::format::Level;
+use crate::model::{Move, Position, plural, printable};
 use crate::search::Step;
 
 pub struct Round<'a> {
     level: &'a Level,
-    adviser: Adviser<'a>,
-    now: Position<'a>,
+    adviser: Adviser,
+    now: Visit,
     /// A restart is one more entry, so that it too can be undone.
-    earlier: Vec<Position<'a>>,
+    earlier: Vec<Visit>,
     /// About the present position.
     pending: Option<Pending>,
     wants_hint: bool,
@@ -19,26 +20,26 @@ pub struct Round<'a> {
     refusal: Option<String>,
 }
 
-struct Position<'a> {
-    game: Box<dyn Game<'a> + 'a>,
+struct Visit {
+    game: Box<dyn Position>,
     /// The move that led here, unless this is the start.
     by: Option<Move>,
     outlook: Outlook,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(level: &'a Level, adviser: Adviser<'a>) -> Self {
-        let now = Position { game: level.play(), by: None, outlook: Outlook::Open };
+    pub fn new(level: &'a Level, adviser: Adviser) -> Self {
+        let now = Visit { game: level.start(), by: None, outlook: Outlook::Open };
         let (earlier, pending, wants_hint, refusal) = Default::default();
         Self { level, adviser, now, earlier, pending, wants_hint, refusal }
     }
 
-    pub fn game(&self) -> &dyn Game<'a> {
+    pub fn game(&self) -> &(dyn Position + 'static) {
         &*self.now.game
     }
 
     /// The game before the last move.
-    pub fn before(&self) -> Option<&dyn Game<'a>> {
+    pub fn before(&self) -> Option<&dyn Position> {
         self.earlier.last().map(|position| &*position.game)
     }
 
@@ -52,14 +53,14 @@ impl<'a> Round<'a> {
                 Some(if is_known { reason } else { format!("you can't {} here", keys::name(mv)) });
             return false;
         }
-        self.advance(Position { game, by: Some(mv), outlook: self.now.outlook.after(mv) });
+        self.advance(Visit { game, by: Some(mv), outlook: self.now.outlook.after(mv) });
         true
     }
 
     pub fn restart(&mut self) {
         if let Some(start) = self.earlier.first().filter(|_| self.now.by.is_some()) {
             let outlook = start.outlook.clone();
-            self.advance(Position { game: self.level.play(), by: None, outlook });
+            self.advance(Visit { game: self.level.start(), by: None, outlook });
         }
     }
 
@@ -73,12 +74,12 @@ impl<'a> Round<'a> {
         (self.wants_hint, self.refusal) = (true, None);
     }
 
-    fn advance(&mut self, next: Position<'a>) {
+    fn advance(&mut self, next: Visit) {
         let left = self.go_to(next);
         self.earlier.push(left);
     }
 
-    fn go_to(&mut self, position: Position<'a>) -> Position<'a> {
+    fn go_to(&mut self, position: Visit) -> Visit {
         (self.pending, self.wants_hint, self.refusal) = Default::default();
         std::mem::replace(&mut self.now, position)
     }

@@ -8,11 +8,12 @@ use crossterm::event;
 use super::adviser::{Adviser, Limits};
 use super::keys::{self, Command};
 use super::round::Round;
-use crate::cli::run::Failure;
+use crate::api::Error;
 use crate::cli::run::output::{BAD, DIM, STRONG};
 use crate::cli::run::screen::{self, FullScreen};
-use crate::level::scene::Scene;
-use crate::level::{Level, Move};
+use crate::format::Level;
+use crate::model::Move;
+use crate::model::scene::Scene;
 use crate::render;
 use crate::render::terminal::{self, Colours};
 use crate::search::Step;
@@ -26,7 +27,7 @@ const RESERVED_LINES: u32 = 6;
 
 pub struct Table<'a> {
     pub screen: &'a FullScreen,
-    pub level: &'a Result<Level, Failure>,
+    pub level: &'a Result<Level, Error>,
     /// From 1, of `count`.
     pub number: usize,
     pub count: usize,
@@ -46,7 +47,7 @@ impl Table<'_> {
             Ok(level) => std::thread::scope(|scope| {
                 self.play_round(level, Round::new(level, Adviser::start(scope, limits)))
             }),
-            Err(failure) => Ok((self.show_fault(failure)?, None)),
+            Err(error) => Ok((self.show_fault(error)?, None)),
         }
     }
 
@@ -81,9 +82,9 @@ impl Table<'_> {
         }
     }
 
-    fn show_fault(&self, failure: &Failure) -> io::Result<Leave> {
+    fn show_fault(&self, error: &Error) -> io::Result<Leave> {
         loop {
-            let (heading, fault) = (self.heading(None), failure.message());
+            let (heading, fault) = (self.heading(None), error.to_string());
             self.print(&format!(
                 "{heading}\n\n{BAD}error:{BAD:#} {fault}\n\n{DIM}N/P level  Q quit{DIM:#}"
             ))?;
@@ -111,7 +112,7 @@ impl Table<'_> {
     fn step(&self, level: &Level, round: &mut Round, mv: Move) -> io::Result<()> {
         let mut is_skipped = Ok(false);
         if let Some(before) = round.step(mv).then(|| round.before()).flatten() {
-            before.film(mv, &mut |scene| {
+            before.substeps(mv, &mut |scene| {
                 if matches!(is_skipped, Ok(false)) {
                     let drawn = self.draw(level, round, &scene, Default::default());
                     is_skipped = drawn.and_then(|()| event::poll(STEP_TIME));

@@ -8,8 +8,10 @@ use serde::Serialize;
 
 use super::input::Found;
 use super::output::{self, UNSURE};
-use super::{Exit, Failure, Session};
-use crate::level::{Level, plural, printable};
+use super::{Exit, Runner};
+use crate::api::Error;
+use crate::format::Level;
+use crate::model::{plural, printable};
 use crate::search::{Budget, Stop, Stopped};
 
 /// What is printed for one job.
@@ -17,32 +19,32 @@ pub struct Report {
     pub text: String,
     pub exit: Exit,
     /// Goes to standard error.
-    pub failure: Option<Failure>,
+    pub error: Option<Error>,
     pub stopped_by: Option<Stop>,
 }
 
 /// Does every job and prints each report as soon as those before it are out.
 pub fn run<J: Send>(
-    session: &Session,
+    runner: &Runner,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&J, &Budget) -> Report + Sync,
 ) -> Exit {
     let jobs = Mutex::new(jobs.fuse().enumerate().peekable());
     let printer =
-        Mutex::new(Printer { session, next: 0, waiting: BTreeMap::new(), exit: Exit::Yes });
+        Mutex::new(Printer { runner, next: 0, waiting: BTreeMap::new(), exit: Exit::Yes });
     let take = || jobs.lock().ok()?.next();
     let finish = |(nth, job): (usize, J)| {
-        let time_left = |spent| session.time_limit.map(|limit| limit.saturating_sub(spent));
+        let time_left = |spent| runner.time_limit.map(|limit| limit.saturating_sub(spent));
         let attempt =
-            |spent: Duration| session.search_for(time_left(spent), |budget| work(&job, budget));
-        let report = session.attempt(attempt, |report| report.stopped_by == Some(Stop::Memory));
+            |spent: Duration| runner.search_for(time_left(spent), |budget| work(&job, budget));
+        let report = runner.attempt(attempt, |report| report.stopped_by == Some(Stop::Memory));
         drop(job);
         printer.lock().expect("printing doesn't panic").print(nth, report);
     };
     let drain = || std::iter::from_fn(take).for_each(finish);
     let first = take();
     let is_batch = jobs.lock().is_ok_and(|mut jobs| jobs.peek().is_some());
-    let helpers = if is_batch { session.budget.free_threads() - 1 } else { 0 };
+    let helpers = if is_batch { runner.budget.available_threads() - 1 } else { 0 };
     std::thread::scope(|scope| {
         for _ in 0..helpers {
             // If the system has no thread to spare, the others do its share.
@@ -55,7 +57,7 @@ pub fn run<J: Send>(
 }
 
 struct Printer<'a> {
-    session: &'a Session,
+    runner: &'a Runner,
     next: usize,
     waiting: BTreeMap<usize, Report>,
     exit: Exit,
@@ -65,9 +67,9 @@ impl Printer<'_> {
     fn print(&mut self, nth: usize, report: Report) {
         self.waiting.insert(nth, report);
         while let Some(report) = self.waiting.remove(&self.next) {
-            self.session.printing(|| {
+            self.runner.printing(|| {
                 output::print(&report.text);
-                report.failure.as_ref().map(Failure::report);
+                report.error.as_ref().map(output::error);
             });
             self.exit = self.exit.max(report.exit);
             self.next += 1;
@@ -117,12 +119,12 @@ pub fn report<T: Answer>(
     question: impl FnOnce(&Level) -> Result<T, Stopped>,
 ) -> Report {
     let began = Instant::now();
-    let level = budget.poll().map_err(Failure::from).and_then(|()| found.open(budget));
+    let level = budget.poll().map_err(Error::from).and_then(|()| found.open(budget));
     let title = level.as_ref().ok().and_then(Level::title);
-    let (answer, failure) = match &level {
+    let (answer, error) = match &level {
         Ok(level) => (Some(question(level)), None),
-        Err(Failure::Stopped(stop)) => (Some(Err(stop.at_least(0))), None),
-        Err(failure) => (None, Some(failure.clone())),
+        Err(Error::Stopped(stop)) => (Some(Err(*stop)), None),
+        Err(error) => (None, Some(error.clone())),
     };
     let (exit, stopped_by) = match &answer {
         Some(Ok(answer)) => (answer.exit(), None),
@@ -135,9 +137,9 @@ pub fn report<T: Answer>(
             Some(Err(Stopped { by, at_least })) => {
                 LevelResult::Unknown { stopped_by: by.name(), at_least }
             }
-            None => LevelResult::Error { message: failure.iter().map(Failure::message).collect() },
+            None => LevelResult::Error { message: error.iter().map(Error::to_string).collect() },
         };
-        let puzzle = found.entry.as_ref().ok().and_then(|entry| Some(entry.kind?.name));
+        let puzzle = found.entry.as_ref().ok().and_then(|entry| Some(entry.format?.name));
         let seconds = began.elapsed().as_micros() as f64 / 1e6;
         output::json_line(&Line {
             file: &found.file,
@@ -152,7 +154,7 @@ pub fn report<T: Answer>(
             answer.map(|answer| answer.map_or_else(describe_stop, |answer| answer.describe()));
         words.map_or(String::new(), |words| format!("{}: {words}\n", name(found, title)))
     };
-    Report { text, exit, failure, stopped_by }
+    Report { text, exit, error, stopped_by }
 }
 
 pub fn describe_stop(Stopped { by, at_least }: Stopped) -> String {

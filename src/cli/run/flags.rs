@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::level::file::Overrides;
-use crate::level::{Engine, Kind};
-use crate::puzzles::{self, TABLE};
+use crate::format::file::Overrides;
+use crate::model::Engine;
+use crate::puzzles::{self, PuzzleKind, TABLE};
 
 /// Accepts the name of any puzzle for which `wanted` holds.
-pub fn puzzle(wanted: fn(&Kind) -> bool) -> impl TypedValueParser<Value = &'static Kind> {
-    let names = TABLE.iter().filter(|kind| wanted(kind)).map(|kind| kind.name);
+pub fn puzzle(
+    wanted: fn(&PuzzleKind) -> bool,
+) -> impl TypedValueParser<Value = &'static PuzzleKind> {
+    let names = TABLE.iter().filter(|kind| wanted(kind)).map(|kind| kind.format.name);
     PossibleValuesParser::new(names).map(|name| puzzles::named(&name).expect("a listed name"))
 }
 
@@ -26,7 +28,7 @@ pub struct RuleFlags {
 pub struct LevelFlags {
     /// Read the levels as this puzzle [default: by their header or shape]
     #[arg(long, value_name = "NAME", value_parser = puzzle(|_| true), ignore_case = true)]
-    pub puzzle: Option<&'static Kind>,
+    pub puzzle: Option<&'static PuzzleKind>,
 
     #[command(flatten)]
     pub rules: RuleFlags,
@@ -38,7 +40,7 @@ pub struct LevelFlags {
 
 impl LevelFlags {
     pub fn overrides(&self) -> Overrides {
-        Overrides { kind: self.puzzle, rules: self.rules.rules.clone() }
+        Overrides { format: self.puzzle.map(|kind| &kind.format), rules: self.rules.rules.clone() }
     }
 }
 
@@ -84,15 +86,29 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// A number of bytes, perhaps with one of the binary units K, M, G and T.
 pub fn bytes(text: &str) -> Result<usize, &'static str> {
-    let text = text.to_ascii_uppercase();
-    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
-    let unit = (1..)
-        .zip(['K', 'M', 'G', 'T'])
-        .find_map(|(power, unit)| Some((text.strip_suffix(unit)?, power)));
-    let (number, power) = unit.unwrap_or((text, 0));
-    let number =
-        number.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
-    number
-        .map(|number| (number * 1024f64.powi(power)) as usize)
-        .ok_or("write a size, like 512M or 8G")
+    // The parser wants a digit first, and `.5G` has none.
+    let text = format!("0{}", text.trim_start_matches('+'));
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes @ 1..) => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
+        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
+        _ => Err("write a size, like 512M or 8G"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::bytes;
+
+    #[test]
+    fn sizes_have_binary_units() {
+        for half_a_gib in
+            ["512M", "512mb", "512 MiB", "+512M", "0.5G", ".5g", "5.12e2M", "536870912"]
+        {
+            assert_eq!(bytes(half_a_gib), Ok(512 << 20), "{half_a_gib}");
+        }
+        assert_eq!(bytes("1e30"), Ok(usize::MAX));
+        for junk in ["", "M", "0", "-1G", "1,5G", "lots"] {
+            assert!(bytes(junk).is_err(), "{junk}");
+        }
+    }
 }

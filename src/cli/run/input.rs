@@ -5,12 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Runner;
 use super::flags::LevelFlags;
-use super::{Failure, Session};
-use crate::level::file::{Entry, entries};
-use crate::level::text::{LoadError, Text};
-use crate::level::{Level, Move, plural};
-use crate::puzzles::TABLE;
+use crate::api::Error;
+use crate::format::Level;
+use crate::format::file::{Entry, entries};
+use crate::format::text::{LoadError, Text};
+use crate::model::{Move, plural};
+use crate::puzzles::FORMATS;
 use crate::search::{Budget, Stop};
 
 pub const STDIN: &str = "-";
@@ -23,18 +25,18 @@ pub struct Found {
     pub number: usize,
     /// Whether the file has other levels.
     pub is_one_of_many: bool,
-    pub entry: Result<Entry, Failure>,
+    pub entry: Result<Entry, Error>,
 }
 
 impl Found {
-    pub fn open(&self, budget: &Budget) -> Result<Level, Failure> {
-        let entry = self.entry.as_ref().map_err(Failure::clone)?;
-        entry.open(budget).map_err(|error| Failure::reading(&self.file, error))
+    pub fn open(&self, budget: &Budget) -> Result<Level, Error> {
+        let entry = self.entry.as_ref().map_err(Error::clone)?;
+        entry.open(budget).map_err(|error| Error::reading(&*self.file, error))
     }
 }
 
 /// The text of a file, or of standard input for `-`.
-pub fn load(path: &Path, budget: &Budget) -> Result<Text, Failure> {
+pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
     let length = |file: &File| file.metadata().map_or(0, |about| about.len() as usize);
     let text = if path == Path::new(STDIN) {
         Text::load(io::stdin().lock(), stdin_file().map_or(0, |file| length(&file)), budget)
@@ -43,8 +45,8 @@ pub fn load(path: &Path, budget: &Budget) -> Result<Text, Failure> {
         file.and_then(|file| Text::load(&file, length(&file), budget))
     };
     text.map_err(|error| match error {
-        LoadError::Io(error) => Failure::usage(format!("can't read {}: {error}", path.display())),
-        LoadError::Stopped(stop) => Failure::Stopped(stop),
+        LoadError::Io(error) => Error::invalid(format!("can't read {}: {error}", path.display())),
+        LoadError::Stopped(stop) => stop.into(),
     })
 }
 
@@ -61,26 +63,26 @@ fn stdin_file() -> Option<File> {
 pub fn levels<'a>(
     paths: &'a [PathBuf],
     flags: &'a LevelFlags,
-    session: &'a Session,
+    runner: &'a Runner,
 ) -> impl Iterator<Item = Found> + Send + 'a {
     // Standard input can't be read twice, so it is loaded while all the memory is still free.
     let stdin = Path::new(STDIN);
-    let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &session.budget));
+    let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &runner.budget));
     paths.iter().flat_map(move |path| {
         let text = if path == stdin {
-            piped.take().unwrap_or_else(|| Err(Failure::usage(NAMED_TWICE)))
+            piped.take().unwrap_or_else(|| Err(Error::invalid(NAMED_TWICE)))
         } else {
             let lacked_memory =
-                |text: &Result<_, _>| matches!(text, Err(Failure::Stopped(Stop::Memory)));
-            session.attempt(|_| load(path, &session.budget), lacked_memory)
+                |text: &Result<_, _>| matches!(text, Err(Error::Stopped(stopped)) if stopped.by == Stop::Memory);
+            runner.attempt(|_| load(path, &runner.budget), lacked_memory)
         };
-        levels_of(path.to_string_lossy().into(), text, flags, &session.budget)
+        levels_of(path.to_string_lossy().into(), text, flags, &runner.budget)
     })
 }
 
 fn levels_of(
     file: Arc<str>,
-    text: Result<Text, Failure>,
+    text: Result<Text, Error>,
     flags: &LevelFlags,
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = Found> + Send> {
@@ -90,8 +92,8 @@ fn levels_of(
         Box::new(std::iter::once(found))
     };
     let mut entries = match text {
-        Ok(text) => entries(text, TABLE, &flags.overrides(), budget).peekable(),
-        Err(failure) => return only(flags.level.map_or(1, usize::from), Err(failure)),
+        Ok(text) => entries(text, &FORMATS, &flags.overrides(), budget).peekable(),
+        Err(error) => return only(flags.level.map_or(1, usize::from), Err(error)),
     };
     let Some(wanted) = flags.level.map(usize::from) else {
         return Box::new((1..).map_while(move |number| {
@@ -105,30 +107,29 @@ fn levels_of(
         return only(wanted, Ok(last));
     }
     // A fault in the last entry may be what hides the level that was asked for.
-    let missing = || Failure::usage(format!("{file} has only {}", plural(count, "level")));
-    let failure =
-        last.open(budget).map_or_else(|error| Failure::reading(&file, error), |_| missing());
-    only(wanted, Err(failure))
+    let missing = || Error::invalid(format!("{file} has only {}", plural(count, "level")));
+    let error = last.open(budget).map_or_else(|error| Error::reading(&*file, error), |_| missing());
+    only(wanted, Err(error))
 }
 
 /// The level for a command that takes just one.
-pub fn one_level(path: &PathBuf, flags: &LevelFlags, session: &Session) -> Result<Level, Failure> {
-    let mut found = levels(std::slice::from_ref(path), flags, session);
+pub fn one_level(path: &PathBuf, flags: &LevelFlags, runner: &Runner) -> Result<Level, Error> {
+    let mut found = levels(std::slice::from_ref(path), flags, runner);
     let first = found.next().expect("a file has at least one entry");
-    let Some(second) = found.next() else { return first.open(&session.budget) };
+    let Some(second) = found.next() else { return first.open(&runner.budget) };
     // What looks like a second level may be only the faulty end of the first.
     if found.next().is_none() {
-        second.open(&session.budget)?;
+        second.open(&runner.budget)?;
     }
-    Err(Failure::usage(format!("{} has several levels: choose one with --level", first.file)))
+    Err(Error::invalid(format!("{} has several levels: choose one with --level", first.file)))
 }
 
 /// A move string, or for `@path` the one in that file.
-pub fn moves(argument: &str, level_file: &Path, budget: &Budget) -> Result<Vec<Move>, Failure> {
+pub fn moves(argument: &str, level_file: &Path, budget: &Budget) -> Result<Vec<Move>, Error> {
     match argument.strip_prefix('@') {
-        Some(STDIN) if level_file == Path::new(STDIN) => return Err(Failure::usage(NAMED_TWICE)),
+        Some(STDIN) if level_file == Path::new(STDIN) => return Err(Error::invalid(NAMED_TWICE)),
         Some(path) => Move::parse(&load(Path::new(path), budget)?),
         None => Move::parse(argument),
     }
-    .map_err(Failure::usage)
+    .map_err(Error::invalid)
 }

@@ -7,10 +7,11 @@ pub mod output;
 pub mod save;
 pub mod screen;
 
+mod diagnostic;
 mod exit;
 mod machine;
 mod progress;
-mod session;
+mod runner;
 
-pub use exit::{Exit, Failure};
-pub use session::Session;
+pub use exit::Exit;
+pub use runner::Runner;

@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::Failure;
+use super::{Exit, diagnostic};
+use crate::api::Error;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -27,6 +28,12 @@ pub fn note(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
+/// Prints an error to standard error, and gives its exit code.
+pub fn error(error: &Error) -> Exit {
+    note(&diagnostic::render(error));
+    error.into()
+}
+
 pub fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports are plain data") + "\n"
 }
@@ -37,15 +44,8 @@ fn write(mut stdout: impl Write, text: &str) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
         Err(error) => {
-            Failure::usage(format!("can't write the output: {error}")).report();
+            self::error(&Error::invalid(format!("can't write the output: {error}")));
             std::process::exit(2);
         }
     }
-}
-
-/// `1234567` as "1,234,567".
-pub fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }

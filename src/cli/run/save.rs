@@ -7,25 +7,25 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Failure;
+use crate::api::Error;
 
 /// Finds out, before any time goes into a search, whether `path` can be written.
-pub fn probe(path: &Path) -> Result<(), Failure> {
+pub fn probe(path: &Path) -> Result<(), Error> {
     stand_in(path).map(drop).map_err(|error| unwritable(path, error))
 }
 
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     replace(path, contents.as_ref()).map_err(|error| unwritable(path, error))
 }
 
-pub fn unwritable(path: &Path, cause: impl Display) -> Failure {
-    Failure::usage(format!("can't write {}: {cause}", path.display()))
+pub fn unwritable(path: &Path, cause: impl Display) -> Error {
+    Error::invalid(format!("can't write {}: {cause}", path.display()))
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let Some((mut file, path)) = stand_in(path)? else { return fs::write(path, contents) };
     file.write_all(contents)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.persist(path).map(drop).map_err(|error| error.error)
 }
 
 /// A new file that can be renamed to `path`, and where that really is. A device or a pipe has none.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use crossterm::{cursor, execute, terminal};
 
-use crate::level::Size;
+use crate::model::Size;
 use crate::render::terminal::{Colours, View};
 
 /// Whether standard output is a terminal whose cursor can be moved.

@@ -1,13 +1,13 @@
 //! `outwit show`.
 
-mod story;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
 use super::run::flags::{LevelFlags, SearchFlags};
-use super::run::{Exit, Failure, Session, input, output, save, screen};
-use crate::render::{Format, Options};
+use super::run::{Exit, Runner, input, output, save, screen};
+use crate::api::Error;
+use crate::render::{self, Format, Options};
 
 /// Draw a level and its solution, in the terminal or as SVG, PNG, GIF or HTML
 #[derive(clap::Args)]
@@ -54,37 +54,35 @@ fn speed(text: &str) -> Result<f32, &'static str> {
     speed.ok_or("write a number from 0.1 to 100")
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let target = args.output.as_deref().map(target).transpose()?;
-    let session = Session::new(&args.search);
-    let level = input::one_level(&args.file, &args.levels, &session)?;
-    let (story, exit) = match &args.moves {
-        Some(moves) => {
-            (story::of_moves(&level, input::moves(moves, &args.file, &session.budget)?), Exit::Yes)
-        }
-        None => story::of_verdict(
+    let runner = Runner::new(&args.search);
+    let level = input::one_level(&args.file, &args.levels, &runner)?;
+    let replay = match &args.moves {
+        Some(moves) => render::of_moves(&level, input::moves(moves, &args.file, &runner.budget)?),
+        None => render::of_verdict(
             &level,
-            session.search(|budget| level.play().solve(session.engine, budget)),
+            runner.search(|budget| level.start().solve(runner.engine, budget)),
         ),
     };
-    session.catch_interrupts();
-    session.budget.poll()?;
+    runner.catch_interrupts();
+    runner.budget.poll()?;
     match target {
         Some((path, format)) => {
             let options = Options { size: args.size, speed: args.speed };
-            let file = format.write(&story, options, &session.budget)?;
+            let file = format.write(&replay, options, &runner.budget)?;
             save::write(path, &file.bytes)?;
-            output::print(&format!("{}\n", story.caption));
+            output::print(&format!("{}\n", replay.caption));
             file.note.inspect(|note| output::note(&format!("{note}\n")));
         }
-        None if args.still || !screen::is_interactive() => watch::still(&story, &session.budget)?,
-        None => watch::animated(&story, args.speed, &session.budget)?,
+        None if args.still || !screen::is_interactive() => watch::still(&replay, &runner.budget)?,
+        None => watch::animated(&replay, args.speed, &runner.budget)?,
     }
-    Ok(exit)
+    Ok(if replay.stopped.is_some() { Exit::Stopped } else { Exit::Yes })
 }
 
 /// Finds the likely mistakes before any time goes into a search.
-fn target(path: &Path) -> Result<(&Path, Format), Failure> {
+fn target(path: &Path) -> Result<(&Path, Format), Error> {
     let format = Format::of(path)
         .ok_or_else(|| save::unwritable(path, "its name must end in .svg, .png, .gif or .html"))?;
     save::probe(path).map(|()| (path, format))

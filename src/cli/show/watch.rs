@@ -1,11 +1,11 @@
-//! A story on standard output.
+//! A replay on standard output.
 
 use std::time::Duration;
 
 use crate::cli::run::output::{self, STRONG};
 use crate::cli::run::screen::{self, Flipbook};
-use crate::level::Move;
-use crate::render::Story;
+use crate::model::Move;
+use crate::render::Replay;
 use crate::render::terminal::{self, View};
 use crate::search::{Budget, Stop};
 
@@ -16,36 +16,36 @@ const MAX_FRAMES: usize = 400;
 const MAX_TIME: Duration = Duration::from_secs(15);
 const MOVE_TIME: Duration = Duration::from_millis(320);
 
-pub fn still(story: &Story, budget: &Budget) -> Result<(), Stop> {
+pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
     let mut view = View { colours: screen::colours(), ..View::PAGE };
     if screen::is_interactive() {
         view.room.cols = screen::view(0).room.cols;
     }
-    let board = terminal::draw_story(story, view, budget)?;
-    let moves = match story.moves.len() {
+    let board = terminal::draw_replay(replay, view, budget)?;
+    let moves = match replay.moves.len() {
         0 => String::new(),
-        1..=MAX_LISTED => format!("\n{}", terminal::steps(story, budget)?),
-        _ => format!("\n{}\n", Move::spell(&story.moves)),
+        1..=MAX_LISTED => format!("\n{}", terminal::steps(replay, budget)?),
+        _ => format!("\n{}\n", Move::spell(&replay.moves)),
     };
-    let caption = (!story.caption.is_empty()).then(|| format!("\n{}\n", story.caption));
-    output::print(&format!("{}\n{board}{moves}{}", title(story), caption.unwrap_or_default()));
+    let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
+    output::print(&format!("{}\n{board}{moves}{}", title(replay), caption.unwrap_or_default()));
     Ok(())
 }
 
 /// Plays it, and leaves the still picture.
-pub fn animated(story: &Story, speed: f32, budget: &Budget) -> Result<(), Stop> {
-    if story.moves.is_empty() {
-        return still(story, budget);
+pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop> {
+    if replay.moves.is_empty() {
+        return still(replay, budget);
     }
-    let cut = story.cut(MAX_FRAMES);
+    let cut = replay.cut(MAX_FRAMES);
     let move_time = MOVE_TIME.min(MAX_TIME / cut.frames as u32).div_f32(speed);
     let note = cut.note().map(|note| format!("{note}\n")).unwrap_or_default();
     let mut flipbook = Flipbook::default();
-    story.film(cut, budget, |scene, moment| {
+    replay.film(cut, budget, |scene, moment| {
         let board = terminal::draw_in(scene, screen::view(5));
-        let progress = format!("{}   {}", story.progress(moment.turn), scene.status);
-        flipbook.turn(&format!("{}\n{board}{progress}\n{note}", title(story)));
-        let is_at_rest = [0, story.moves.len()].contains(&moment.turn);
+        let progress = format!("{}   {}", replay.progress(moment.turn), scene.status);
+        flipbook.turn(&format!("{}\n{board}{progress}\n{note}", title(replay)));
+        let is_at_rest = [0, replay.moves.len()].contains(&moment.turn);
         std::thread::sleep(match moment.is_settled {
             true if is_at_rest => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
             true => move_time,
@@ -53,11 +53,11 @@ pub fn animated(story: &Story, speed: f32, budget: &Budget) -> Result<(), Stop> 
         });
     })?;
     flipbook.turn("");
-    still(story, budget)?;
+    still(replay, budget)?;
     output::note(&note);
     Ok(())
 }
 
-fn title(story: &Story) -> String {
-    format!("{STRONG}{}{STRONG:#}\n", story.title())
+fn title(replay: &Replay) -> String {
+    format!("{STRONG}{}{STRONG:#}\n", replay.title)
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::program::{End, Reply};
-use crate::cli::run::output::{BAD, DIM, STRONG, grouped};
-use crate::level::contest::Rejection;
-use crate::level::contest::stress::{Match, Trial};
-use crate::level::{plural, printable};
+use crate::cli::run::output::{BAD, DIM, STRONG};
+use crate::contest::Rejection;
+use crate::contest::stress::{Match, Trial};
+use crate::model::{grouped, plural, printable};
 
 /// How much of an output is shown.
 const LINES: usize = 10;

@@ -13,12 +13,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::run::Exit;
 use super::run::flags::{self, RuleFlags};
-use super::run::output::{self, GOOD, UNSURE, grouped};
-use super::run::{Exit, Failure};
+use super::run::output::{self, GOOD, UNSURE};
 use super::validate;
-use crate::level::contest::stress::{Inquest, Jury, Match, Shrinker, series};
-use crate::level::{Kind, plural};
+use crate::api::Error;
+use crate::contest::stress::{Inquest, Jury, Match, Shrinker, series};
+use crate::model::{grouped, plural};
+use crate::puzzles::PuzzleKind;
 use crate::search::Stop;
 use finding::Finding;
 use program::{End, Program};
@@ -39,7 +41,7 @@ standard output, the rest on standard error, and the exit code is 1.")]
 pub struct Args {
     /// The contest's puzzle
     #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
-    puzzle: &'static Kind,
+    puzzle: &'static PuzzleKind,
 
     /// The same seed and --runs give the same inputs everywhere
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -65,12 +67,15 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let jury =
-        Jury::new(contest, args.puzzle.options, validate::settings(args.puzzle, &args.rules)?);
+    let jury = Jury::new(
+        contest,
+        args.puzzle.format.options,
+        validate::settings(args.puzzle, &args.rules)?,
+    );
     if args.time_limit.is_zero() {
-        return Err(Failure::usage("--time-limit must be more than 0"));
+        return Err(Error::invalid("--time-limit must be more than 0"));
     }
     let program = Program::new(&args.command, args.time_limit)?;
     let hunt = Hunt { args, jury, program };
@@ -79,8 +84,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let shrunk = hunt.shrink(&mut finding);
     output::print(&finding.trial.input);
     output::note(&finding.report(run, args.time_limit));
-    if let Err(failure) = shrunk {
-        let cause = failure.message();
+    if let Err(error) = shrunk {
+        let cause = error.to_string();
         output::note(&format!("{UNSURE}note:{UNSURE:#} shrinking stopped early: {cause}\n"));
     }
     if let Ok(Some(found)) = hunt.diagnose(&finding) {
@@ -97,7 +102,7 @@ struct Hunt<'a> {
 
 impl Hunt<'_> {
     /// The first failure and the number of its run.
-    fn find(&self) -> Result<Option<(u64, Finding)>, Failure> {
+    fn find(&self) -> Result<Option<(u64, Finding)>, Error> {
         let Args { seed, runs, max_cells, .. } = *self.args;
         let trials = series(&self.jury, seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
         let bar = progress("testing {bar:30} {pos}/{len}", runs.get());
@@ -123,7 +128,7 @@ impl Hunt<'_> {
         Ok(None)
     }
 
-    fn shrink(&self, smallest: &mut Finding) -> Result<(), Failure> {
+    fn shrink(&self, smallest: &mut Finding) -> Result<(), Error> {
         let allowed = SHRINK_TIME.max(self.args.time_limit.saturating_mul(SHRINK_TIME_OUTS));
         let (mut shrinker, began) = (Shrinker::new(&self.jury), Instant::now());
         let bar = progress("shrinking: {msg} after {pos} runs", 0);
@@ -144,7 +149,7 @@ impl Hunt<'_> {
     }
 
     /// The other reading of the rules that the program follows, if it follows one.
-    fn diagnose(&self, finding: &Finding) -> Result<Option<Match>, Failure> {
+    fn diagnose(&self, finding: &Finding) -> Result<Option<Match>, Error> {
         if finding.reply.end.was_forced() {
             return Ok(None);
         }

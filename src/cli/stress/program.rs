@@ -12,8 +12,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::family::{Family, Warden};
-use crate::cli::run::Failure;
-use crate::level::contest::stress::Trial;
+use crate::api::Error;
+use crate::contest::stress::Trial;
 use crate::search::Stop;
 
 /// How much of the end of its standard error is kept.
@@ -57,19 +57,19 @@ impl Reply {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(command: &'a [OsString], time_limit: Duration) -> Result<Self, Failure> {
+    pub fn new(command: &'a [OsString], time_limit: Duration) -> Result<Self, Error> {
         let warden = Warden::new();
         let warden =
-            warden.map_err(|error| Failure::usage(format!("can't catch signals: {error}")))?;
+            warden.map_err(|error| Error::invalid(format!("can't catch signals: {error}")))?;
         Ok(Self { command, time_limit, warden })
     }
 
     /// When this returns, for whatever reason, the program and all that it started are gone.
-    pub fn run(&self, trial: &Trial) -> Result<Reply, Failure> {
+    pub fn run(&self, trial: &Trial) -> Result<Reply, Error> {
         self.poll()?;
         let input = as_file(&trial.input);
         let input =
-            input.map_err(|error| Failure::usage(format!("can't save an input: {error}")))?;
+            input.map_err(|error| Error::invalid(format!("can't save an input: {error}")))?;
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         let began = Instant::now();
@@ -94,7 +94,7 @@ impl<'a> Program<'a> {
         family: &mut Family,
         began: Instant,
         is_flooding: impl Fn() -> bool,
-    ) -> Result<Option<End>, Failure> {
+    ) -> Result<Option<End>, Error> {
         loop {
             let waited = began.elapsed();
             let has_exited = family.has_exited().map_err(|error| self.failed(&error))?;
@@ -114,8 +114,8 @@ impl<'a> Program<'a> {
         if self.warden.is_interrupted() { Err(Stop::Interrupt) } else { Ok(()) }
     }
 
-    fn failed(&self, error: &io::Error) -> Failure {
-        Failure::usage(format!("can't run {}: {error}", self.command[0].display()))
+    fn failed(&self, error: &io::Error) -> Error {
+        Error::invalid(format!("can't run {}: {error}", self.command[0].display()))
     }
 }
 

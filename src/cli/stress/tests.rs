@@ -2,38 +2,40 @@
 
 use std::sync::LazyLock;
 
-use crate::level::contest::stress::{Jury, Shrinker, Trial, series};
-use crate::level::file::Overrides;
-use crate::level::{Engine, Kind, Settings};
-use crate::puzzles::{self, TABLE};
+use crate::contest::stress::{Jury, Shrinker, Trial, series};
+use crate::format::Settings;
+use crate::format::file::Overrides;
+use crate::model::Engine;
+use crate::puzzles::{self, FORMATS, PuzzleKind, TABLE};
 use crate::search::Budget;
 
 const RUNS: u64 = 300;
 
 /// Each contest's inputs, with the right output of each.
 type Inputs = Vec<(String, String)>;
-static SERIES: LazyLock<Vec<(&Kind, Inputs)>> = LazyLock::new(|| {
+static SERIES: LazyLock<Vec<(&PuzzleKind, Inputs)>> = LazyLock::new(|| {
     let texts = |trial: Trial| (trial.input, trial.key.output().to_owned());
     let inputs = |kind| series(&jury(kind), 1, RUNS, u64::MAX).map(texts).collect();
     contests().map(|kind| (kind, inputs(kind))).collect()
 });
 
-fn contests() -> impl Iterator<Item = &'static Kind> {
+fn contests() -> impl Iterator<Item = &'static PuzzleKind> {
     TABLE.iter().copied().filter(|kind| kind.contest.is_some())
 }
 
-fn jury(kind: &Kind) -> Jury {
-    Jury::new(kind.contest.unwrap(), kind.options, Settings::new(kind.options))
+fn jury(kind: &PuzzleKind) -> Jury {
+    Jury::new(kind.contest.unwrap(), kind.format.options, Settings::new(kind.format.options))
 }
 
 fn inputs(name: &str) -> &'static Inputs {
-    &SERIES.iter().find(|(kind, _)| kind.name == name).unwrap().1
+    &SERIES.iter().find(|(kind, _)| kind.format.name == name).unwrap().1
 }
 
-fn assert_valid(kind: &Kind, input: &str) {
-    let admitted = kind.contest.unwrap().admit(input.as_bytes(), &Settings::new(kind.options));
+fn assert_valid(kind: &PuzzleKind, input: &str) {
+    let admitted =
+        kind.contest.unwrap().validate_input(input.as_bytes(), &Settings::new(kind.format.options));
     assert_eq!(admitted, Ok(()), "{input}");
-    assert!(kind.name != "kitten" || input.contains('C'), "{input}");
+    assert!(kind.format.name != "kitten" || input.contains('C'), "{input}");
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn inputs_are_valid_and_mix_both_verdicts() {
         let contest = kind.contest.unwrap();
         for word in [contest.yes, contest.no] {
             let count = inputs.iter().filter(|(_, output)| output.starts_with(word)).count();
-            assert!(count > inputs.len() / 4, "{} has only {count} of {word}", kind.name);
+            assert!(count > inputs.len() / 4, "{} has only {count} of {word}", kind.format.name);
         }
     }
 }
@@ -71,10 +73,12 @@ fn random_inputs_part_each_reading_from_the_rules() {
     for (name, rules) in readings {
         for (key, value) in rules.iter().map(|rule| rule.split_once('=').unwrap()) {
             let kind = puzzles::named(name).unwrap();
-            let overrides = Overrides { kind: Some(kind), rules: vec![(key.into(), value.into())] };
+            let overrides =
+                Overrides { format: Some(&kind.format), rules: vec![(key.into(), value.into())] };
             let (contest, budget) = (kind.contest.unwrap(), Budget::new().states(10_000));
             let differs = |(input, output): &&(String, String)| {
-                let other = contest.output(input, TABLE, overrides.clone(), Engine::Fast, &budget);
+                let other =
+                    contest.output(input, &FORMATS, overrides.clone(), Engine::Fast, &budget);
                 other.is_ok_and(|other| other.lines().next() != output.lines().next())
             };
             let count = inputs(name)[20..200].iter().filter(differs).count();

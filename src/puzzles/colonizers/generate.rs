@@ -2,44 +2,46 @@
 
 use super::parse::{self, MAX_STRENGTH};
 use super::rules::{Colonizers, Options, State};
-use crate::level::generate::{Arrival, Draft, Generator, Order, Pattern, Rating, Scope, Surveyor};
-use crate::level::{Cell, Dice, Size};
+use crate::generate::{
+    Arrival, Candidate, Dice, Evaluator, Generator, Pattern, Rating, SearchSpace, Spec,
+};
+use crate::model::{Cell, Size};
 use crate::search::{Budget, Rules, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(3, 4),
     pieces: None,
-    scope,
-    draft: |order, dice, budget| Ok(Box::new(ColonizersDraft::new(order, dice, budget)?)),
+    space,
+    candidate: |spec, dice, budget| Ok(Box::new(ColonizersDraft::new(spec, dice, budget)?)),
 };
 
 const MAX_CELLS: u64 = 4096 * 4096;
 /// The largest board on which levels are made whose shortest walk is known.
 const MAX_EXACT_CELLS: u64 = 25;
 
-fn scope(order: &Order) -> Result<Scope, String> {
-    let (size, cells) = (order.size, u64::from(order.size.rows) * u64::from(order.size.cols));
+fn space(spec: &Spec) -> Result<SearchSpace, String> {
+    let (size, cells) = (spec.size, u64::from(spec.size.rows) * u64::from(spec.size.cols));
     if cells > MAX_CELLS {
         return Err(format!(
             "a colonizers board has at most {MAX_CELLS} cells, and {size} has more"
         ));
     }
-    order.need_cells(2, "the start and the mine")?;
+    spec.need_cells(2, "the start and the mine")?;
     let is_huge = cells > MAX_EXACT_CELLS;
-    if is_huge && order.needs_shortest() {
+    if is_huge && spec.needs_shortest() {
         return Err(format!(
-            "a {size} board is too big to order by length or --unique: the shortest colonizers \
+            "a {size} board is too big to spec by length or --unique: the shortest colonizers \
              walk is NP-hard to find, so those are for boards of at most {MAX_EXACT_CELLS} cells"
         ));
     }
-    let walk_back = Options::new(&order.settings).walk_back;
-    Ok(Scope {
+    let walk_back = Options::new(&spec.settings).walk_back;
+    Ok(SearchSpace {
         // The walk to a fight need not cross any cleared cell twice.
         longest: if walk_back { cells * (cells - 1) / 2 } else { cells - 1 },
-        variety: 100u64.saturating_pow(cells as u32),
+        candidate_count: 100u64.saturating_pow(cells as u32),
         is_huge,
         // As many as twelve cells can have, so `solve` can prove each length too.
-        survey_limit: 12 << 10,
+        max_explored: 12 << 10,
     })
 }
 
@@ -53,9 +55,9 @@ struct ColonizersDraft {
 impl ColonizersDraft {
     /// Enemies grow stronger away from the start. The mine is a share of all their strength, so
     /// winning takes a detour, and only a long look tells whether it can be done at all.
-    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
-        let mut level = Colonizers::blank(Options::new(&order.settings), budget)?;
-        let (size, places) = (order.size, dice.cells(order.size, 2));
+    fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
+        let mut level = Colonizers::blank(Options::new(&spec.settings), budget)?;
+        let (size, places) = (spec.size, dice.cells(spec.size, 2));
         (level.size, level.start, level.mine) = (size, places[0], places[1]);
         let (strengths, mut total) = (level.strengths.spare(size.area())?, 0u64);
         for (strength, cell) in strengths.iter_mut().zip(size.cells()) {
@@ -65,7 +67,7 @@ impl ColonizersDraft {
             };
             total += *strength;
         }
-        let percent = if order.unsolvable { dice.between(95, 105) } else { dice.between(5, 95) };
+        let percent = if spec.unsolvable { dice.between(95, 105) } else { dice.between(5, 95) };
         let boss = (total * percent / 100).min(MAX_STRENGTH);
         if level.options.mine_is_free {
             let guards = size.neighbours(level.mine).filter(|&cell| cell != level.start);
@@ -78,8 +80,8 @@ impl ColonizersDraft {
     }
 }
 
-impl Draft for ColonizersDraft {
-    fn tweak(&mut self, dice: &mut Dice) {
+impl Candidate for ColonizersDraft {
+    fn mutate(&mut self, dice: &mut Dice) {
         let level = &mut self.level;
         let (nth, cell) = (dice.index(level.size.area()), dice.cell(level.size));
         let old = level.strengths[nth];
@@ -103,23 +105,28 @@ impl Draft for ColonizersDraft {
         (self.level.start, self.level.mine, self.level.strengths[nth]) = (start, mine, strength);
     }
 
-    fn rate(&mut self, surveyor: &mut Surveyor, _: u64) -> Result<Rating, Stop> {
-        let (Self { level, scratch, .. }, order) = (self, surveyor.order);
+    fn rate(&mut self, evaluator: &mut Evaluator, _: u64) -> Result<Rating, Stop> {
+        let (Self { level, scratch, .. }, spec) = (self, evaluator.spec);
         scratch.cleared.words_mut().fill(0);
         scratch.cleared.insert(level.start);
         (scratch.player, scratch.strength) = (level.start, level.strength_at(level.start).into());
         let mut win = Arrival::NEVER;
-        let extent = surveyor.survey(level, scratch, order.most(), |step, _, arrival| {
-            if matches!(step, Step::Won) {
-                win.add(arrival);
-            }
-            Ok(())
-        })?;
+        let coverage =
+            evaluator.explore(level, scratch, spec.max_moves(), |step, _, arrival| {
+                if matches!(step, Step::Won) {
+                    win.add(arrival);
+                }
+                Ok(())
+            })?;
         let is_direct = win.length == level.start.distance(level.mine);
-        let flaws = u32::from(is_direct) + u32::from(order.unique && win.ways > 1);
+        let flaws = u32::from(is_direct) + u32::from(spec.unique && win.ways > 1);
         let is_won = win != Arrival::NEVER;
-        let as_ordered = if order.unsolvable { !is_won && extent.exhausted } else { is_won };
-        Ok(if as_ordered { Rating { length: extent.depth.into(), flaws } } else { Rating::USELESS })
+        let as_ordered = if spec.unsolvable { !is_won && coverage.exhausted } else { is_won };
+        Ok(if as_ordered {
+            Rating { length: coverage.depth.into(), flaws }
+        } else {
+            Rating::USELESS
+        })
     }
 
     fn body(&self) -> String {

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::rules::{Colonizers, Options};
-use crate::level::text::{Layout, Line, Lines, field_count};
-use crate::level::{Cell, Fault, ReadError, Settings, Size, plural};
+use crate::format::text::{Layout, Line, Lines, field_count};
+use crate::format::{Fault, ReadError, Settings};
+use crate::model::{Cell, Size, plural};
 use crate::search::Budget;
 
 const MAX_CELLS: u64 = 4096 * 4096;
@@ -102,7 +103,7 @@ fn read_rows(
     let backed_rows = (body.rest().len() / (2 * width) + 1).min(rows);
     let strengths = level.strengths.spare(backed_rows * width)?;
     for (nth, row) in strengths.chunks_exact_mut(width).take(backed_rows).enumerate() {
-        budget.poll_at((nth + 1) * width.next_power_of_two())?;
+        budget.poll_periodically((nth + 1) * width.next_power_of_two())?;
         let what = format_args!("row {} of {rows}", nth + 1);
         layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
     }

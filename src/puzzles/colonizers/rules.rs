@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use crate::level::{Cell, CellSet, Move, Settings, Size, ones};
-use crate::search::{Budget, List, Rules, Step, Stop};
+use crate::format::Settings;
+use crate::model::{Cell, CellSet, Move, Size, ones};
+use crate::search::{Budget, BudgetVec, Rules, Step, Stop};
 
 pub struct Colonizers {
     pub size: Size,
     /// In reading order.
-    pub strengths: List<u64>,
+    pub strengths: BudgetVec<u64>,
     pub start: Cell,
     pub mine: Cell,
     pub options: Options,
@@ -64,7 +65,7 @@ impl Colonizers {
     /// A board of no cells, to be filled.
     pub fn blank(options: Options, budget: &Budget) -> Result<Self, Stop> {
         let (size, start, mine) = Default::default();
-        Ok(Self { size, strengths: List::new(budget)?, start, mine, options })
+        Ok(Self { size, strengths: BudgetVec::new(budget)?, start, mine, options })
     }
 
     #[inline(always)]

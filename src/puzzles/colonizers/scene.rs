@@ -1,8 +1,8 @@
 //! What a colonizers level looks like. Enemies are dark until the player is the stronger.
 
 use super::rules::{Colonizers, State};
-use crate::level::scene::stock::{SLAB, SQUARE};
-use crate::level::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::scene::stock::{SLAB, SQUARE};
+use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
 
 impl Draw for Colonizers {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {

@@ -4,46 +4,47 @@ use std::cmp::Reverse;
 
 use super::rules::{Days, Fishy, Options, State};
 use super::{life, parse};
-use crate::level::generate::{
-    Arrival, Draft, Generator, Ledger, Order, Pattern, Rating, Scope, Surveyor,
+use crate::generate::{
+    Arrival, Candidate, Dice, Evaluator, Generator, Pattern, Rating, SearchSpace, Spec,
+    VisitedStates,
 };
-use crate::level::{Cell, Dice, Size};
+use crate::model::{Cell, Size};
 use crate::search::{Budget, Rules, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(5, 5),
     pieces: None,
-    scope,
-    draft: |order, dice, budget| Ok(Box::new(FishyDraft::new(order, dice, budget)?)),
+    space,
+    candidate: |spec, dice, budget| Ok(Box::new(FishyCandidate::new(spec, dice, budget)?)),
 };
 
 const MAX_SIDE: u32 = 64;
 /// A level keeps to the contest's limit unless it is ordered to be longer.
 const CONTEST_DAYS: u64 = 8;
 
-fn scope(order: &Order) -> Result<Scope, String> {
-    order.limit_sides(MAX_SIDE)?;
-    let (Size { rows, cols }, cells) = (order.size, order.size.area() as u64);
+fn space(spec: &Spec) -> Result<SearchSpace, String> {
+    spec.limit_sides(MAX_SIDE)?;
+    let (Size { rows, cols }, cells) = (spec.size, spec.size.area() as u64);
     if rows != cols {
-        return Err(format!("a fishy board is square, and {} is not", order.size));
+        return Err(format!("a fishy board is square, and {} is not", spec.size));
     }
     let boards = 2u64.saturating_pow(cells as u32);
     let positions = boards.saturating_mul(cells);
-    let options = Options::new(&order.settings);
-    Ok(Scope {
+    let options = Options::new(&spec.settings);
+    Ok(SearchSpace {
         longest: match options.days {
             _ if cells == 1 && !options.may_wait => 0,
             Days::AtMost(days) => days.min(positions),
             Days::AsWritten | Days::Any => positions,
         },
-        variety: positions.saturating_mul(boards),
+        candidate_count: positions.saturating_mul(boards),
         // No survey shows that a target is out of reach for ever.
-        is_huge: order.unsolvable && options.days == Days::Any,
-        survey_limit: 1 << 15,
+        is_huge: spec.unsolvable && options.days == Days::Any,
+        max_explored: 1 << 15,
     })
 }
 
-struct FishyDraft {
+struct FishyCandidate {
     level: Fishy,
     /// How many days ahead the target is looked for.
     reach: u64,
@@ -51,22 +52,23 @@ struct FishyDraft {
     slack: u64,
     /// Breaks ties between targets.
     salt: u64,
-    boards: Ledger,
+    boards: VisitedStates,
     scratch: State,
     /// The urchin before the last tweak, and the cell that it changed.
     before: (Cell, Option<Cell>),
 }
 
-impl FishyDraft {
-    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
-        let (size, options) = (order.size, Options::new(&order.settings));
+impl FishyCandidate {
+    fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
+        let (size, options) = (spec.size, Options::new(&spec.settings));
         let density = dice.between(20, 50);
         let row = |_| (0..size.cols).map(|col| u64::from(dice.percent(density)) << col).sum();
         let start = State { fish: (0..size.rows).map(row).collect(), urchin: dice.cell(size) };
-        let least = order.enough();
-        let reach = least + dice.below(CONTEST_DAYS.min(order.most()).saturating_sub(least) + 1);
+        let least = spec.target_length();
+        let reach =
+            least + dice.below(CONTEST_DAYS.min(spec.max_moves()).saturating_sub(least) + 1);
         let (reach, written_days) = match options.days {
-            Days::AtMost(days) if order.unsolvable => (days.saturating_add(1), days),
+            Days::AtMost(days) if spec.unsolvable => (days.saturating_add(1), days),
             Days::AtMost(days) => (reach.min(days), days),
             Days::AsWritten | Days::Any => (reach, reach.min(CONTEST_DAYS)),
         };
@@ -76,15 +78,15 @@ impl FishyDraft {
             level.step(&mut scratch, dice.pick(level.moves()));
         }
         level.target.copy_from_slice(&scratch.fish);
-        if order.unsolvable {
+        if spec.unsolvable {
             toggle(&mut level.target, dice.cell(size));
         }
         let (slack, salt, before) = (dice.below(3), dice.word(), Default::default());
-        Ok(Self { level, reach, slack, salt, boards: Ledger::new(budget)?, scratch, before })
+        Ok(Self { level, reach, slack, salt, boards: VisitedStates::new(budget)?, scratch, before })
     }
 
     /// Fills `boards`.
-    fn survey(&mut self, surveyor: &mut Surveyor) -> Result<(), Stop> {
+    fn explore(&mut self, evaluator: &mut Evaluator) -> Result<(), Stop> {
         let Self { level, boards, scratch, .. } = self;
         // Life never fills a board, or anything beyond it.
         level.target.fill(u64::MAX);
@@ -96,7 +98,7 @@ impl FishyDraft {
             Step::On => boards.add(&state.fish, arrival),
             _ => Ok(()),
         };
-        surveyor.survey(level, scratch, self.reach, see).map(drop)
+        evaluator.explore(level, scratch, self.reach, see).map(drop)
     }
 
     /// Sets the target, and gives the day on which it is first reached. An empty board is no
@@ -122,8 +124,8 @@ fn toggle(fish: &mut [u64], cell: Cell) {
     fish[cell.row as usize] ^= 1 << cell.col;
 }
 
-impl Draft for FishyDraft {
-    fn tweak(&mut self, dice: &mut Dice) {
+impl Candidate for FishyCandidate {
+    fn mutate(&mut self, dice: &mut Dice) {
         let (cell, start) = (dice.cell(self.level.size()), &mut self.level.start);
         self.before = (start.urchin, Some(cell).filter(|_| dice.percent(85)));
         match self.before.1 {
@@ -140,17 +142,17 @@ impl Draft for FishyDraft {
     }
 
     /// An unsolvable level is a near miss: its target comes one day too late.
-    fn rate(&mut self, surveyor: &mut Surveyor, _: u64) -> Result<Rating, Stop> {
-        self.survey(surveyor)?;
-        let order = surveyor.order;
-        let Some(length) = self.choose_target(order.unique) else { return Ok(Rating::USELESS) };
+    fn rate(&mut self, evaluator: &mut Evaluator, _: u64) -> Result<Rating, Stop> {
+        self.explore(evaluator)?;
+        let spec = evaluator.spec;
+        let Some(length) = self.choose_target(spec.unique) else { return Ok(Rating::USELESS) };
         self.level.written_days = match self.level.options.days {
             Days::AtMost(days) => days,
-            _ if order.unsolvable => length - 1,
+            _ if spec.unsolvable => length - 1,
             _ => length.max(CONTEST_DAYS.min(length + self.slack)),
         };
         let is_in_time = length <= self.level.written_days;
-        Ok(Rating { length, flaws: (is_in_time == order.unsolvable).into() })
+        Ok(Rating { length, flaws: (is_in_time == spec.unsolvable).into() })
     }
 
     fn body(&self) -> String {

@@ -1,8 +1,9 @@
 //! Reading and writing a fishy level.
 
 use super::rules::{Fishy, Options, State};
-use crate::level::text::{Layout, Line, Lines, field_count};
-use crate::level::{Cell, Fault, Settings, plural};
+use crate::format::text::{Layout, Line, Lines, field_count};
+use crate::format::{Fault, Settings};
+use crate::model::{Cell, plural};
 
 const MAX_SIDE: u64 = 64;
 

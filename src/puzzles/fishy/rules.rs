@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::life;
-use crate::level::{Cell, Move, Settings, Size};
+use crate::format::Settings;
+use crate::model::{Cell, Move, Size};
 use crate::search::{Rules, Step};
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! What a fishy level looks like. The target is marked on the board itself.
 
 use super::rules::{Fishy, State};
-use crate::level::scene::stock::{SLAB, SQUARE};
-use crate::level::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::scene::stock::{SLAB, SQUARE};
+use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
 use crate::search::Rules;
 
 impl Draw for Fishy {

@@ -2,74 +2,79 @@
 
 use super::parse;
 use super::rules::{Kitten, Options, Reason, State};
-use crate::level::generate::{
-    Demand, Draft, Duel, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor, Terms,
+use crate::generate::{
+    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, Pattern, PursuitRules, Rating,
+    SearchSpace, SinglePursuerSearch, Spec,
 };
-use crate::level::{Cell, CellSet, Dice, Size};
+use crate::model::{Cell, CellSet, Size};
 use crate::puzzles::chase::HORIZONTAL_FIRST;
 use crate::search::{Budget, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(8, 8),
     pieces: None,
-    scope,
-    draft: |order, dice, budget| Ok(Box::new(KittenDraft::new(order, dice, budget)?)),
+    space,
+    candidate: |spec, dice, budget| Ok(Box::new(KittenCandidate::new(spec, dice, budget)?)),
 };
 
 const MAX_SIDE: u32 = 4096;
 
-fn scope(order: &Order) -> Result<Scope, String> {
-    order.limit_sides(MAX_SIDE)?;
-    order.need_cells(2, "the cat and the kitten")?;
-    let cells = order.size.area() as u64;
-    Ok(Scope {
+fn space(spec: &Spec) -> Result<SearchSpace, String> {
+    spec.limit_sides(MAX_SIDE)?;
+    spec.need_cells(2, "the cat and the kitten")?;
+    let cells = spec.size.area() as u64;
+    Ok(SearchSpace {
         // A shortest solution never repeats a pair of places of the cat and the dog.
         longest: (cells - 1) * (cells - 1),
-        variety: 2u64.saturating_pow(cells as u32 - 2).saturating_mul(cells * cells),
+        candidate_count: 2u64.saturating_pow(cells as u32 - 2).saturating_mul(cells * cells),
         is_huge: cells > 100 * 100,
-        survey_limit: 1 << 21,
+        max_explored: 1 << 21,
     })
 }
 
-struct KittenDraft {
+struct KittenCandidate {
     level: Kitten,
-    goals: Goals,
-    duel: Option<Duel>,
+    goals: GoalPicker,
+    single_pursuer: Option<SinglePursuerSearch>,
     /// The start before the last tweak, and the cell that it built on or cleared.
     before: (State, Option<Cell>),
 }
 
-impl KittenDraft {
-    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
-        let size = order.size;
+impl KittenCandidate {
+    fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
+        let size = spec.size;
         let mut walls =
-            if order.is_sprawling() { labyrinth(size, dice) } else { rubble(order, dice) };
+            if spec.needs_labyrinth() { labyrinth(size, dice) } else { rubble(spec, dice) };
         // On the smallest boards, hardly any level with a dog can be won.
-        let has_dog = size.area() > if order.unsolvable { 2 } else { 4 };
+        let has_dog = size.area() > if spec.unsolvable { 2 } else { 4 };
         let places = dice.cells(size, 2 + usize::from(has_dog));
         places.iter().for_each(|&cell| walls.set(cell, false));
         let start = State { cat: places[0], dog: places.get(2).copied() };
         let level =
-            Kitten { walls, kitten: places[1], start, options: Options::new(&order.settings) };
+            Kitten { walls, kitten: places[1], start, options: Options::new(&spec.settings) };
         let Options { may_wait, touch_wins, dog_steps } = level.options;
-        let terms = Terms { may_wait, axes: HORIZONTAL_FIRST, steps: dog_steps };
+        let pursuit = PursuitRules { may_wait, axes: HORIZONTAL_FIRST, steps: dog_steps };
         let is_open = |from, mv| level.is_open(from, mv);
-        let duel = if touch_wins { None } else { Duel::new(order, terms, is_open, budget)? };
-        Ok(Self { level, goals: Goals::new(size), duel, before: (start, None) })
+        let single_pursuer = if touch_wins {
+            None
+        } else {
+            SinglePursuerSearch::new(spec, pursuit, is_open, budget)?
+        };
+        Ok(Self { level, goals: GoalPicker::new(size), single_pursuer, before: (start, None) })
     }
 
     fn toggle(&mut self, cell: Cell) {
         self.level.walls.set(cell, !self.level.walls.contains(cell));
-        if let Some(duel) = &mut self.duel {
+        if let Some(single_pursuer) = &mut self.single_pursuer {
             for beside in self.level.size().neighbours(cell) {
-                duel.update(beside, |from, mv| self.level.is_open(from, mv));
+                single_pursuer.update(beside, |from, mv| self.level.is_open(from, mv));
             }
         }
     }
 
-    fn survey(&mut self, surveyor: &mut Surveyor) -> Result<(), Stop> {
+    fn explore(&mut self, evaluator: &mut Evaluator) -> Result<(), Stop> {
         let touch_wins = self.level.options.touch_wins;
-        self.goals.survey(surveyor, &self.level, |step, state| match step {
+        self.goals.explore(evaluator, &self.level, |step, state| match step {
             Step::On => Some(state.cat),
             Step::Lost(Reason::Caught(cell)) if touch_wins => Some(*cell),
             _ => None,
@@ -81,10 +86,10 @@ fn is_taken(start: State, cell: Cell) -> bool {
     cell == start.cat || Some(cell) == start.dog
 }
 
-fn rubble(order: &Order, dice: &mut Dice) -> CellSet {
+fn rubble(spec: &Spec, dice: &mut Dice) -> CellSet {
     // Past four cells in ten, a large board falls into islands.
-    let density = if order.unsolvable { dice.between(25, 50) } else { dice.between(10, 35) };
-    CellSet::of(order.size, order.size.cells().filter(|_| dice.percent(density)))
+    let density = if spec.unsolvable { dice.between(25, 50) } else { dice.between(10, 35) };
+    CellSet::of(spec.size, spec.size.cells().filter(|_| dice.percent(density)))
 }
 
 /// Rooms lie on even rows and columns, and a few extra doors make loops to run round.
@@ -99,8 +104,8 @@ fn labyrinth(size: Size, dice: &mut Dice) -> CellSet {
     walls
 }
 
-impl Draft for KittenDraft {
-    fn tweak(&mut self, dice: &mut Dice) {
+impl Candidate for KittenCandidate {
+    fn mutate(&mut self, dice: &mut Dice) {
         let (size, mut start) = (self.level.size(), self.level.start);
         let mut cell = dice.cell(size);
         let moves_piece = dice.percent(8);
@@ -127,26 +132,26 @@ impl Draft for KittenDraft {
         }
     }
 
-    fn rate(&mut self, surveyor: &mut Surveyor, floor: u64) -> Result<Rating, Stop> {
+    fn rate(&mut self, evaluator: &mut Evaluator, floor: u64) -> Result<Rating, Stop> {
         let start = self.level.start;
-        if let Some((duel, dog)) = self.duel.as_mut().zip(start.dog)
+        if let Some((single_pursuer, dog)) = self.single_pursuer.as_mut().zip(start.dog)
             && let Some(rating) =
-                duel.rate(surveyor, [start.cat, dog], floor, &mut self.level.kitten)?
+                single_pursuer.rate(evaluator, [start.cat, dog], floor, &mut self.level.kitten)?
         {
             return Ok(rating);
         }
-        self.level.kitten = Goals::NOWHERE;
+        self.level.kitten = GoalPicker::OFF_BOARD;
         self.goals.clear();
-        self.survey(surveyor)?;
+        self.explore(evaluator)?;
         let walls = &self.level.walls;
-        self.goals.nominate(surveyor, |cell| !walls.contains(cell) && !is_taken(start, cell));
-        if self.goals.may_reach(surveyor, floor) {
+        self.goals.list_options(evaluator, |cell| !walls.contains(cell) && !is_taken(start, cell));
+        if self.goals.may_reach(evaluator, floor) {
             self.level.start.dog = None;
-            self.survey(surveyor)?;
+            self.explore(evaluator)?;
             self.level.start = start;
-            self.goals.demand(Demand::Shortens);
+            self.goals.require(Effect::Shortens);
         }
-        Ok(self.goals.choose(surveyor, &mut self.level.kitten))
+        Ok(self.goals.choose(evaluator, &mut self.level.kitten))
     }
 
     fn body(&self) -> String {

@@ -9,38 +9,41 @@ mod solve;
 
 use std::sync::Arc;
 
-use crate::level::{Format, Kind, RuleOption, Sectioned, Values};
+use super::kind::PuzzleKind;
+use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Values};
 
-pub const KIND: Kind = Kind {
-    name: "kitten",
+pub static KIND: PuzzleKind = PuzzleKind {
+    format: PuzzleFormat {
+        name: "kitten",
+        options: &[
+            RuleOption {
+                name: "wait",
+                default: "no",
+                values: Values::OneOf(&["no", "yes"]),
+                about: "whether the cat may wait",
+            },
+            RuleOption {
+                name: "goal",
+                default: "survive",
+                values: Values::OneOf(&["survive", "touch"]),
+                about: "touch: the cat wins on arrival, before the dog replies",
+            },
+            RuleOption {
+                name: "dog-steps",
+                default: "2",
+                values: Values::Between(1, 8),
+                about: "how many steps the dog takes in a turn",
+            },
+        ],
+        reader: Reader::Sectioned(Sectioned {
+            letters: "CK",
+            fits: parse::fits,
+            skip_case: None,
+            read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
+        }),
+    },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/kitten.txt"),
-    options: &[
-        RuleOption {
-            key: "wait",
-            default: "no",
-            values: Values::OneOf(&["no", "yes"]),
-            about: "whether the cat may wait",
-        },
-        RuleOption {
-            key: "goal",
-            default: "survive",
-            values: Values::OneOf(&["survive", "touch"]),
-            about: "touch: the cat wins on arrival, before the dog replies",
-        },
-        RuleOption {
-            key: "dog-steps",
-            default: "2",
-            values: Values::Between(1, 8),
-            about: "how many steps the dog takes in a turn",
-        },
-    ],
-    format: Format::Sectioned(Sectioned {
-        letters: "CK",
-        fits: parse::fits,
-        skip_case: None,
-        read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
-    }),
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };

@@ -1,8 +1,9 @@
 //! Reading and writing a kitten board.
 
 use super::rules::{Kitten, Options, State};
-use crate::level::text::{Layout, Line, Lines};
-use crate::level::{Cell, CellSet, Fault, Settings, Size, plural};
+use crate::format::text::{Layout, Line, Lines};
+use crate::format::{Fault, Settings};
+use crate::model::{Cell, CellSet, Size, plural};
 
 const MAX_SIDE: u64 = 4096;
 

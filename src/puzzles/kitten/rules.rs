@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::level::{Cell, CellSet, Move, Settings, Size};
+use crate::format::Settings;
+use crate::model::{Cell, CellSet, Move, Size};
 use crate::puzzles::chase::{HORIZONTAL_FIRST, pursue};
 use crate::search::{Rules, Step};
 

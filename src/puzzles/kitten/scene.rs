@@ -1,9 +1,9 @@
 //! What a kitten level looks like.
 
 use super::rules::{Kitten, State};
-use crate::level::Move;
-use crate::level::scene::stock::{FLOOR, WALL};
-use crate::level::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::Move;
+use crate::model::scene::stock::{FLOOR, WALL};
+use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
 
 impl Draw for Kitten {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
@@ -17,7 +17,7 @@ impl Draw for Kitten {
             .with_revision(0)
     }
 
-    fn film(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
         self.turn(&mut state.clone(), mv, |between| show(self.scene(between)));
     }
 }

@@ -2,17 +2,18 @@
 
 use super::parse;
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
-use crate::level::generate::{
-    Demand, Draft, Duel, Generator, Goals, Order, Pattern, Rating, Scope, Surveyor, Terms,
+use crate::generate::{
+    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, Pattern, PursuitRules, Rating,
+    SearchSpace, SinglePursuerSearch, Spec,
 };
-use crate::level::{Cell, Dice, Move, Size};
+use crate::model::{Cell, Move, Size};
 use crate::search::{Budget, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(6, 6),
     pieces: Some("M"),
-    scope,
-    draft: |order, dice, budget| Ok(Box::new(MazeDraft::new(order, dice, budget)?)),
+    space,
+    candidate: |spec, dice, budget| Ok(Box::new(MazeCandidate::new(spec, dice, budget)?)),
 };
 
 #[derive(Clone, Copy)]
@@ -28,9 +29,9 @@ enum Piece {
 type Side = (Cell, Move);
 
 /// The chasers in order of rank, and how many traps and keys there are.
-fn cast(order: &Order) -> Result<(Vec<Chaser>, usize, usize), String> {
+fn cast(spec: &Spec) -> Result<(Vec<Chaser>, usize, usize), String> {
     let (mut chasers, mut traps, mut keys) = (Vec::new(), 0, 0);
-    for letter in order.pieces.as_deref().or(GENERATOR.pieces).unwrap_or_default().chars() {
+    for letter in spec.pieces.as_deref().or(GENERATOR.pieces).unwrap_or_default().chars() {
         match (letter, Chaser::ALL.into_iter().find(|kind| kind.letter() == letter)) {
             (_, Some(kind)) => chasers.push(kind),
             ('O', _) => traps += 1,
@@ -46,23 +47,23 @@ fn cast(order: &Order) -> Result<(Vec<Chaser>, usize, usize), String> {
     }
 }
 
-fn scope(order: &Order) -> Result<Scope, String> {
-    order.limit_sides(MAX_SIDE)?;
-    let (chasers, traps, keys) = cast(order)?;
+fn space(spec: &Spec) -> Result<SearchSpace, String> {
+    spec.limit_sides(MAX_SIDE)?;
+    let (chasers, traps, keys) = cast(spec)?;
     let pieces = 2 + chasers.len() + traps + keys;
-    order.need_cells(pieces, "the hero, the exit and the pieces")?;
-    let (cells, sides) = (order.size.area() as u64, sides(order.size).len() as u64);
+    spec.need_cells(pieces, "the hero, the exit and the pieces")?;
+    let (cells, sides) = (spec.size.area() as u64, sides(spec.size).len() as u64);
     let power = |base: u64, exponent: usize| base.saturating_pow(exponent as u32);
     // A shortest solution never repeats a position. A chaser is on another cell, or gone.
     let positions = power(cells, 1 + chasers.len());
     let choices = [power(2, sides as usize), power(cells, pieces), power(2 * sides, keys)];
-    Ok(Scope {
+    Ok(SearchSpace {
         longest: positions.saturating_mul(if keys > 0 { 2 } else { 1 }),
-        variety: choices.into_iter().fold(1, u64::saturating_mul),
+        candidate_count: choices.into_iter().fold(1, u64::saturating_mul),
         is_huge: false,
         // Many pieces can all be made to matter only if surveys are quick, and so stay nearby.
-        survey_limit: match order.hardest {
-            None if pieces > 3 => 64 * order.enough().clamp(32, 1 << 12) as usize,
+        max_explored: match spec.hardest {
+            None if pieces > 3 => 64 * spec.target_length().clamp(32, 1 << 12) as usize,
             _ => 1 << 18,
         },
     })
@@ -80,30 +81,30 @@ enum Change {
     Place(usize, Cell),
 }
 
-struct MazeDraft {
+struct MazeCandidate {
     maze: Maze,
     sides: Vec<Side>,
     /// No two share a cell, so the drawing shows them all.
     pieces: Vec<(Piece, Cell)>,
     /// One for each key.
     gates: usize,
-    goals: Goals,
+    goals: GoalPicker,
     /// For a lone chaser and no other piece.
-    duel: Option<Duel>,
+    single_pursuer: Option<SinglePursuerSearch>,
     /// What takes the last tweak back, last first.
     undo: Vec<Change>,
 }
 
-impl MazeDraft {
-    fn new(order: &Order, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
-        let (chasers, traps, gates) = cast(order).expect("the order was accepted");
-        let (size, mut maze) = (order.size, Maze::empty(order.size));
+impl MazeCandidate {
+    fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
+        let (chasers, traps, gates) = cast(spec).expect("the order was accepted");
+        let (size, mut maze) = (spec.size, Maze::empty(spec.size));
         let sides = sides(size);
-        let density = if order.is_sprawling() { 97 } else { dice.between(20, 40) };
+        let density = if spec.needs_labyrinth() { 97 } else { dice.between(20, 40) };
         for &(cell, step) in sides.iter().filter(|_| dice.percent(density)) {
             maze.set_edge(cell, step, Edge::Wall);
         }
-        if order.is_sprawling() {
+        if spec.needs_labyrinth() {
             dice.labyrinth(size, |cell, step| maze.set_edge(cell, step, Edge::Open));
         }
         for place in dice.cells(Size::new(1, sides.len() as u32), gates) {
@@ -117,15 +118,23 @@ impl MazeDraft {
         (maze.kinds, maze.exit) = (chasers, places[cast.len()]);
         let pieces: Vec<_> = cast.into_iter().zip(places).collect();
         pieces.iter().for_each(|&(piece, cell)| put(&mut maze, piece, cell, true));
-        let duel = match maze.kinds[..] {
+        let single_pursuer = match maze.kinds[..] {
             [kind] if traps + gates == 0 => {
                 let steps = if kind.is_fast() { 2 } else { 1 };
-                let terms = Terms { may_wait: true, axes: kind.axes(), steps };
-                Duel::new(order, terms, is_open(&maze), budget)?
+                let pursuit = PursuitRules { may_wait: true, axes: kind.axes(), steps };
+                SinglePursuerSearch::new(spec, pursuit, is_open(&maze), budget)?
             }
             _ => None,
         };
-        Ok(Self { maze, sides, pieces, gates, goals: Goals::new(size), duel, undo: Vec::new() })
+        Ok(Self {
+            maze,
+            sides,
+            pieces,
+            gates,
+            goals: GoalPicker::new(size),
+            single_pursuer,
+            undo: Vec::new(),
+        })
     }
 
     fn edge(&self, (cell, step): Side) -> Edge {
@@ -143,9 +152,9 @@ impl MazeDraft {
             Change::Edge(side, edge) => {
                 let old = self.edge(side);
                 self.maze.set_edge(side.0, side.1, edge);
-                if let Some(duel) = &mut self.duel {
-                    duel.update(side.0, is_open(&self.maze));
-                    duel.update(side.0.moved(side.1), is_open(&self.maze));
+                if let Some(single_pursuer) = &mut self.single_pursuer {
+                    single_pursuer.update(side.0, is_open(&self.maze));
+                    single_pursuer.update(side.0.moved(side.1), is_open(&self.maze));
                 }
                 Change::Edge(side, old)
             }
@@ -164,37 +173,37 @@ impl MazeDraft {
         self.undo.push(back);
     }
 
-    fn survey(&mut self, surveyor: &mut Surveyor) -> Result<(), Stop> {
-        self.goals.survey(surveyor, &self.maze, |step, state| {
+    fn explore(&mut self, evaluator: &mut Evaluator) -> Result<(), Stop> {
+        self.goals.explore(evaluator, &self.maze, |step, state| {
             matches!(step, Step::On).then_some(state.hero)
         })
     }
 
     /// Holds the goals to what is asked of a maze worth playing, while any can still score `floor`.
-    fn demand_everything(&mut self, surveyor: &mut Surveyor, floor: u64) -> Result<(), Stop> {
+    fn demand_everything(&mut self, evaluator: &mut Evaluator, floor: u64) -> Result<(), Stop> {
         let (chasers, start) = (self.maze.kinds.len(), self.maze.start);
-        if chasers > 0 && self.goals.may_reach(surveyor, floor) {
+        if chasers > 0 && self.goals.may_reach(evaluator, floor) {
             self.maze.start.chasers = Default::default();
-            self.survey(surveyor)?;
+            self.explore(evaluator)?;
             self.maze.start = start;
-            self.goals.demand(Demand::Shortens);
+            self.goals.require(Effect::Shortens);
         }
         // A lone chaser has just been shown to matter.
         for nth in if chasers == 1 { 2 } else { 1 }..self.pieces.len() {
-            if self.goals.may_reach(surveyor, floor) {
+            if self.goals.may_reach(evaluator, floor) {
                 let (piece, cell) = self.pieces[nth];
                 put(&mut self.maze, piece, cell, false);
-                self.survey(surveyor)?;
+                self.explore(evaluator)?;
                 put(&mut self.maze, piece, cell, true);
-                self.goals.demand(Demand::Changes);
+                self.goals.require(Effect::Changes);
             }
         }
         for nth in 0..self.gates {
-            if self.goals.may_reach(surveyor, floor) {
+            if self.goals.may_reach(evaluator, floor) {
                 let back = self.apply(Change::Edge(self.gate(nth), Edge::Open));
-                self.survey(surveyor)?;
+                self.explore(evaluator)?;
                 self.apply(back);
-                self.goals.demand(Demand::Changes);
+                self.goals.require(Effect::Changes);
             }
         }
         Ok(())
@@ -219,8 +228,8 @@ fn is_free(pieces: &[(Piece, Cell)], cell: Cell) -> bool {
     pieces.iter().all(|&(_, at)| at != cell)
 }
 
-impl Draft for MazeDraft {
-    fn tweak(&mut self, dice: &mut Dice) {
+impl Candidate for MazeCandidate {
+    fn mutate(&mut self, dice: &mut Dice) {
         self.undo.clear();
         let (side, movable) = (dice.pick(&self.sides), self.pieces.len() + self.gates);
         if !dice.percent((3 * movable as u64).min(50)) {
@@ -252,19 +261,21 @@ impl Draft for MazeDraft {
         }
     }
 
-    fn rate(&mut self, surveyor: &mut Surveyor, floor: u64) -> Result<Rating, Stop> {
-        if let Some(duel) = &mut self.duel {
+    fn rate(&mut self, evaluator: &mut Evaluator, floor: u64) -> Result<Rating, Stop> {
+        if let Some(single_pursuer) = &mut self.single_pursuer {
             let starts = [self.pieces[0].1, self.pieces[1].1];
-            if let Some(rating) = duel.rate(surveyor, starts, floor, &mut self.maze.exit)? {
+            if let Some(rating) =
+                single_pursuer.rate(evaluator, starts, floor, &mut self.maze.exit)?
+            {
                 return Ok(rating);
             }
         }
-        self.maze.exit = Goals::NOWHERE;
+        self.maze.exit = GoalPicker::OFF_BOARD;
         self.goals.clear();
-        self.survey(surveyor)?;
-        self.goals.nominate(surveyor, |cell| is_free(&self.pieces, cell));
-        self.demand_everything(surveyor, floor)?;
-        Ok(self.goals.choose(surveyor, &mut self.maze.exit))
+        self.explore(evaluator)?;
+        self.goals.list_options(evaluator, |cell| is_free(&self.pieces, cell));
+        self.demand_everything(evaluator, floor)?;
+        Ok(self.goals.choose(evaluator, &mut self.maze.exit))
     }
 
     fn body(&self) -> String {

@@ -1,8 +1,9 @@
 //! Reading and writing the drawing of a maze.
 
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
-use crate::level::text::{Line, Lines};
-use crate::level::{Cell, Fault, Move, Settings, Size};
+use crate::format::text::{Line, Lines};
+use crate::format::{Fault, Settings};
+use crate::model::{Cell, Move, Size};
 
 pub fn fits(mut body: Lines) -> bool {
     let Some(top) = body.next().filter(|line| !line.starts_with_number()) else { return false };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::level::{Axis, Cell, CellSet, Move, Size};
+use crate::model::{Axis, Cell, CellSet, Move, Size};
 use crate::puzzles::chase::{HORIZONTAL_FIRST, pursue};
 use crate::search::{Rules, Step};
 

@@ -1,9 +1,9 @@
 //! What a maze looks like.
 
 use super::rules::{Edge, Maze, State};
-use crate::level::Move;
-use crate::level::scene::stock::{FLOOR, SLAB};
-use crate::level::scene::{Colour, Draw, Fence, Scene, Shape, Sprite};
+use crate::model::Move;
+use crate::model::scene::stock::{FLOOR, SLAB};
+use crate::model::scene::{Border, Colour, Draw, Scene, Shape, Sprite};
 
 impl Draw for Maze {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
@@ -13,20 +13,20 @@ impl Draw for Maze {
             tile.sprites.extend(self.traps.contains(cell).then_some(&TRAP));
             tile.sprites.extend(self.keys.contains(cell).then_some(&KEY));
         });
-        let fence = |cell, step| match self.edge(cell, step) {
-            Edge::Open => Fence::Nothing,
-            Edge::Wall => Fence::Wall,
-            gate if gate.is_open(state.flipped) => Fence::OpenGate,
-            _ => Fence::ClosedGate,
+        let border = |cell, step| match self.edge(cell, step) {
+            Edge::Open => Border::Nothing,
+            Edge::Wall => Border::Wall,
+            gate if gate.is_open(state.flipped) => Border::OpenGate,
+            _ => Border::ClosedGate,
         };
-        let scene = board.with_fences(fence).with_revision(state.flipped.into());
+        let scene = board.with_borders(border).with_revision(state.flipped.into());
         let chasers = self.kinds.iter().zip(state.chasers);
         chasers.fold(scene.with_piece(&HERO, state.hero), |scene, (&kind, cell)| {
             scene.with_piece(&CHASERS[kind as usize], cell)
         })
     }
 
-    fn film(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
         // A round in which no chaser moves is nothing to see.
         let (mut after, mut rounds) = (*state, Vec::new());
         self.turn(&mut after, mv, |between| rounds.push(*between));

@@ -88,7 +88,7 @@ impl Bits {
 /// The places of the set bits of `word`, lowest first.
 #[inline(always)]
 pub fn ones(word: u64) -> impl Iterator<Item = usize> {
-    crate::level::ones(word).map(|bit| bit as usize)
+    crate::model::ones(word).map(|bit| bit as usize)
 }
 
 /// The members of a set, lowest first.

@@ -27,20 +27,24 @@ use std::sync::Arc;
 use self::compile::Game;
 use self::rules::Level;
 use self::scene::Artwork;
-use crate::level::{AnyPuzzle, Fault, Format, Kind, WholeFile};
+use super::kind::PuzzleKind;
+use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
+use crate::model::AnyPuzzle;
 
-pub const KIND: Kind = Kind {
-    name: "puzzlescript",
+pub static KIND: PuzzleKind = PuzzleKind {
+    format: PuzzleFormat {
+        name: "puzzlescript",
+        options: &[],
+        reader: Reader::WholeFile(WholeFile {
+            fits: parse::is_game,
+            read: |text, _| {
+                let shared = |level: Level| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
+                Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
+            },
+        }),
+    },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
-    options: &[],
-    format: Format::WholeFile(WholeFile {
-        fits: parse::is_game,
-        read: |text, _| {
-            let shared = |level: Level| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
-            Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
-        },
-    }),
     contest: None,
     generator: None,
 };

@@ -9,12 +9,14 @@ use super::compile::{Game, Picture};
 use super::fast::Reduction;
 use super::grid::Motion;
 use super::parse::levels::Map;
-use super::plan::{self, bounds::Bounds};
+use super::plan::bounds::Bounds;
+use super::plan::{self};
 use super::run::engine::{Engine, Machine, Snag};
 use super::run::turn::Position;
 use super::scene::Artwork;
-use crate::level::{Fault, Move, Puzzle, Verdict, Why};
-use crate::search::{Budget, Rules, Search, Step, Stop};
+use crate::format::Fault;
+use crate::model::{Move, Puzzle, Verdict, Why};
+use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
 
 /// The order in which the reference engine numbers its keys.
 const MOVES: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
@@ -180,7 +182,7 @@ impl Puzzle for Level {
         format!("{}\n\n{}\n", source.preamble, rows.join("\n"))
     }
 
-    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         Ok(self.reduction().err().unwrap_or_else(|| Why::exhausted(search.state_count())))
     }
 

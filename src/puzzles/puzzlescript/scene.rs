@@ -6,8 +6,8 @@ use super::compile::{Game, Picture};
 use super::parse::names::ObjectId;
 use super::parse::palette::Color;
 use super::rules::{Level, State, key};
-use crate::level::scene::{Colour, Draw, Scene, Sprite, stock};
-use crate::level::{Cell, Move, Size};
+use crate::model::scene::{Colour, Draw, Scene, Sprite, stock};
+use crate::model::{Cell, Move, Size};
 use crate::search::Step;
 
 /// The sprites of a game, shared by its levels.
@@ -91,7 +91,7 @@ impl Draw for Level {
     }
 
     /// A frame for each `again` turn of a legal move.
-    fn film(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
         let whole = self.whole();
         let machine = || whole.machine(&self.position(state), state.machine.budget());
         if !matches!(whole.play(&mut machine(), key(mv), |_| ()), Step::Illegal(_)) {

@@ -1,4 +1,4 @@
-//! A story as an animated GIF. Each frame holds only the pixels that change.
+//! A replay as an animated GIF. Each frame holds only the pixels that change.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -7,12 +7,12 @@ use tiny_skia::Pixmap;
 
 use super::raster::Painter;
 use super::{File, Options, animate, palette};
-use crate::level::scene::{Colour, Shape};
+use crate::model::scene::{Colour, Shape};
 use crate::render::picture::marks::{ACCENT, Mark, Point, Stamp};
 use crate::render::picture::page::{LABEL, Page, SMALL};
 use crate::render::picture::{Frame, Grid, Stage};
-use crate::render::story::Cut;
-use crate::render::{Moment, Story};
+use crate::render::replay::Cut;
+use crate::render::{Moment, Replay};
 use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 400;
@@ -27,34 +27,40 @@ const SLIDE_TIME: f32 = 4.0;
 const START_TIME: f32 = 100.0;
 const END_TIME: f32 = 300.0;
 
-pub fn write(story: &Story, options: Options, budget: &Budget) -> Result<File, Stop> {
-    let grid = Grid::fit(story.size(), options.size, 70, 900);
-    let limit = Stage::max_frames(story, grid).min(MAX_FRAMES);
-    animate(story, limit, |cut| film(story, cut, grid, options.speed, budget))
+pub fn write(replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
+    let grid = Grid::fit(replay.size(), options.size, 70, 900);
+    let limit = Stage::max_frames(replay, grid).min(MAX_FRAMES);
+    animate(replay, limit, |cut| film(replay, cut, grid, options.speed, budget))
 }
 
-fn film(story: &Story, cut: Cut, grid: Grid, speed: f32, budget: &Budget) -> Result<Vec<u8>, Stop> {
+fn film(
+    replay: &Replay,
+    cut: Cut,
+    grid: Grid,
+    speed: f32,
+    budget: &Budget,
+) -> Result<Vec<u8>, Stop> {
     let mut page = Page::new(grid.extent().x);
-    page.heading(story);
+    page.heading(replay);
     let mut stage = Stage::new(page, grid);
     let counter = Counter { at: stage.page.take(40.0), width: stage.page.width };
-    stage.legend(story);
+    stage.legend(replay);
     cut.note().inspect(|note| stage.page.paragraph(note, SMALL, 2));
-    let route = stage.route(story, budget)?;
-    let ending = [stage.highlight(story), route.lines].concat();
+    let route = stage.route(replay, budget)?;
+    let ending = [stage.highlight(replay), route.lines].concat();
 
     let mut camera = Camera::new(&stage.page, speed);
     let slides = cut.is_smooth() && cut.frames <= MAX_SLIDING && !grid.is_map;
     let mut last: Option<Frame> = None;
-    story.film(cut, budget, |scene, moment| {
-        let (frame, counter) = (stage.frame(scene), counter.marks(story, moment, &scene.status));
+    replay.film(cut, budget, |scene, moment| {
+        let (frame, counter) = (stage.frame(scene), counter.marks(replay, moment, &scene.status));
         if let Some(last) = last.take().filter(|last| slides && last.pieces != frame.pieces) {
             for share in SLIDE {
                 camera.shoot(&last.board, &[&slid(&last, &frame, share), &counter], SLIDE_TIME);
             }
         }
         let pieces = slid(&frame, &frame, 1.0);
-        let is_end = moment == Moment { turn: story.moves.len(), is_settled: true };
+        let is_end = moment == Moment { turn: replay.moves.len(), is_settled: true };
         if !is_end || moment.turn > 0 {
             camera.shoot(&frame.board, &[&pieces, &counter], time(moment, cut));
         }
@@ -94,18 +100,18 @@ struct Counter {
 }
 
 impl Counter {
-    fn marks(&self, story: &Story, moment: Moment, status: &str) -> Vec<Mark> {
+    fn marks(&self, replay: &Replay, moment: Moment, status: &str) -> Vec<Mark> {
         let bar = |colour, share: f32| {
             let path =
                 format!("M{}h{}", self.at + Point::new(0.0, 4.0), (self.width * share).round());
             Mark::Shape(Shape::line(colour, 4.0, path))
         };
-        let (progress, baseline) = (story.progress(moment.turn), self.at + Point::new(0.0, 29.0));
+        let (progress, baseline) = (replay.progress(moment.turn), self.at + Point::new(0.0, 29.0));
         let status = SMALL.wrap(status, self.width - LABEL.width(&progress) - 16.0, 1).concat();
         let right = baseline + Point::new((self.width - SMALL.width(&status)).round(), 0.0);
         vec![
             bar(Colour::hex(0xE4E0D8), 1.0),
-            bar(ACCENT, moment.turn as f32 / story.moves.len().max(1) as f32),
+            bar(ACCENT, moment.turn as f32 / replay.moves.len().max(1) as f32),
             Mark::Text(LABEL.text(progress, baseline)),
             Mark::Text(SMALL.text(status, right)),
         ]

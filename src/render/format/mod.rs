@@ -1,4 +1,4 @@
-//! The kinds of file that a story can be written as.
+//! The kinds of file that a replay can be written as.
 
 mod gif;
 mod html;
@@ -8,9 +8,9 @@ mod svg;
 
 use std::path::Path;
 
-use super::Story;
+use super::Replay;
 use super::picture::still;
-use super::story::Cut;
+use super::replay::Cut;
 use crate::search::{Budget, Stop};
 
 /// An animation that would be larger is made again with fewer frames.
@@ -50,12 +50,12 @@ impl Format {
     }
 
     /// Only an interrupt stops this.
-    pub fn write(self, story: &Story, options: Options, budget: &Budget) -> Result<File, Stop> {
+    pub fn write(self, replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
         let bytes = match self {
-            Self::Svg => svg::document(&still(story, options.size, budget)?, story).into_bytes(),
-            Self::Png => raster::png(&still(story, options.size, budget)?),
-            Self::Gif => return gif::write(story, options, budget),
-            Self::Html => return html::write(story, options, budget),
+            Self::Svg => svg::document(&still(replay, options.size, budget)?, replay).into_bytes(),
+            Self::Png => raster::png(&still(replay, options.size, budget)?),
+            Self::Gif => return gif::write(replay, options, budget),
+            Self::Html => return html::write(replay, options, budget),
         };
         Ok(File { bytes, note: None })
     }
@@ -63,12 +63,12 @@ impl Format {
 
 /// Animates the fullest cut of at most `limit` frames that gives a file of a sensible size.
 fn animate(
-    story: &Story,
+    replay: &Replay,
     mut limit: usize,
     write: impl Fn(Cut) -> Result<Vec<u8>, Stop>,
 ) -> Result<File, Stop> {
     loop {
-        let cut = story.cut(limit);
+        let cut = replay.cut(limit);
         let bytes = write(cut)?;
         if bytes.len() <= MAX_BYTES || cut.frames <= 2 {
             return Ok(File { bytes, note: cut.note() });

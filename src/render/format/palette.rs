@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
-use crate::level::scene::Colour;
+use crate::model::scene::Colour;
 
 /// One of the 256 is kept for the pixels that don't change.
 const MAX_COLOURS: usize = 255;

@@ -8,7 +8,7 @@ use tiny_skia::{
     StrokeDash, Transform,
 };
 
-use crate::level::scene::{Colour, Shape};
+use crate::model::scene::{Colour, Shape};
 use crate::render::picture::font::Text;
 use crate::render::picture::marks::{Bitmap, DOT_PITCH, Mark, PAPER, Picture, Stamp};
 

@@ -6,20 +6,20 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::raster;
-use crate::level::printable;
-use crate::level::scene::{Colour, Shape};
-use crate::render::Story;
+use crate::model::printable;
+use crate::model::scene::{Colour, Shape};
+use crate::render::Replay;
 use crate::render::picture::font::Text;
 use crate::render::picture::marks::{
     Bitmap, DOT_PITCH, Mark, PAPER, Picture, Point, Stamp, tenths,
 };
 
-pub fn document(picture: &Picture, story: &Story) -> String {
+pub fn document(picture: &Picture, replay: &Replay) -> String {
     let mut svg = Svg::default();
     let body = svg.marks(&picture.marks);
     svg.finish(
         picture.extent,
-        story,
+        replay,
         &format!("<rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n{body}"),
     )
 }
@@ -40,14 +40,14 @@ pub struct Svg {
 
 impl Svg {
     /// Wraps marks that were written by this.
-    pub fn finish(self, Point { x, y }: Point, story: &Story, body: &str) -> String {
+    pub fn finish(self, Point { x, y }: Point, replay: &Replay, body: &str) -> String {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{x}\" height=\"{y}\" viewBox=\"0 0 {x} {y}\" role=\"img\" \
              fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
              <title>{}</title>\n<desc>{}</desc>\n<defs>\n{}</defs>\n{body}</svg>\n",
-            escape(&story.title()),
-            escape(&story.caption),
+            escape(&replay.title),
+            escape(&replay.caption),
             self.definitions,
         )
     }

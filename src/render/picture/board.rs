@@ -1,11 +1,11 @@
-//! One scene as marks: tiles or a map, fences, and pieces.
+//! One scene as marks: tiles or a map, borders, and pieces.
 
 use super::font::Font;
 use super::grid::Grid;
 use super::marks::{ACCENT, ALARM, Bitmap, Mark, PAPER, Point, Stamp, circle, rounded};
 use super::stencils::Stencils;
-use crate::level::scene::{Art, Colour, Fence, Scene, Shape, Tile};
-use crate::level::{Cell, CellSet, Move, Size};
+use crate::model::scene::{Art, Border, Colour, Scene, Shape, Tile};
+use crate::model::{Cell, CellSet, Move, Size};
 use crate::render::Highlight;
 
 /// A piece is never smaller than this, even if its cell is.
@@ -33,9 +33,9 @@ pub fn board(scene: &Scene, grid: Grid, stencils: &mut Stencils) -> Vec<Mark> {
         let has_piece = scene.pieces.iter().any(|piece| piece.cell == Some(cell));
         Mark::Stamp(Stamp::centred(stencils.tile(&tile, has_piece), grid.centre(cell), grid.side()))
     }));
-    if scene.has_fences() {
-        marks.extend(fences(
-            |cell, step| scene.fence(cell, step),
+    if scene.has_borders() {
+        marks.extend(borders(
+            |cell, step| scene.border(cell, step),
             grid,
             (grid.side() * 0.1).max(2.0),
         ));
@@ -62,16 +62,16 @@ fn map(scene: &Scene, grid: Grid) -> Mark {
 }
 
 /// A closed gate is a barred wall, and an open one a thread: dots would look like a pursuer's path.
-pub fn fences(fence: impl Fn(Cell, Move) -> Fence, grid: Grid, width: f32) -> [Mark; 6] {
-    let sides = |wanted| grid.sides(|cell, step| fence(cell, step) == wanted);
-    let (open, closed) = (sides(Fence::OpenGate), sides(Fence::ClosedGate));
+pub fn borders(border: impl Fn(Cell, Move) -> Border, grid: Grid, width: f32) -> [Mark; 6] {
+    let sides = |wanted| grid.sides(|cell, step| border(cell, step) == wanted);
+    let (open, closed) = (sides(Border::OpenGate), sides(Border::ClosedGate));
     [
         Mark::Shape(Shape::line(Colour::hex(0xF6DDA0), width * 1.5, open.clone())),
         Mark::Shape(Shape::line(Colour::hex(0xA8740F), width * 0.25, open)),
         Mark::Shape(Shape::line(Colour::INK, width * 1.5, closed.clone())),
         Mark::Shape(Shape::line(GATE, width * 1.05, closed.clone())),
         Mark::Dotted(Shape::line(Colour::INK, width * 0.55, closed)),
-        Mark::Shape(Shape::line(Colour::INK, width, sides(Fence::Wall))),
+        Mark::Shape(Shape::line(Colour::INK, width, sides(Border::Wall))),
     ]
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::marks::Point;
-use crate::level::scene::Colour;
+use crate::model::scene::Colour;
 
 const EM: f32 = 20.0;
 const BASELINE: f32 = 14.0;

@@ -1,8 +1,8 @@
 //! Where the cells of a board fall in a picture.
 
 use super::marks::Point;
-use crate::level::scene::PIXELS;
-use crate::level::{Cell, Move, Size};
+use crate::model::scene::PIXELS;
+use crate::model::{Cell, Move, Size};
 
 /// Art can't be made out in a smaller cell, so the board becomes a map of plain colours.
 const MIN_TILE: u32 = 10;

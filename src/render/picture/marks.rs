@@ -5,8 +5,8 @@ use std::ops::{Add, Mul, Sub};
 use std::rc::Rc;
 
 use super::font::Text;
-use crate::level::Size;
-use crate::level::scene::{Colour, Shape};
+use crate::model::Size;
+use crate::model::scene::{Colour, Shape};
 
 pub const PAPER: Colour = Colour::hex(0xFFFDF8);
 /// For lettering that matters less.

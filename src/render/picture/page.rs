@@ -5,9 +5,9 @@ use super::font::Font;
 use super::grid::Grid;
 use super::marks::{MUTED, Mark, Picture, Point, Stamp};
 use super::stencils::Stencils;
-use crate::level::scene::{Art, Colour, Fence, Scene, Sprite};
-use crate::level::{Cell, CellSet, Move, Size};
-use crate::render::Story;
+use crate::model::scene::{Art, Border, Colour, Scene, Sprite};
+use crate::model::{Cell, CellSet, Move, Size};
+use crate::render::Replay;
 
 const MARGIN: f32 = 36.0;
 pub const SMALL: Font = Font::regular(15.0, MUTED);
@@ -27,7 +27,7 @@ pub struct Page {
 /// Something that the legend names.
 enum Entry<'a> {
     Sprite(&'a Sprite),
-    Fence(Fence),
+    Border(Border),
     Region,
 }
 
@@ -48,13 +48,13 @@ impl Page {
         self.take(extent.y + 46.0) + Point::new((self.width - extent.x) / 2.0, 32.0)
     }
 
-    pub fn heading(&mut self, story: &Story) {
+    pub fn heading(&mut self, replay: &Replay) {
         let title = Font::bold(28.0, Colour::INK);
-        for line in title.wrap(&story.title(), self.width, 2) {
+        for line in title.wrap(&replay.title, self.width, 2) {
             let at = self.take(36.0) + Point::new(0.0, 27.0);
             self.marks.push(Mark::Title(title.text(line, at)));
         }
-        self.paragraph(&story.caption, Font::regular(17.0, Colour::INK), 12);
+        self.paragraph(&replay.caption, Font::regular(17.0, Colour::INK), 12);
     }
 
     pub fn paragraph(&mut self, words: &str, font: Font, max_lines: usize) {
@@ -64,10 +64,10 @@ impl Page {
         }
     }
 
-    /// Names what is to be seen in some scenes of a story.
-    pub fn legend(&mut self, story: &Story, scenes: [&Scene; 2], grid: Grid) {
+    /// Names what is to be seen in some scenes of a replay.
+    pub fn legend(&mut self, replay: &Replay, scenes: [&Scene; 2], grid: Grid) {
         let mut entries: Vec<_> = scenes.iter().flat_map(|scene| entries(scene, grid)).collect();
-        entries.extend(story.highlight.region.as_ref().map(|_| ("within reach", Entry::Region)));
+        entries.extend(replay.highlight.region.as_ref().map(|_| ("within reach", Entry::Region)));
         let (mut named, mut pen) = (Vec::new(), Point::new(f32::INFINITY, 0.0));
         for (name, entry) in entries {
             if name.is_empty() || named.contains(&name) {
@@ -91,11 +91,11 @@ impl Page {
                 let stencil = self.stencils.sprite(sprite, false);
                 self.marks.push(Mark::Stamp(Stamp::centred(stencil, grid.centre(only), ICON)));
             }
-            Entry::Fence(fence) => {
-                let on_top = |_, side| if side == Move::Up { fence } else { Fence::Nothing };
+            Entry::Border(border) => {
+                let on_top = |_, side| if side == Move::Up { border } else { Border::Nothing };
                 let narrow = Grid::new(grid.blocks, ICON as u32 - 5);
                 let lowered = narrow.at(grid.origin + Point::new(2.0, ICON / 2.0));
-                self.marks.extend(board::fences(on_top, lowered, 6.0));
+                self.marks.extend(board::borders(on_top, lowered, 6.0));
             }
             Entry::Region => {
                 self.marks.extend(board::region(&CellSet::of(grid.blocks, [only]), grid))
@@ -114,11 +114,11 @@ fn entries<'a>(scene: &Scene<'a>, grid: Grid) -> Vec<(&'a str, Entry<'a>)> {
     let sprites = scene.sprites(grid.blocks.cells().map(|block| grid.cell(block))).into_iter();
     let drawn = sprites.filter(|sprite| !matches!(sprite.art, Art::Pixels(_)));
     let mut entries: Vec<_> = drawn.map(|sprite| (&*sprite.name, Entry::Sprite(sprite))).collect();
-    for (name, gate) in [("closed gate", Fence::ClosedGate), ("open gate", Fence::OpenGate)] {
-        if scene.has_fences()
-            && !grid.sides(|cell, side| scene.fence(cell, side) == gate).is_empty()
+    for (name, gate) in [("closed gate", Border::ClosedGate), ("open gate", Border::OpenGate)] {
+        if scene.has_borders()
+            && !grid.sides(|cell, side| scene.border(cell, side) == gate).is_empty()
         {
-            entries.push((name, Entry::Fence(gate)));
+            entries.push((name, Entry::Border(gate)));
         }
     }
     entries

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use super::font::Font;
 use super::grid::Grid;
 use super::marks::{ACCENT, Mark, Point, circle, rounded};
-use crate::level::scene::{Colour, Shape};
-use crate::level::{Cell, Move};
+use crate::model::scene::{Colour, Shape};
+use crate::model::{Cell, Move};
 use crate::render::trail::Trail;
 
 const MIN_LANE: f32 = 4.5;

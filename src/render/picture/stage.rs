@@ -7,8 +7,8 @@ use super::grid::Grid;
 use super::marks::{Mark, Stamp};
 use super::page::Page;
 use super::route::Route;
-use crate::level::scene::Scene;
-use crate::render::Story;
+use crate::model::scene::Scene;
+use crate::render::Replay;
 use crate::render::trail::Trail;
 use crate::search::{Budget, Stop};
 
@@ -38,14 +38,14 @@ impl Stage {
         Self { page, grid, board: None }
     }
 
-    pub fn legend(&mut self, story: &Story) {
-        let (first, last) = (story.level.play(), story.level.after(&story.moves));
-        self.page.legend(story, [&first.scene(), &last.scene()], self.grid);
+    pub fn legend(&mut self, replay: &Replay) {
+        let (first, last) = (&replay.start, replay.end());
+        self.page.legend(replay, [&first.scene(), &last.scene()], self.grid);
     }
 
     /// How many frames can be drawn in good time.
-    pub fn max_frames(story: &Story, grid: Grid) -> usize {
-        match story.level.play().scene().revision {
+    pub fn max_frames(replay: &Replay, grid: Grid) -> usize {
+        match replay.start.scene().revision {
             Some(_) => usize::MAX,
             None => (MAX_READS / grid.blocks.area()).max(MIN_FRAMES),
         }
@@ -60,12 +60,12 @@ impl Stage {
         Frame { board, pieces: board::pieces(scene, self.grid, &mut self.page.stencils) }
     }
 
-    pub fn highlight(&self, story: &Story) -> Vec<Mark> {
-        board::highlight(&story.highlight, self.grid)
+    pub fn highlight(&self, replay: &Replay) -> Vec<Mark> {
+        board::highlight(&replay.highlight, self.grid)
     }
 
-    pub fn route(&self, story: &Story, budget: &Budget) -> Result<Route, Stop> {
-        let trails = Trail::all(story, self.grid.blocks, |cell| self.grid.block(cell), budget)?;
-        Ok(Route::of_player(&trails, story.moves.len(), self.grid))
+    pub fn route(&self, replay: &Replay, budget: &Budget) -> Result<Route, Stop> {
+        let trails = Trail::all(replay, self.grid.blocks, |cell| self.grid.block(cell), budget)?;
+        Ok(Route::of_player(&trails, replay.moves.len(), self.grid))
     }
 }

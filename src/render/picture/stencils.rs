@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::font::Font;
 use super::marks::{Mark, Point, Stencil, circle};
-use crate::level::scene::{Art, Colour, PIXELS, Pixels, Shape, Sprite, Tile};
+use crate::model::scene::{Art, Colour, PIXELS, Pixels, Shape, Sprite, Tile};
 
 /// What else decides how a pile of sprites is drawn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use anstyle::{Ansi256Color, Color, RgbColor, Style};
 
-use crate::level::scene::Colour;
-use crate::level::{Cell, Size};
+use crate::model::scene::Colour;
+use crate::model::{Cell, Size};
 
 /// What a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

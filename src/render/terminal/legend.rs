@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::symbols::{IN_REGION, block};
 use super::{View, Window};
-use crate::level::scene::{Fence, Scene};
-use crate::level::{Move, printable};
+use crate::model::scene::{Border, Scene};
+use crate::model::{Move, printable};
 
 const GAP: &str = "   ";
 
@@ -22,9 +22,9 @@ pub fn draw(scene: &Scene, window: Window, view: View, has_region: bool) -> Stri
         let unseen = cells.filter(|&cell| !window.contains(cell)).map(|cell| format!(" at {cell}"));
         entries.push(format!("{symbol} {}{}", printable(&sprite.name), unseen.collect::<String>()));
     }
-    for (entry, gate) in [("═ closed gate", Fence::ClosedGate), ("┄ open gate", Fence::OpenGate)]
+    for (entry, gate) in [("═ closed gate", Border::ClosedGate), ("┄ open gate", Border::OpenGate)]
     {
-        let has_gate = |cell| Move::STEPS.iter().any(|&side| scene.fence(cell, side) == gate);
+        let has_gate = |cell| Move::STEPS.iter().any(|&side| scene.border(cell, side) == gate);
         entries.extend(window.cells().any(has_gate).then(|| entry.into()));
     }
     entries.extend(has_region.then(|| format!("{IN_REGION} within reach")));

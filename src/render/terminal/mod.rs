@@ -1,7 +1,7 @@
 //! A scene as lines of text, in colour or without.
 
+mod borders;
 mod canvas;
-mod fences;
 mod legend;
 mod pixels;
 mod steps;
@@ -11,9 +11,9 @@ pub use canvas::Colours;
 pub use steps::steps;
 
 use super::trail::Trail;
-use super::{Highlight, Story};
-use crate::level::scene::Scene;
-use crate::level::{Cell, Size};
+use super::{Highlight, Replay};
+use crate::model::scene::Scene;
+use crate::model::{Cell, Size};
 use crate::search::{Budget, Stop};
 
 /// The room that there is to draw in.
@@ -50,12 +50,12 @@ pub fn draw_in(scene: &Scene, view: View) -> String {
     pixels::draw(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
 }
 
-/// The start of a story, with its route and the cells that it highlights.
-pub fn draw_story(story: &Story, view: View, budget: &Budget) -> Result<String, Stop> {
-    let game = story.level.play();
+/// The start of a replay, with its route and the cells that it highlights.
+pub fn draw_replay(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
+    let game = &replay.start;
     let scene = game.scene();
-    let trails = Trail::all(story, scene.size, |cell| cell, budget)?;
-    let overlay = Overlay { route: trails.first(), highlight: Some(&story.highlight) };
+    let trails = Trail::all(replay, scene.size, |cell| cell, budget)?;
+    let overlay = Overlay { route: trails.first(), highlight: Some(&replay.highlight) };
     Ok(pixels::draw(&scene, view).unwrap_or_else(|| symbols::draw(&scene, view, overlay)))
 }
 

@@ -2,8 +2,8 @@
 
 use super::View;
 use super::canvas::{Canvas, Colours, Letter};
-use crate::level::scene::{Colour, PIXELS, Scene, Sprite, Tile};
-use crate::level::{Cell, Size};
+use crate::model::scene::{Colour, PIXELS, Scene, Sprite, Tile};
+use crate::model::{Cell, Size};
 
 const MAX_ZOOM: u32 = 2;
 

@@ -1,19 +1,19 @@
-//! A story as a list of its moves, for output that can't be animated.
+//! A replay as a list of its moves, for output that can't be animated.
 
-use crate::level::Cell;
-use crate::render::Story;
+use crate::model::Cell;
+use crate::render::Replay;
 use crate::search::{Budget, Stop};
 
 /// A line a move: the cells that each piece steps through, and the status after it.
-pub fn steps(story: &Story, budget: &Budget) -> Result<String, Stop> {
+pub fn steps(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
     let (mut text, mut paths) = (String::new(), Vec::<Vec<Option<Cell>>>::new());
-    story.film_all(budget, |scene, moment| {
+    replay.film_all(budget, |scene, moment| {
         paths.resize(scene.pieces.len(), Vec::new());
         paths.iter_mut().zip(&scene.pieces).for_each(|(path, piece)| path.push(piece.cell));
         if !moment.is_settled || moment.turn == 0 {
             return;
         }
-        let mut parts = vec![format!("{:>3} {}", moment.turn, story.moves[moment.turn - 1])];
+        let mut parts = vec![format!("{:>3} {}", moment.turn, replay.moves[moment.turn - 1])];
         for (path, piece) in paths.iter_mut().zip(&scene.pieces) {
             path.dedup();
             let place = |cell: &Option<Cell>| cell.map_or("gone".into(), |cell| cell.to_string());

@@ -1,11 +1,11 @@
-//! A board as a symbol or a number a cell, with lines for its fences.
+//! A board as a symbol or a number a cell, with lines for its borders.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::canvas::{Canvas, Letter};
 use super::{Overlay, View, Window};
-use crate::level::scene::{Art, Colour, Scene, Sprite, Tile};
-use crate::level::{Cell, Move, Size};
+use crate::model::scene::{Art, Colour, Scene, Sprite, Tile};
+use crate::model::{Cell, Move, Size};
 use crate::render::brief;
 use crate::render::picture::marks::{ACCENT, ALARM};
 
@@ -27,9 +27,9 @@ pub fn draw(scene: &Scene, view: View, overlay: Overlay) -> String {
         scene.read(window.cell(shown), &mut tile);
         layout.put(&mut canvas, shown, &Face::of(scene, window.cell(shown), &tile, overlay));
     }
-    if scene.has_fences() {
-        super::fences::draw(&mut canvas, layout.cell, window.size, |shown, side| {
-            scene.fence(window.cell(shown), side)
+    if scene.has_borders() {
+        super::borders::draw(&mut canvas, layout.cell, window.size, |shown, side| {
+            scene.border(window.cell(shown), side)
         });
     }
     let has_region = overlay.highlight.is_some_and(|highlight| highlight.region.is_some());
@@ -42,7 +42,7 @@ pub fn draw(scene: &Scene, view: View, overlay: Overlay) -> String {
 #[derive(Clone, Copy)]
 struct Layout {
     cell: Size,
-    /// The lines and columns between cells: 1 if there are fences.
+    /// The lines and columns between cells: 1 if there are borders.
     gap: u32,
     window: Window,
 }
@@ -50,7 +50,7 @@ struct Layout {
 impl Layout {
     /// The largest cells with which the whole board fits, or else the smallest.
     fn best(scene: &Scene, view: View) -> Self {
-        let gap = u32::from(scene.has_fences());
+        let gap = u32::from(scene.has_borders());
         let room = Size::new(view.room.rows.saturating_sub(LEGEND_LINES), view.room.cols);
         let with = |cell: Size, room: Size| {
             let fit = |room: u32, cell: u32| room.saturating_sub(gap) / (cell + gap);

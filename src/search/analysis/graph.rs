@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::search::batch::{Batch, Successor};
-use crate::search::{Block, Budget, List, Rules, Search, Stop, Stopped, share};
+use crate::search::{
+    BreadthFirst, Budget, BudgetSlice, BudgetVec, Rules, Stop, Stopped, for_each_parallel,
+};
 
 /// The successor that stands for a win.
 pub const WIN: u32 = u32::MAX;
@@ -16,7 +18,7 @@ const SMALL_SEARCH: usize = 1 << 16;
 
 pub struct Graph {
     /// `width` places for each expanded state: 0 if unused, `WIN`, or a successor plus one.
-    edges: List<u32>,
+    edges: BudgetVec<u32>,
     width: usize,
     states: usize,
 }
@@ -24,12 +26,12 @@ pub struct Graph {
 impl Graph {
     /// Runs a search to its end, and shows `see` each of its layers. It keeps no routes.
     pub fn explore<R: Rules>(
-        search: &mut Search<R>,
+        search: &mut BreadthFirst<R>,
         mut see: impl FnMut(Range<usize>) -> Result<(), Stop>,
     ) -> Result<Self, Stopped> {
         search.past_wins = true;
         let (rules, budget) = (search.rules, search.budget);
-        let begin = || Ok((List::new(budget)?, Batch::new(rules, budget)?));
+        let begin = || Ok((BudgetVec::new(budget)?, Batch::new(rules, budget)?));
         let (edges, mut batch) = begin().map_err(|stop| search.stopped(stop))?;
         let mut graph = Self { edges, width: rules.moves().len().max(1), states: 0 };
         let mut goes_on = true;
@@ -47,7 +49,7 @@ impl Graph {
 
     fn record_layer<R: Rules>(
         &mut self,
-        search: &mut Search<R>,
+        search: &mut BreadthFirst<R>,
         batch: &mut Batch<R>,
     ) -> Result<(), Stop> {
         let (rules, budget) = (search.rules, search.budget);
@@ -63,14 +65,14 @@ impl Graph {
             });
             self.edges.keep(places);
             search.states.grew_to(states.len);
-            budget.allow_states(search.state_count() as u64)?;
+            budget.check_states(search.state_count() as u64)?;
             search.note_win(batch.wins.first().map(|&(parent, _)| parent));
         }
         Ok(())
     }
 
     /// Expands again the states that the search took by itself, since it keeps no edges.
-    fn complete<R: Rules>(&mut self, search: &Search<R>) -> Result<(), Stop> {
+    fn complete<R: Rules>(&mut self, search: &BreadthFirst<R>) -> Result<(), Stop> {
         let (rules, states, budget) = (search.rules, search.states.view(), search.budget);
         let (width, recorded) = (self.width, self.edges.len() / self.width);
         let places = (search.layer.start - recorded) * width;
@@ -78,11 +80,11 @@ impl Graph {
         if places == 0 {
             return Ok(());
         }
-        let batches = (0..budget.free_threads()).map(|_| Batch::new(rules, budget));
+        let batches = (0..budget.available_threads()).map(|_| Batch::new(rules, budget));
         let mut batches = batches.collect::<Result<Vec<_>, _>>()?;
         let edges = self.edges.spare(places)?[..places].chunks_mut(STATES_A_TASK * width);
         let tasks = (recorded..).step_by(STATES_A_TASK).zip(edges);
-        share(&mut batches, tasks, |batch, (first, edges): (usize, &mut [u32])| {
+        for_each_parallel(&mut batches, tasks, |batch, (first, edges): (usize, &mut [u32])| {
             let runs = batch.runs(first..first + edges.len() / width);
             for parents in runs.take_while(|_| budget.poll().is_ok()) {
                 batch.expand(rules, states, parents);
@@ -102,16 +104,16 @@ impl Graph {
     }
 
     /// For each state, the fewest moves that win from it, or [`NO_WIN`].
-    pub fn moves_to_win(&self, budget: &Budget) -> Result<Block<u32>, Stop> {
-        let mut to_win = Block::<u32>::new(self.states, budget)?;
-        let mut queue = Block::<u32>::new(self.states, budget)?;
+    pub fn moves_to_win(&self, budget: &Budget) -> Result<BudgetSlice<u32>, Stop> {
+        let mut to_win = BudgetSlice::<u32>::new(self.states, budget)?;
+        let mut queue = BudgetSlice::<u32>::new(self.states, budget)?;
         let mut queued = 0;
         // The edges into a state form a linked list, of their places in `edges` plus one.
         u32::try_from(self.edges.len()).map_err(|_| Stop::Memory)?;
-        let mut last_into = Block::<u32>::new(self.states, budget)?;
-        let mut earlier = Block::<u32>::new(self.edges.len(), budget)?;
+        let mut last_into = BudgetSlice::<u32>::new(self.states, budget)?;
+        let mut earlier = BudgetSlice::<u32>::new(self.edges.len(), budget)?;
         for state in 0..self.edges.len() / self.width {
-            budget.poll_at(state)?;
+            budget.poll_periodically(state)?;
             for (place, next) in (state * self.width..).zip(self.successors(state)) {
                 if next != WIN {
                     earlier[place] =
@@ -124,7 +126,7 @@ impl Graph {
         }
         let mut head = 0;
         while head < queued {
-            budget.poll_at(head)?;
+            budget.poll_periodically(head)?;
             let state = queue[head] as usize;
             head += 1;
             let mut link = last_into[state];

@@ -7,12 +7,12 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::table::hash;
-use super::{Budget, List, Rules, Search, Step, Stop, Stopped};
+use super::{BreadthFirst, Budget, BudgetVec, Rules, Step, Stop, Stopped};
 use graph::{Graph, NO_WIN, WIN};
 
 /// How many states a level has, and whether it can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Census {
+pub(crate) struct StateCount {
     /// Reachable positions in which play goes on, the start included.
     pub states: u64,
     pub solvable: bool,
@@ -41,15 +41,15 @@ pub(crate) enum Opening {
     Illegal,
 }
 
-pub(crate) fn census<R: Rules>(rules: &R, budget: &Budget) -> Result<Census, Stopped> {
+pub(crate) fn count_states<R: Rules>(rules: &R, budget: &Budget) -> Result<StateCount, Stopped> {
     let (start, step) = rules.start();
     if !matches!(step, Step::On) {
-        return Ok(Census { states: 0, solvable: matches!(step, Step::Won) });
+        return Ok(StateCount { states: 0, solvable: matches!(step, Step::Won) });
     }
-    let mut search = Search::new(rules, &start, budget)?;
+    let mut search = BreadthFirst::new(rules, &start, budget)?;
     search.past_wins = true;
     while search.next_layer()? {}
-    Ok(Census { states: search.state_count() as u64, solvable: search.win.is_some() })
+    Ok(StateCount { states: search.state_count() as u64, solvable: search.win.is_some() })
 }
 
 pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R::Move>, Stopped> {
@@ -65,14 +65,14 @@ pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R
             openings: Vec::new(),
         });
     }
-    let mut search = Search::new(rules, &start, budget)?;
-    let mut layers = List::new(budget).map_err(|stop| search.stopped(stop))?;
+    let mut search = BreadthFirst::new(rules, &start, budget)?;
+    let mut layers = BudgetVec::new(budget).map_err(|stop| search.stopped(stop))?;
     let graph = Graph::explore(&mut search, |layer| layers.push((layer.start, layer.end)))?;
     measure(&search, &graph, &layers).map_err(|stop| search.stopped(stop))
 }
 
 fn measure<R: Rules>(
-    search: &Search<R>,
+    search: &BreadthFirst<R>,
     graph: &Graph,
     layers: &[(usize, usize)],
 ) -> Result<Analysis<R::Move>, Stop> {
@@ -81,7 +81,7 @@ fn measure<R: Rules>(
     let horizon = search.rules.horizon().unwrap_or(u64::MAX);
     let fits = |depth: u64, moves: u32| moves != NO_WIN && depth + u64::from(moves) <= horizon;
 
-    let _lease = budget.lease(size_of_val(layers))?;
+    let _reservation = budget.reserve(size_of_val(layers))?;
     let mut depths = Vec::with_capacity(layers.len());
     for (depth, &(first, end)) in (0..).zip(layers) {
         let dead = to_win[first..end].iter().filter(|&&moves| !fits(depth, moves)).count();
@@ -111,14 +111,14 @@ fn count_shortest(
     budget: &Budget,
 ) -> Result<BigUint, Stop> {
     let mut later: Vec<(usize, BigUint)> = Vec::new();
-    let mut _later_lease = budget.lease(0)?;
+    let mut _later_reservation = budget.reserve(0)?;
     for (moves_left, layer) in (1..).zip(layers.rev()) {
         let on_route = layer.filter(|&state| to_win[state] == moves_left);
         let digits = later.iter().map(|(_, ways)| ways.bits() as usize / 8).max().unwrap_or(0);
-        let lease = budget.lease(on_route.clone().count() * (96 + digits))?;
+        let reservation = budget.reserve(on_route.clone().count() * (96 + digits))?;
         let mut counts = Vec::new();
         for state in on_route {
-            budget.poll_at(counts.len())?;
+            budget.poll_periodically(counts.len())?;
             let mut ways = BigUint::ZERO;
             for next in graph.successors(state) {
                 if next == WIN {
@@ -129,13 +129,13 @@ fn count_shortest(
             }
             counts.push((state, ways));
         }
-        (later, _later_lease) = (counts, lease);
+        (later, _later_reservation) = (counts, reservation);
     }
     Ok(later.pop().map_or(BigUint::ZERO, |(_, ways)| ways))
 }
 
 fn openings<R: Rules>(
-    search: &Search<R>,
+    search: &BreadthFirst<R>,
     from_state: impl Fn(Option<usize>) -> Opening,
 ) -> Vec<(R::Move, Opening)> {
     let rules = search.rules;

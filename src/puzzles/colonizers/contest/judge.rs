@@ -1,12 +1,13 @@
 //! Answering a contest input, which may hold hundreds of thousands of cases.
 
 use super::CONTEST;
-use crate::level::file::Cases;
-use crate::level::text::{Lines, Span, field_count};
-use crate::level::{Engine, ReadError, Settings};
+use crate::format::file::Cases;
+use crate::format::text::{Lines, Span, field_count};
+use crate::format::{ReadError, Settings};
+use crate::model::Engine;
 use crate::puzzles::colonizers::parse;
 use crate::puzzles::colonizers::solve::Judge;
-use crate::search::{Budget, share};
+use crate::search::{Budget, for_each_parallel};
 
 /// About so many bytes of cases are a thread's task.
 const PART: usize = 1 << 18;
@@ -43,7 +44,7 @@ fn decide(
 ) -> Result<Vec<bool>, ReadError> {
     let (mut judge, mut verdicts) = (Judge::new(settings, budget)?, Vec::new());
     while cases.more(&body)? {
-        budget.poll_at(verdicts.len())?;
+        budget.poll_periodically(verdicts.len())?;
         parse::read_into(&mut judge.level, &mut body, budget)?;
         verdicts.push(judge.can_win(engine, budget)?);
     }
@@ -57,7 +58,7 @@ fn in_parts(
     engine: Engine,
     budget: &Budget,
 ) -> Option<Vec<bool>> {
-    let threads = Some(budget.free_threads()).filter(|&threads| threads > 1)?;
+    let threads = Some(budget.available_threads()).filter(|&threads| threads > 1)?;
     let (mut rest, mut parts) = (body.span(), Vec::new());
     while let Some(cut) = next_case(body, rest.start + PART) {
         parts.push((Span { end: cut, ..rest }, None));
@@ -68,7 +69,7 @@ fn in_parts(
     }
     parts.push((rest, None));
     let mut budgets = vec![budget.clone().threads(1); threads];
-    share(&mut budgets, parts.iter_mut(), |budget, (span, verdicts)| {
+    for_each_parallel(&mut budgets, parts.iter_mut(), |budget, (span, verdicts)| {
         *verdicts = decide(body.at(*span), &mut Cases::default(), settings, engine, budget).ok();
     });
     let parts: Option<Vec<_>> = parts.into_iter().map(|(_, verdicts)| verdicts).collect();

@@ -4,27 +4,27 @@ mod judge;
 mod samples;
 
 use super::parse::MAX_STRENGTH;
-use crate::level::contest::stress::Samples;
-use crate::level::contest::{Contest, Exact};
-use crate::level::{Fault, Settings};
+use crate::contest::stress::TestInputs;
+use crate::contest::{Contest, StrictReader};
+use crate::format::{Fault, Settings};
 
 pub const CONTEST: Contest = Contest {
     judge: judge::judge,
     yes: "UNOBTANIUM",
     no: "UNOBTAINABLE",
-    replay: None,
+    move_checker: None,
     validate,
-    samples: Samples {
+    test_inputs: TestInputs {
         max_side: MAX_CELLS.isqrt() as u32,
-        edges: samples::edges,
-        draw: samples::draw,
+        edge_cases: samples::edge_cases,
+        random: samples::draw,
     },
 };
 
 /// Over all the cases of an input.
 const MAX_CELLS: u64 = 1_000_000;
 
-fn validate(input: &mut Exact, _: &Settings) -> Result<(), Fault> {
+fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {
     let count = || 1..=MAX_CELLS;
     let ([cases], mut cells) = (input.numbers([("the number of cases", count())])?, 0);
     for _ in 0..cases {

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::level::contest::stress::{Board, Sample, bands};
-use crate::level::{Cell, Dice, Settings, Size};
+use crate::contest::stress::{Board, TestInput, bands};
+use crate::format::Settings;
+use crate::generate::Dice;
+use crate::model::{Cell, Size};
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
 
 /// On a large board a ring of unbeatable cells at this distance from the start bounds the fights,
@@ -34,7 +36,7 @@ const EDGES: &[(u32, &[u64], [usize; 2])] = &[
 /// Each case has its strengths, and marks for the start and the mine.
 struct Cases(Vec<Board>);
 
-pub fn edges() -> Vec<Box<dyn Sample>> {
+pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
     let case = |&(cols, strengths, marks): &(u32, &[u64], [usize; 2])| {
         let size = Size::new(strengths.len() as u32 / cols, cols);
         Board { size, values: strengths.into(), marks: marks.map(|at| size.cell(at)).into() }
@@ -48,7 +50,7 @@ pub fn edges() -> Vec<Box<dyn Sample>> {
 }
 
 /// A square is one case. The cells of another size may be spent on many, or on one long line.
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn Sample> {
+pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let cells = size.area() as u32;
     let sizes = match dice.up_to(9) {
         _ if size.rows == size.cols => vec![size],
@@ -123,7 +125,7 @@ fn make_mine_last(dice: &mut Dice, board: &mut Board) {
     board[mine] = MAX_STRENGTH.min(sum + dice.up_to(2));
 }
 
-impl Sample for Cases {
+impl TestInput for Cases {
     fn text(&self, _: &Settings) -> String {
         let mut text = format!("{}\n", self.0.len());
         let mut line = |numbers: &[u64]| {
@@ -141,7 +143,7 @@ impl Sample for Cases {
         text
     }
 
-    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn Sample>> + '_> {
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {
         let Self(cases) = self;
         let fewer = bands(cases.len())
             .skip(1)

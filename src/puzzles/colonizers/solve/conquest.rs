@@ -5,9 +5,9 @@
 //! once go through a plain stack. Only those that have to wait are put in order.
 
 use super::waiting::Waiting;
-use crate::level::{Cell, CellSet, Move};
+use crate::model::{Cell, CellSet, Move};
 use crate::puzzles::colonizers::rules::Colonizers;
-use crate::search::{Budget, List, Stop};
+use crate::search::{Budget, BudgetVec, Stop};
 
 /// What a caller may want to know of a conquest, or to change about it.
 pub trait Observer {
@@ -38,19 +38,19 @@ impl Observer for () {}
 /// Memory that one conquest after another can use.
 pub struct Conquest {
     /// For each cell, whether it has joined the border.
-    met: List<bool>,
-    stack: List<(u32, u32)>,
+    met: BudgetVec<bool>,
+    stack: BudgetVec<(u32, u32)>,
     /// Border cells with what they need. They are sorted only if the stack runs out.
-    postponed: List<(u64, u32, u32)>,
+    postponed: BudgetVec<(u64, u32, u32)>,
     pub waiting: Waiting,
 }
 
 impl Conquest {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         Ok(Self {
-            met: List::new(budget)?,
-            stack: List::new(budget)?,
-            postponed: List::new(budget)?,
+            met: BudgetVec::new(budget)?,
+            stack: BudgetVec::new(budget)?,
+            postponed: BudgetVec::new(budget)?,
             waiting: Waiting::new(budget)?,
         })
     }
@@ -76,9 +76,9 @@ impl Conquest {
         self.met[size.index(from)] = true;
         let (mut cell, mine, mine_needs) = (from, size.index(level.mine), level.needs(level.mine));
         for round in 1.. {
-            budget.poll_at(round)?;
+            budget.poll_periodically(round)?;
             // The positions along the way are the only states that it sees.
-            budget.allow_states(round as u64)?;
+            budget.check_states(round as u64)?;
             let (met, stack, mut stacked) = (&mut *self.met, self.stack.spare(4)?, 0);
             for step in observer.order(cell) {
                 if let Some(next) = size.step(cell, step) {

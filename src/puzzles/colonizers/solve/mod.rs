@@ -16,8 +16,9 @@ use fearless_simd::Level as Vectors;
 
 use super::parse;
 use super::rules::{Colonizers, Options, State};
-use crate::level::{AnyPuzzle, CellSet, Engine, Puzzle, Settings, Solution, Verdict, Why, plural};
-use crate::search::{Budget, Search, Stop, Stopped};
+use crate::format::Settings;
+use crate::model::{AnyPuzzle, CellSet, Engine, Puzzle, Solution, Verdict, Why, plural};
+use crate::search::{BreadthFirst, Budget, Stop, Stopped};
 use conquest::{Conquest, Observer};
 use walk::{MAX_WALK, Walk};
 
@@ -34,7 +35,7 @@ impl Puzzle for Colonizers {
         parse::write(self)
     }
 
-    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         let start = crate::search::Rules::start(self).0;
         if let Err(why) = self.conquer(&start, search.budget())? {
             return Ok(why);
@@ -98,8 +99,9 @@ impl Colonizers {
         if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {
             return Ok(None);
         }
-        let small_search =
-            || Search::new(self, from, &budget.within_states(SMALL_SEARCH)).ok()?.solve().ok()?;
+        let small_search = || {
+            BreadthFirst::new(self, from, &budget.within_states(SMALL_SEARCH)).ok()?.solve().ok()?
+        };
         let shortest = (self.size.area() <= SMALL_BOARD).then(small_search).flatten();
         Ok(Some(shortest.map_or(Verdict::Solved(solution), Verdict::shortest)))
     }

@@ -3,7 +3,7 @@
 //! A round takes every border cell that can fall. Trying the others again costs less than keeping
 //! them in order.
 
-use crate::level::ones;
+use crate::model::ones;
 use crate::puzzles::colonizers::rules::Colonizers;
 
 /// The strengths of so many cells add up within a word.

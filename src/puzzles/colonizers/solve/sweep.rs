@@ -3,10 +3,10 @@
 use fearless_simd::{Level as Vectors, Simd, dispatch, i64x4, prelude::*};
 
 use super::waiting::Waiting;
-use crate::level::{Cell, ones};
+use crate::model::{Cell, ones};
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
 use crate::puzzles::colonizers::rules::Colonizers;
-use crate::search::{Block, Budget, List, Stop};
+use crate::search::{Budget, BudgetSlice, BudgetVec, Stop};
 
 /// Up to 64 cells of a row, a bit each.
 #[derive(Clone, Copy)]
@@ -27,11 +27,11 @@ struct Sweep<'a> {
     /// Held at a value that beats every cell, so that no sum overflows.
     strength: u64,
     strips_a_row: usize,
-    strips: Block<Strip>,
+    strips: BudgetSlice<Strip>,
     /// The strips with fresh cells.
-    stack: List<usize>,
+    stack: BudgetVec<usize>,
     /// Strips with cells that were tried in vain. They are sorted only if the stack runs out.
-    postponed: List<(usize, u64)>,
+    postponed: BudgetVec<(usize, u64)>,
     waiting: Waiting,
 }
 
@@ -43,9 +43,9 @@ pub fn mine_falls(level: &Colonizers, vectors: Vectors, budget: &Budget) -> Resu
         budget,
         strength: 0,
         strips_a_row,
-        strips: Block::new(level.size.rows as usize * strips_a_row, budget)?,
-        stack: List::new(budget)?,
-        postponed: List::new(budget)?,
+        strips: BudgetSlice::new(level.size.rows as usize * strips_a_row, budget)?,
+        stack: BudgetVec::new(budget)?,
+        postponed: BudgetVec::new(budget)?,
         waiting: Waiting::new(budget)?,
     };
     dispatch!(vectors, simd => sweep.run(simd))
@@ -57,8 +57,8 @@ impl Sweep<'_> {
         let mine_needs = self.level.needs(self.level.mine);
         let (mut strip, mut fallen) = self.place(self.level.start);
         for round in 1.. {
-            self.budget.poll_at(round)?;
-            self.budget.allow_states(round as u64)?;
+            self.budget.poll_periodically(round)?;
+            self.budget.check_states(round as u64)?;
             self.take(strip, fallen)?;
             if self.strength >= mine_needs && self.reaches_mine() {
                 return Ok(true);

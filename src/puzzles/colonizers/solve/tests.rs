@@ -6,8 +6,9 @@ use fearless_simd::Level as Vectors;
 use proptest::prelude::*;
 
 use super::{Judge, sweep};
-use crate::level::text::Lines;
-use crate::level::{AnyPuzzle, Check, Ending, Engine, Move, Route, Settings, Solution, Verdict};
+use crate::format::Settings;
+use crate::format::text::Lines;
+use crate::model::{AnyPuzzle, Check, Ending, Engine, Move, Route, Solution, Verdict};
 use crate::puzzles::colonizers::rules::Colonizers;
 use crate::puzzles::colonizers::{KIND, parse};
 use crate::search::{Budget, Rules, seeded};
@@ -31,7 +32,7 @@ fn case(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl Strate
 }
 
 fn settings(walk_back: bool, free_mine: bool) -> Settings {
-    let mut settings = Settings::new(KIND.options);
+    let mut settings = Settings::new(KIND.format.options);
     settings.add("walk-back", if walk_back { "yes" } else { "no" }, None).unwrap();
     settings.add("mine", if free_mine { "free" } else { "enemy" }, None).unwrap();
     settings

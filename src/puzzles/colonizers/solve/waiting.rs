@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::level::Cell;
-use crate::search::{Budget, Lease, Stop};
+use crate::model::Cell;
+use crate::search::{Budget, Reservation, Stop};
 
 pub struct Waiting {
     heap: BinaryHeap<Reverse<(u64, Cell)>>,
-    lease: Lease,
+    reservation: Reservation,
 }
 
 impl Waiting {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { heap: BinaryHeap::new(), lease: budget.lease(0)? })
+        Ok(Self { heap: BinaryHeap::new(), reservation: budget.reserve(0)? })
     }
 
     pub fn clear(&mut self) {
@@ -22,10 +22,11 @@ impl Waiting {
 
     #[inline]
     pub fn push(&mut self, cell: Cell, needs: u64, budget: &Budget) -> Result<(), Stop> {
-        budget.poll_at(self.heap.len() + 1)?;
+        budget.poll_periodically(self.heap.len() + 1)?;
         if self.heap.len() == self.heap.capacity() {
             let more = self.heap.len().max(16);
-            self.lease = budget.lease((self.heap.len() + more) * size_of::<(u64, Cell)>())?;
+            self.reservation =
+                budget.reserve((self.heap.len() + more) * size_of::<(u64, Cell)>())?;
             self.heap.reserve_exact(more);
         }
         self.heap.push(Reverse((needs, cell)));

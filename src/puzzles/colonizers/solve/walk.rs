@@ -4,9 +4,9 @@
 //! fight to the next along that tree, so it costs no more to find than to write down.
 
 use super::conquest::Observer;
-use crate::level::{Axis, Cell, CellSet, Move, Route};
+use crate::model::{Axis, Cell, CellSet, Move, Route};
 use crate::puzzles::colonizers::rules::{Colonizers, State};
-use crate::search::{Block, Budget, List, Step, Stop};
+use crate::search::{Budget, BudgetSlice, BudgetVec, Step, Stop};
 
 /// A longer walk is given as the order of its fights.
 pub const MAX_WALK: usize = 10_000_000;
@@ -17,8 +17,8 @@ pub struct Walk<'a> {
     level: &'a Colonizers,
     from: &'a State,
     /// For each cell that was met: its depth in the tree, times four, plus the step that led to it.
-    tree: Block<u32>,
-    fights: List<u32>,
+    tree: BudgetSlice<u32>,
+    fights: BudgetVec<u32>,
 }
 
 impl Observer for Walk<'_> {
@@ -56,8 +56,8 @@ impl<'a> Walk<'a> {
         Ok(Self {
             level,
             from,
-            tree: Block::new(cells, budget)?,
-            fights: List::with_capacity(cells, budget)?,
+            tree: BudgetSlice::new(cells, budget)?,
+            fights: BudgetVec::with_capacity(cells, budget)?,
         })
     }
 
@@ -67,10 +67,10 @@ impl<'a> Walk<'a> {
 
     /// The route of a conquest that took the mine, or nothing if it breaks the plain rules.
     pub fn route(&self, max_walk: usize, budget: &Budget) -> Result<Option<Route>, Stop> {
-        let _lease = budget.lease((self.fights.len() * self.fights.len()).min(max_walk))?;
+        let _reservation = budget.reserve((self.fights.len() * self.fights.len()).min(max_walk))?;
         let (mut moves, mut descent, mut at) = (Vec::new(), Vec::new(), self.from.player);
         for (nth, fight) in self.fights().enumerate() {
-            budget.poll_at(nth)?;
+            budget.poll_periodically(nth)?;
             self.between(at, fight, &mut moves, &mut descent);
             if moves.len() > max_walk {
                 drop((moves, descent));
@@ -108,10 +108,10 @@ impl<'a> Walk<'a> {
 
     /// The fights alone, each checked under the plain rules.
     fn order(&self, budget: &Budget) -> Result<Option<Route>, Stop> {
-        let _lease = budget.lease(self.fights.len() * BYTES_A_FIGHT)?;
+        let _reservation = budget.reserve(self.fights.len() * BYTES_A_FIGHT)?;
         let (mut state, mut step) = (self.from.clone(), Step::On);
         for (nth, cell) in self.fights().enumerate() {
-            budget.poll_at(nth)?;
+            budget.poll_periodically(nth)?;
             let is_border =
                 self.level.size.neighbours(cell).any(|next| state.cleared.contains(next));
             if !matches!(step, Step::On) || !is_border || state.cleared.contains(cell) {

@@ -4,19 +4,24 @@ mod samples;
 
 use super::parse;
 use super::rules::Options;
-use crate::level::contest::stress::Samples;
-use crate::level::contest::{Contest, Exact};
-use crate::level::text::Lines;
-use crate::level::{AnyPuzzle, Engine, Fault, ReadError, Settings};
+use crate::contest::stress::TestInputs;
+use crate::contest::{Contest, StrictReader};
+use crate::format::text::Lines;
+use crate::format::{Fault, ReadError, Settings};
+use crate::model::{AnyPuzzle, Engine};
 use crate::search::Budget;
 
 pub const CONTEST: Contest = Contest {
     judge,
     yes: "Yes",
     no: "No",
-    replay: None,
+    move_checker: None,
     validate,
-    samples: Samples { max_side: MAX_SIDE, edges: samples::edges, draw: samples::draw },
+    test_inputs: TestInputs {
+        max_side: MAX_SIDE,
+        edge_cases: samples::edge_cases,
+        random: samples::draw,
+    },
 };
 
 const MAX_SIDE: u32 = 8;
@@ -35,7 +40,7 @@ fn judge(
     Ok(())
 }
 
-fn validate(input: &mut Exact, settings: &Settings) -> Result<(), Fault> {
+fn validate(input: &mut StrictReader, settings: &Settings) -> Result<(), Fault> {
     let [side, _] = input.numbers([
         ("the board's side", 1..=MAX_SIDE.into()),
         ("the number of days", 0..=MAX_DAYS),

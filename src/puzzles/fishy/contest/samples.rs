@@ -5,8 +5,10 @@
 //! is taken from the start, the target follows.
 
 use super::MAX_DAYS;
-use crate::level::contest::stress::{Board, Sample, is_light};
-use crate::level::{Axis, Cell, Dice, Move, Settings, Size};
+use crate::contest::stress::{Board, TestInput, is_decided_within};
+use crate::format::Settings;
+use crate::generate::Dice;
+use crate::model::{Axis, Cell, Move, Size};
 use crate::puzzles::fishy::parse;
 use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
 use crate::search::Rules;
@@ -48,7 +50,7 @@ struct Study {
     erase_first: bool,
 }
 
-pub fn edges() -> Vec<Box<dyn Sample>> {
+pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
     let study = |&(days, [row, col], start, target): &(u64, [u32; 2], &str, &str)| {
         let side = start.len().isqrt() as u32;
         let values = start
@@ -62,11 +64,11 @@ pub fn edges() -> Vec<Box<dyn Sample>> {
     EDGES.iter().map(study).collect()
 }
 
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn Sample> {
+pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let side = size.rows.max(size.cols);
     loop {
         let study = Study::random(dice, Size::new(side, side));
-        if is_light(&study.level(0), MAX_STATES) {
+        if is_decided_within(&study.level(0), MAX_STATES) {
             return study.boxed();
         }
     }
@@ -163,18 +165,18 @@ fn is_fish(rows: &[u64], cell: Cell) -> bool {
     rows[cell.row as usize] >> cell.col & 1 == 1
 }
 
-impl Sample for Study {
+impl TestInput for Study {
     fn text(&self, settings: &Settings) -> String {
         parse::write(&self.level(Options::new(settings).origin))
     }
 
-    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn Sample>> + '_> {
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {
         let shorter = |days: u64, dropped: usize| {
             let moves = self.moves[..self.moves.len().checked_sub(dropped)?].into();
             Some(Self { days: self.days.checked_sub(days)?, moves, ..self.clone() })
         };
         let sooner = [self.a_day_later(), shorter(1, 1), shorter(1, 0), shorter(0, 1)];
-        let boards = self.board.lowered().chain(self.board.nudged());
+        let boards = self.board.with_lower_values().chain(self.board.with_mark_moved());
         let plainer = boards.map(|board| Self { board, ..self.clone() });
         let studies = sooner.into_iter().flatten().chain(self.clone().trimmed()).chain(plainer);
         Box::new(studies.chain(self.frozen().trimmed()).map(Self::boxed))

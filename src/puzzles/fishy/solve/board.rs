@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::Zeroable;
 
-use crate::level::{Cell, ones};
+use crate::model::{Cell, ones};
 use crate::puzzles::fishy::life::{self, Count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

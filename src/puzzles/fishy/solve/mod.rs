@@ -13,8 +13,8 @@ use fearless_simd::Level as Vectors;
 
 use super::parse;
 use super::rules::{Fishy, State};
-use crate::level::{Move, Puzzle, Verdict, Why, plural};
-use crate::search::{Budget, Rules, Search, Stop, Stopped};
+use crate::model::{Move, Puzzle, Verdict, Why, plural};
+use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
 use sea::Sea;
 use shoals::{End, Shoals};
 
@@ -26,7 +26,7 @@ impl Puzzle for Fishy {
         parse::write(self)
     }
 
-    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         Ok(if search.exhausted() {
             never()
         } else {
@@ -90,7 +90,7 @@ impl Fishy {
             budget.within_states(LOOK_AHEAD_WORDS / self.key_words() as u64).moves(u64::MAX);
         let end = self.search(from, None, Vectors::new(), &budget).unwrap_or_else(|| {
             let endless = self.without_days();
-            let moves = Search::new(&endless, from, &budget)?.solve()?;
+            let moves = BreadthFirst::new(&endless, from, &budget)?.solve()?;
             Ok(moves.map_or(End::NoWin, |moves| End::Won(moves.len() as u64)))
         });
         let more = match end {

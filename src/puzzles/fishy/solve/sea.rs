@@ -5,7 +5,7 @@
 use fearless_simd::{Level as Vectors, dispatch};
 
 use super::board::Board;
-use crate::level::Cell;
+use crate::model::Cell;
 use crate::puzzles::fishy::life;
 use crate::puzzles::fishy::rules::Fishy;
 

@@ -5,9 +5,9 @@
 
 use super::board::Board;
 use super::sea::{Sea, any_cell};
-use crate::level::{Cell, Move};
+use crate::model::{Cell, Move};
 use crate::puzzles::fishy::rules::State;
-use crate::search::{Budget, List, Map, Stop, Stopped};
+use crate::search::{Budget, BudgetVec, StateMap, Stop, Stopped};
 
 /// About how many words of boards are grown and looked up together.
 const BATCH_WORDS: usize = 512;
@@ -29,11 +29,11 @@ pub enum End {
 pub struct Shoals<'a, const WORDS: usize> {
     sea: Sea<WORDS>,
     budget: &'a Budget,
-    boards: Map<WORDS, Known<WORDS>>,
+    boards: StateMap<WORDS, Known<WORDS>>,
     /// Day by day: a board's number, and the urchin's cells that are new with it on that day.
-    shoals: List<(u32, Board<WORDS>)>,
+    shoals: BudgetVec<(u32, Board<WORDS>)>,
     /// Where each day's shoals begin.
-    days: List<usize>,
+    days: BudgetVec<usize>,
     /// The next day's shoals, on their way into the map.
     grown: Vec<Board<WORDS>>,
     urchins: Vec<Board<WORDS>>,
@@ -44,9 +44,9 @@ impl<'a, const WORDS: usize> Shoals<'a, WORDS> {
         Ok(Self {
             sea,
             budget,
-            boards: Map::new(budget)?,
-            shoals: List::new(budget)?,
-            days: List::new(budget)?,
+            boards: StateMap::new(budget)?,
+            shoals: BudgetVec::new(budget)?,
+            days: BudgetVec::new(budget)?,
             grown: vec![Board::of_rows(&from.fish)],
             urchins: vec![Board::only(from.urchin)],
         })
@@ -110,7 +110,7 @@ impl<'a, const WORDS: usize> Shoals<'a, WORDS> {
         }
         self.grown.clear();
         self.urchins.clear();
-        self.budget.allow_states(self.shoals.len() as u64)?;
+        self.budget.check_states(self.shoals.len() as u64)?;
         // With one day left or none, a forecast drops nearly everything, whatever one batch says.
         Ok(forecast && (days_left <= 1 || kept < all - all / 32))
     }
@@ -148,7 +148,7 @@ impl<'a, const WORDS: usize> Shoals<'a, WORDS> {
         for day in self.days.windows(2).rev() {
             let mut found = None;
             for shoal in day[0]..day[1] {
-                self.budget.poll_at(shoal)?;
+                self.budget.poll_periodically(shoal)?;
                 let (grown, urchins) = self.shoal(shoal);
                 found = self.way_on(grown, urchins, wanted).map(|place| (grown, urchins, place));
                 if found.is_some() {

@@ -4,7 +4,7 @@ use fearless_simd::Level as Vectors;
 use proptest::prelude::*;
 
 use super::End;
-use crate::level::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict};
+use crate::model::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict};
 use crate::puzzles::fishy::life;
 use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
 use crate::search::{self, Budget, Outcome, Rules, seeded};

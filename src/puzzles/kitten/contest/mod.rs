@@ -3,19 +3,24 @@
 mod samples;
 
 use super::parse;
-use crate::level::contest::stress::Samples;
-use crate::level::contest::{Contest, Exact, Replay};
-use crate::level::text::Lines;
-use crate::level::{AnyPuzzle, Engine, Fault, Move, ReadError, Settings, Size, Verdict};
+use crate::contest::stress::TestInputs;
+use crate::contest::{Contest, MoveChecker, StrictReader};
+use crate::format::text::Lines;
+use crate::format::{Fault, ReadError, Settings};
+use crate::model::{AnyPuzzle, Engine, Move, Size, Verdict};
 use crate::search::Budget;
 
 pub const CONTEST: Contest = Contest {
     judge,
     yes: "Yes",
     no: "No",
-    replay: Some(replay),
+    move_checker: Some(move_checker),
     validate,
-    samples: Samples { max_side: MAX_SIDE, edges: samples::edges, draw: samples::draw },
+    test_inputs: TestInputs {
+        max_side: MAX_SIDE,
+        edge_cases: samples::edge_cases,
+        random: samples::draw,
+    },
 };
 
 const MAX_SIDE: u32 = 60;
@@ -45,12 +50,12 @@ fn judge(
     Ok(())
 }
 
-fn replay(body: Lines, settings: &Settings) -> Result<Replay, Fault> {
+fn move_checker(body: Lines, settings: &Settings) -> Result<MoveChecker, Fault> {
     let level = parse::read(body, settings)?;
-    Ok(Replay { max_moves: max_moves(level.size()), level: Box::new(level) })
+    Ok(MoveChecker { max_moves: max_moves(level.size()), level: Box::new(level) })
 }
 
-fn validate(input: &mut Exact, _: &Settings) -> Result<(), Fault> {
+fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {
     let side = || 1..=MAX_SIDE.into();
     let [rows, cols] =
         input.numbers([("the number of rows", side()), ("the number of columns", side())])?;

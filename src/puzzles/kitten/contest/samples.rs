@@ -1,7 +1,9 @@
 //! Kitten boards for a stress test. Each has a cat, since few programs allow for the board `K`.
 
-use crate::level::contest::stress::{Board, Sample, is_light};
-use crate::level::{Axis, Cell, CellSet, Dice, Settings, Size};
+use crate::contest::stress::{Board, TestInput, is_decided_within};
+use crate::format::Settings;
+use crate::generate::Dice;
+use crate::model::{Axis, Cell, CellSet, Size};
 use crate::puzzles::kitten::parse;
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
 
@@ -32,17 +34,17 @@ const EDGES: &[&str] = &[
 /// Walls, and marks for the cat, the kitten and any dog.
 struct Chase(Board);
 
-pub fn edges() -> Vec<Box<dyn Sample>> {
+pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
     EDGES.iter().map(|drawing| Chase::drawn(drawing).boxed()).collect()
 }
 
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn Sample> {
+pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let size = if size.area() == 1 { Size::new(1, 2) } else { size };
     let has_room = size.rows >= LURE.rows && size.cols >= LURE.cols;
     loop {
         let is_lure = has_room && dice.percent(size.rows.min(size.cols).into());
         let chase = Chase(if is_lure { lure(dice, size) } else { scatter(dice, size) });
-        if chase.is_sound() && is_light(&chase.level(), MAX_STATES) {
+        if chase.is_sound() && is_decided_within(&chase.level(), MAX_STATES) {
             return chase.boxed();
         }
     }
@@ -120,12 +122,12 @@ impl Chase {
     }
 }
 
-impl Sample for Chase {
+impl TestInput for Chase {
     fn text(&self, _: &Settings) -> String {
         parse::write(&self.level())
     }
 
-    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn Sample>> + '_> {
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {
         let Self(board) = self;
         let without_dog = (board.marks.len() > 2)
             .then(|| Board { marks: board.marks[..2].into(), ..board.clone() });

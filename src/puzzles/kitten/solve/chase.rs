@@ -7,9 +7,9 @@
 use std::collections::VecDeque;
 
 use super::CAST;
-use crate::level::{Cell, CellSet, Move, Why};
+use crate::model::{Cell, CellSet, Move, Why};
 use crate::puzzles::kitten::rules::{Kitten, State};
-use crate::search::{Block, Budget, List, Map, Rules, Step, Stop, Stopped};
+use crate::search::{Budget, BudgetSlice, BudgetVec, Rules, StateMap, Step, Stop, Stopped};
 
 /// The bits of a key that place the cat within its block of 8×8 cells.
 const WITHIN_BLOCK: u64 = 7 << 16 | 7;
@@ -24,26 +24,26 @@ type Signpost = [u8; 2];
 pub struct Chase<'a> {
     level: &'a Kitten,
     budget: &'a Budget,
-    signposts: Block<Signpost>,
+    signposts: BudgetSlice<Signpost>,
     /// The length of the best solution that is still possible.
     estimate: u64,
     /// The candidates, by the remainder of their estimate.
-    open: [List<Candidate>; 4],
+    open: [BudgetVec<Candidate>; 4],
     /// For a dog and a block of cells, those on which the cat has been: a walk stays in the cache.
-    visited: Map<1, u64>,
+    visited: StateMap<1, u64>,
     last_block: (u64, usize),
-    parents: List<u32>,
-    moves: List<u8>,
+    parents: BudgetVec<u32>,
+    moves: BudgetVec<u8>,
 }
 
 impl<'a> Chase<'a> {
     /// Gives nothing if the kitten is walled off.
     pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
-        let mut signposts = Block::new(level.size().area(), budget)?;
+        let mut signposts = BudgetSlice::new(level.size().area(), budget)?;
         let Some(estimate) = survey(level, from.cat, &mut signposts, budget)? else {
             return Ok(None);
         };
-        let stack = || List::new(budget);
+        let stack = || BudgetVec::new(budget);
         let mut open = [stack()?, stack()?, stack()?, stack()?];
         open[estimate as usize % 4].push((pack(level, &from), NO_PARENT, 0))?;
         Ok(Some(Self {
@@ -52,10 +52,10 @@ impl<'a> Chase<'a> {
             signposts,
             estimate,
             open,
-            visited: Map::new(budget)?,
+            visited: StateMap::new(budget)?,
             last_block: (u64::MAX, 0),
-            parents: List::new(budget)?,
-            moves: List::new(budget)?,
+            parents: BudgetVec::new(budget)?,
+            moves: BudgetVec::new(budget)?,
         }))
     }
 
@@ -87,7 +87,7 @@ impl<'a> Chase<'a> {
             return Ok(None);
         }
         let (level, visit) = (self.level, self.parents.len());
-        self.budget.allow_states(visit as u64 + 1)?;
+        self.budget.check_states(visit as u64 + 1)?;
         if visit.is_multiple_of(1 << 12) {
             self.budget.poll()?;
             self.budget.report(self.estimate, visit as u64);
@@ -145,7 +145,7 @@ impl<'a> Chase<'a> {
         let (mut safe, mut state) = (CellSet::new(self.level.size()), self.level.start);
         for (index, &cells) in self.visited.values.iter().enumerate() {
             self.level.unpack(&self.visited.key(index), &mut state);
-            for bit in crate::level::ones(cells) {
+            for bit in crate::model::ones(cells) {
                 safe.set(Cell::new(state.cat.row + bit / 8, state.cat.col + bit % 8), true);
             }
         }
@@ -171,7 +171,7 @@ fn survey(
     let mut queue = VecDeque::from([(level.kitten, 0u32)]);
     for round in 0.. {
         let Some((cell, distance)) = queue.pop_front() else { break };
-        budget.poll_at(round)?;
+        budget.poll_periodically(round)?;
         from_cat = from_cat.or((cell == cat).then_some(distance.into()));
         let [_, nearer] = signposts[size.index(cell)];
         let mut open = nearer;

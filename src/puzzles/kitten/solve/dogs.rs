@@ -3,18 +3,18 @@
 //! This is the flood's innermost look-up. A dog and its number fit in one slot, so it takes one load
 //! where the general map takes three.
 
-use crate::level::Cell;
-use crate::search::{Block, Budget, Stop};
+use crate::model::Cell;
+use crate::search::{Budget, BudgetSlice, Stop};
 
 pub struct Dogs {
     /// Open addressing, at most half full: a dog's code and its number. No code is 0.
-    slots: Block<(u32, u32)>,
+    slots: BudgetSlice<(u32, u32)>,
     len: usize,
 }
 
 impl Dogs {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { slots: Block::new(8, budget)?, len: 0 })
+        Ok(Self { slots: BudgetSlice::new(8, budget)?, len: 0 })
     }
 
     /// A new dog gets the next number.
@@ -36,7 +36,7 @@ impl Dogs {
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
         let factor = if self.len < 1000 { 4 } else { 2 };
-        let mut larger = Block::new(factor * self.slots.len(), budget)?;
+        let mut larger = BudgetSlice::new(factor * self.slots.len(), budget)?;
         for &slot in self.slots.iter().filter(|slot| slot.0 != 0) {
             *find(&mut larger, slot.0) = slot;
         }

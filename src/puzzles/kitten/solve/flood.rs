@@ -12,9 +12,9 @@ use super::patch::SIDE;
 use super::pending::Pending;
 use super::replies::Replies;
 use super::tile::{Tally, Tile, Visit};
-use crate::level::{Cell, CellSet, Move, Size};
+use crate::model::{Cell, CellSet, Move, Size};
 use crate::puzzles::kitten::rules::{Kitten, State};
-use crate::search::{Budget, Lease, Stop, share};
+use crate::search::{Budget, Reservation, Stop, for_each_parallel};
 
 /// A round with fewer crossings than this isn't worth waking other threads for.
 const WORTH_SHARING: usize = 2000;
@@ -39,7 +39,7 @@ pub struct Flood<'a> {
     active: Vec<Box<Tile>>,
     workers: Vec<(Pending, Result<(), Stop>)>,
     tally: Tally,
-    leases: Vec<Lease>,
+    leases: Vec<Reservation>,
 }
 
 impl<'a> Flood<'a> {
@@ -106,7 +106,7 @@ impl<'a> Flood<'a> {
             settled.push(place);
         }
         self.budget.report(0, self.tally.states);
-        self.budget.allow_states(self.tally.states)?;
+        self.budget.check_states(self.tally.states)?;
         self.hand_over(&settled)?;
         Ok(true)
     }
@@ -114,18 +114,23 @@ impl<'a> Flood<'a> {
     fn settle(&mut self) -> Result<(), Stop> {
         let crossings = |tile: &Tile| tile.incoming.iter().map(|list| list.len()).sum::<usize>();
         let is_big = self.active.iter().map(|tile| crossings(tile)).sum::<usize>() > WORTH_SHARING;
-        let threads = if is_big { self.budget.free_threads().min(self.active.len()) } else { 1 };
+        let threads =
+            if is_big { self.budget.available_threads().min(self.active.len()) } else { 1 };
         while self.workers.len() < threads {
             self.workers.push((Pending::new(self.level.size(), self.budget)?, Ok(())));
         }
         // The longest jobs first, so that the threads finish together.
         self.active.sort_by_key(|tile| std::cmp::Reverse(crossings(tile)));
         let (vectors, replies, budget) = (self.vectors, &self.replies, self.budget);
-        share(&mut self.workers[..threads], self.active.iter_mut(), |(pending, result), tile| {
-            *result = result.and_then(|()| budget.poll()).and_then(|()| {
+        for_each_parallel(
+            &mut self.workers[..threads],
+            self.active.iter_mut(),
+            |(pending, result), tile| {
+                *result = result.and_then(|()| budget.poll()).and_then(|()| {
                 dispatch!(vectors, simd => Visit { simd, tile, pending, replies, budget }.settle())
             });
-        });
+            },
+        );
         self.workers.iter().try_for_each(|(_, result)| *result)
     }
 
@@ -163,7 +168,7 @@ impl<'a> Flood<'a> {
             Some(tile) => tile,
             None => {
                 // With the allocator's overhead on the tile's dozen small blocks.
-                self.leases.push(self.budget.lease(2 * size_of::<Tile>())?);
+                self.leases.push(self.budget.reserve(2 * size_of::<Tile>())?);
                 Box::new(Tile::new(
                     self.level,
                     Cell::new(place.row * SIDE, place.col * SIDE),

@@ -19,9 +19,9 @@ use fearless_simd::Level as Vectors;
 
 use super::parse;
 use super::rules::{Kitten, Options, State};
-use crate::level::{CellSet, Puzzle, Verdict, Why};
+use crate::model::{CellSet, Puzzle, Verdict, Why};
 use crate::puzzles::chase::{Cast, walkable};
-use crate::search::{Budget, Census, Search, Stop, Stopped};
+use crate::search::{BreadthFirst, Budget, StateCount, Stop, Stopped};
 use chase::Chase;
 use flood::{Finding, Flood};
 
@@ -35,7 +35,7 @@ impl Puzzle for Kitten {
         parse::write(self)
     }
 
-    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         let walkable = self.walkable(self.start);
         if !walkable.contains(self.kitten) {
             return Ok(CAST.walled_off(walkable, self.kitten));
@@ -49,11 +49,11 @@ impl Puzzle for Kitten {
         Some(self.race(*from, HEAD_START, Vectors::new(), budget))
     }
 
-    fn census_fast(&self, budget: &Budget) -> Option<Result<Census, Stopped>> {
+    fn count_states_fast(&self, budget: &Budget) -> Option<Result<StateCount, Stopped>> {
         let at_least = self.start.cat.distance(self.kitten).into();
-        let census =
+        let count_states =
             || self.flood_census(Vectors::new(), budget).map_err(|stop| stop.at_least(at_least));
-        (self.options == Options::CONTEST).then(census)
+        (self.options == Options::CONTEST).then(count_states)
     }
 }
 
@@ -62,10 +62,10 @@ impl Kitten {
         walkable(self.size(), from.cat, |cell, mv| self.is_open(cell, mv))
     }
 
-    fn flood_census(&self, vectors: Vectors, budget: &Budget) -> Result<Census, Stop> {
+    fn flood_census(&self, vectors: Vectors, budget: &Budget) -> Result<StateCount, Stop> {
         let mut flood = Flood::new(self, self.start, vectors, budget)?;
         while flood.round()? {}
-        Ok(Census { states: flood.states(), solvable: flood.has_won() })
+        Ok(StateCount { states: flood.states(), solvable: flood.has_won() })
     }
 
     /// Doubles the work of both searches in every turn, until one of them has the answer.

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use fearless_simd::{Simd, mask16x16, prelude::*, u16x16};
 
-use crate::level::Move;
+use crate::model::Move;
 
 pub const SIDE: u32 = 16;
 

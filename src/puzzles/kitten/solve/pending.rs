@@ -6,18 +6,18 @@
 use fearless_simd::Simd;
 
 use super::patch::{Patch, Rows, SIDE};
-use crate::level::{Cell, Size};
-use crate::search::{Block, Budget, List, Stop};
+use crate::model::{Cell, Size};
+use crate::search::{Budget, BudgetSlice, BudgetVec, Stop};
 
 /// Between two tiles it is empty, and all zeros.
 #[repr(align(128))] // so that those of two threads never share a cache line
 pub struct Pending {
     /// By a dog's number in the tile.
-    cats: List<Rows>,
+    cats: BudgetVec<Rows>,
     /// Likewise: the dog's row and column, and the next dog at its distance.
-    links: List<(u16, u16, Link)>,
+    links: BudgetVec<(u16, u16, Link)>,
     /// By distance from the tile.
-    first: Block<Link>,
+    first: BudgetSlice<Link>,
     farthest: usize,
     len: usize,
 }
@@ -27,8 +27,14 @@ type Link = u32;
 
 impl Pending {
     pub fn new(board: Size, budget: &Budget) -> Result<Self, Stop> {
-        let first = Block::new((board.rows + board.cols) as usize, budget)?;
-        Ok(Self { cats: List::new(budget)?, links: List::new(budget)?, first, farthest: 0, len: 0 })
+        let first = BudgetSlice::new((board.rows + board.cols) as usize, budget)?;
+        Ok(Self {
+            cats: BudgetVec::new(budget)?,
+            links: BudgetVec::new(budget)?,
+            first,
+            farthest: 0,
+            len: 0,
+        })
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@
 //! board into at most 25 rectangles, and all the cats in one of them draw the dog to the same cell.
 
 use super::patch::SIDE;
-use crate::level::{Cell, Move};
+use crate::model::{Cell, Move};
 use crate::puzzles::chase::{HORIZONTAL_FIRST, pursue};
 use crate::puzzles::kitten::rules::Kitten;
-use crate::search::{Block, Budget, Stop};
+use crate::search::{Budget, BudgetSlice, Stop};
 
 /// Stands in for a dog that isn't there: off every board, and walled in.
 pub const NO_DOG: Cell = Cell::new(u16::MAX as u32, u16::MAX as u32);
@@ -22,7 +22,7 @@ pub struct Reply {
 
 pub struct Replies {
     /// For each cell, a bit for each step that is open.
-    exits: Block<u8>,
+    exits: BudgetSlice<u8>,
     cols: usize,
     /// The dog's step down and right, by its cell's exits and the signs of the cat's offset.
     steps: [[[(i8, i8); 4]; 4]; 16],
@@ -31,9 +31,9 @@ pub struct Replies {
 impl Replies {
     pub fn new(level: &Kitten, budget: &Budget) -> Result<Self, Stop> {
         let size = level.size();
-        let mut exits = Block::<u8>::new(size.area(), budget)?;
+        let mut exits = BudgetSlice::<u8>::new(size.area(), budget)?;
         for (index, cell) in size.cells().enumerate() {
-            budget.poll_at(index)?;
+            budget.poll_periodically(index)?;
             let is_open = |mv| size.step(cell, mv).is_some_and(|next| !level.walls.contains(next));
             exits[index] = Move::STEPS.iter().map(|&mv| u8::from(is_open(mv)) << mv as u8).sum();
         }

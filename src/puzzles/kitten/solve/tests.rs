@@ -3,11 +3,9 @@
 use fearless_simd::Level as Vectors;
 use proptest::prelude::*;
 
-use crate::level::{AnyPuzzle, Cell, CellSet, Ending, Engine, Size, Verdict};
-use crate::level::{Check, Puzzle};
+use crate::model::{AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Puzzle, Size, Verdict};
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
-use crate::search::seeded;
-use crate::search::{self, Budget};
+use crate::search::{self, Budget, seeded};
 
 /// Sides on and around the edges of blocks, tiles and words.
 fn side() -> impl Strategy<Value = u32> {
@@ -55,7 +53,7 @@ proptest! {
 
     #[test]
     fn the_flood_counts_the_plain_states(level in level(Just(Options::CONTEST))) {
-        let plain = search::census(&level, &Budget::new()).unwrap();
+        let plain = search::count_states(&level, &Budget::new()).unwrap();
         for (vectors, threads) in [(Vectors::new(), 3), (Vectors::fallback(), 1)] {
             prop_assert_eq!(level.flood_census(vectors, &Budget::new().threads(threads)), Ok(plain));
         }

@@ -6,9 +6,9 @@ use super::dogs::Dogs;
 use super::patch::{Patch, Rows, SIDE, landing};
 use super::pending::Pending;
 use super::replies::{NO_DOG, Replies};
-use crate::level::{Cell, Move};
+use crate::model::{Cell, Move};
 use crate::puzzles::kitten::rules::{Kitten, State};
-use crate::search::{Budget, List, Stop};
+use crate::search::{Budget, BudgetVec, Stop};
 
 /// Cats that cross one edge of a tile before the dog replies: its row and column, and a bit a cat.
 pub type Crossing = (u16, u16, u16);
@@ -21,12 +21,12 @@ pub struct Tile {
     doors: [u16; 4],
     dogs: Dogs,
     /// By dog number.
-    cats: List<Rows>,
+    cats: BudgetVec<Rows>,
     /// The state that the flood begins with, until it has.
     pub start: Option<State>,
     /// By the step that they take.
-    pub incoming: [List<Crossing>; 4],
-    pub outgoing: [List<Crossing>; 4],
+    pub incoming: [BudgetVec<Crossing>; 4],
+    pub outgoing: [BudgetVec<Crossing>; 4],
     /// What has happened here since the flood last looked.
     pub tally: Tally,
 }
@@ -52,10 +52,10 @@ impl Tile {
         };
         let lists = || {
             Ok::<_, Stop>([
-                List::new(budget)?,
-                List::new(budget)?,
-                List::new(budget)?,
-                List::new(budget)?,
+                BudgetVec::new(budget)?,
+                BudgetVec::new(budget)?,
+                BudgetVec::new(budget)?,
+                BudgetVec::new(budget)?,
             ])
         };
         Ok(Self {
@@ -64,7 +64,7 @@ impl Tile {
             kitten: std::array::from_fn(|row| line(&|col| at(row as u32, col) == level.kitten)),
             doors: Move::STEPS.map(|step| line(&|nth| is_floor(door(step, nth).moved(step)))),
             dogs: Dogs::new(budget)?,
-            cats: List::new(budget)?,
+            cats: BudgetVec::new(budget)?,
             start: None,
             incoming: lists()?,
             outgoing: lists()?,
@@ -77,7 +77,7 @@ impl Tile {
         let union = |all: Rows, rows: &Rows| std::array::from_fn(|row| all[row] | rows[row]);
         let rows = (self.corner.row..).zip(self.cats.iter().fold(Rows::default(), union));
         rows.flat_map(move |(row, cols)| {
-            crate::level::ones(cols.into()).map(move |col| Cell::new(row, self.corner.col + col))
+            crate::model::ones(cols.into()).map(move |col| Cell::new(row, self.corner.col + col))
         })
     }
 }
@@ -147,7 +147,7 @@ impl<S: Simd> Visit<'_, S> {
     #[inline(always)]
     fn reply(&mut self, dog: Cell, cats: Patch<S>, lines: (u16, u16)) -> Result<(), Stop> {
         self.tile.tally.work += 1;
-        self.budget.poll_at(self.tile.tally.work as usize)?;
+        self.budget.poll_periodically(self.tile.tally.work as usize)?;
         let (simd, corner) = (self.simd, self.tile.corner);
         self.replies.each(
             dog,

@@ -8,9 +8,9 @@ mod tests;
 
 use super::parse;
 use super::rules::{Edge, Maze};
-use crate::level::{Cell, CellSet, Move, Puzzle, Verdict, Why};
+use crate::model::{Cell, CellSet, Move, Puzzle, Verdict, Why};
 use crate::puzzles::chase::{Cast, walkable};
-use crate::search::{self, Analysis, Budget, Census, Rules, Search, Stop, Stopped};
+use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
 use packed::Packed;
 
 const CAST: Cast = Cast { hero: "the hero", goal: "the exit" };
@@ -30,7 +30,7 @@ impl Maze {
 
     fn caught<R: Rules>(
         &self,
-        search: &Search<R>,
+        search: &BreadthFirst<R>,
         hero: impl Fn(&R::State) -> Cell,
     ) -> Result<Why, Stop> {
         let mut safe = CellSet::new(self.size);
@@ -44,7 +44,7 @@ impl Puzzle for Maze {
         parse::write(self)
     }
 
-    fn explain(&self, search: &Search<Self>) -> Result<Why, Stop> {
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         self.walled_off(self.start.hero).map_or_else(|| self.caught(search, |state| state.hero), Ok)
     }
 
@@ -58,8 +58,8 @@ impl Puzzle for Maze {
         }))
     }
 
-    fn census_fast(&self, budget: &Budget) -> Option<Result<Census, Stopped>> {
-        Some(search::census(&Packed::new(self, &self.start)?, budget))
+    fn count_states_fast(&self, budget: &Budget) -> Option<Result<StateCount, Stopped>> {
+        Some(search::count_states(&Packed::new(self, &self.start)?, budget))
     }
 
     fn analyze_fast(&self, budget: &Budget) -> Option<Result<Analysis<Move>, Stopped>> {

@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::level::{Cell, Move, ones};
+use crate::model::{Cell, Move, ones};
 use crate::puzzles::chase::pursue;
 use crate::puzzles::maze::rules::{Chaser, MAX_SIDE, Maze, State};
 use crate::search::{Rules, Step};

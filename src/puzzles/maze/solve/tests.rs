@@ -1,6 +1,7 @@
 //! The packed rules against the plain ones.
 
-use crate::level::{AnyPuzzle, Cell, Dice, Engine, Move, Puzzle, Size, Verdict};
+use crate::generate::Dice;
+use crate::model::{AnyPuzzle, Cell, Engine, Move, Puzzle, Size, Verdict};
 use crate::puzzles::maze::rules::{Chaser, Edge, Maze};
 use crate::search::Budget;
 

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::Layers;
-use crate::level::Fault;
+use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, Name, ObjectId};

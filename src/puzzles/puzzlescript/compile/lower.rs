@@ -2,7 +2,7 @@
 
 use super::expand::{Atom, Subject, Variant};
 use super::{Cell, Layers, Rule, Term, clash};
-use crate::level::Fault;
+use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};

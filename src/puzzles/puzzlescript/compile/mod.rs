@@ -14,7 +14,7 @@ use super::parse::goals::Goal;
 use super::parse::levels::Map;
 use super::parse::names::{Meaning, ObjectId};
 use super::parse::syntax::Commands;
-use crate::level::Fault;
+use crate::format::Fault;
 
 /// The language's own limit.
 const MOST_RIGID_GROUPS: u8 = 30;

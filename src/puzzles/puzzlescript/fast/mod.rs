@@ -11,11 +11,12 @@ use self::doom::Doom;
 use self::merge::Merger;
 use super::compile::{Game, Picture};
 use super::parse::syntax::Commands;
-use super::plan::{self, bounds::Bounds};
+use super::plan::bounds::Bounds;
+use super::plan::{self};
 use super::rules::key;
 use super::run::engine::{Engine, Machine, Snag};
 use super::run::turn::{Opening, Position};
-use crate::level::{Move, Verdict, Why, plural};
+use crate::model::{Move, Verdict, Why, plural};
 use crate::search::{Budget, Rules, Step};
 
 /// A level with its reductions made.

@@ -1,7 +1,7 @@
 //! Words that only PuzzleScript Plus or PuzzleScript Next know, so that an error can say so.
 
 use super::lines::Line;
-use crate::level::Fault;
+use crate::format::Fault;
 
 pub const SECTIONS: &str = "tags mappings";
 

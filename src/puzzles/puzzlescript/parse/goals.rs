@@ -2,7 +2,7 @@
 
 use super::lines::{Line, first_token, split_word};
 use super::names::{Meaning, Names};
-use crate::level::Fault;
+use crate::format::Fault;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quantifier {

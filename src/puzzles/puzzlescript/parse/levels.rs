@@ -3,7 +3,7 @@
 use super::forks;
 use super::lines::{Line, skip_space, split_word};
 use super::names::{Meaning, Name, Names};
-use crate::level::Fault;
+use crate::format::Fault;
 
 #[derive(Clone)]
 pub struct Map {

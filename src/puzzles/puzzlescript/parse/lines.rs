@@ -1,6 +1,6 @@
 //! Lines of a game file, in lower case and with their comments taken out.
 
-use crate::level::Fault;
+use crate::format::Fault;
 
 /// Where a `message` may start. Its text runs to the end of the line, parentheses and all.
 #[derive(Clone, Copy)]

@@ -24,7 +24,7 @@ use self::names::Names;
 use self::objects::Objects;
 use self::prelude::Prelude;
 use self::rules::Rules;
-use crate::level::Fault;
+use crate::format::Fault;
 
 #[derive(Default)]
 pub struct Source {

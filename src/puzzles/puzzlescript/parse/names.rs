@@ -7,7 +7,7 @@ use std::ops::Index;
 use super::forks;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::objects::Object;
-use crate::level::Fault;
+use crate::format::Fault;
 
 /// A legend entry may repeat others, and so double in size with each line.
 const MOST_MEMBERS: usize = 10_000;

@@ -4,7 +4,7 @@ use super::forks;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::{Meaning, Names};
 use super::palette::{Color, Palette};
-use crate::level::Fault;
+use crate::format::Fault;
 
 pub const SPRITE_SIDE: usize = 5;
 const MOST_COLORS: usize = 10;

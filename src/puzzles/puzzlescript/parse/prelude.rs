@@ -3,7 +3,7 @@
 use super::forks;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::palette::{Color, Palette};
-use crate::level::Fault;
+use crate::format::Fault;
 
 #[derive(Default)]
 pub struct Prelude {

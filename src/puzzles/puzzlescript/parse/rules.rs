@@ -6,7 +6,8 @@ use super::lines::{Line, first_token};
 use super::names::{Meaning, Name, Names};
 use super::syntax::{Cell, Commands, Item, Modifier, Rule, Spread};
 use super::{forks, sounds};
-use crate::level::{Fault, plural};
+use crate::format::Fault;
+use crate::model::plural;
 use crate::puzzles::puzzlescript::grid::Motion;
 
 const MOST_BRACKETS: usize = 64;

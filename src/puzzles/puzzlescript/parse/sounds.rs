@@ -3,7 +3,7 @@
 use super::forks;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::Names;
-use crate::level::Fault;
+use crate::format::Fault;
 
 const EVENTS: &str = "cancel closemessage endgame endlevel restart showmessage startgame startlevel titlescreen undo";
 const DIRECTIONS: &str = "up down left right horizontal vertical orthogonal";

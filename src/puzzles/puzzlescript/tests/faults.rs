@@ -4,9 +4,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::super::{KIND, parse, read};
 use super::{Sketch, after};
-use crate::level::{AnyPuzzle, Engine};
+use crate::model::{AnyPuzzle, Engine};
+use crate::puzzles::puzzlescript::{KIND, parse, read};
 use crate::search::Budget;
 
 fn game() -> String {

@@ -1,7 +1,7 @@
 //! Each feature of the language, on a few cells.
 
 use super::{Sketch, level};
-use crate::level::{Engine, Move, Puzzle, Verdict};
+use crate::model::{Engine, Move, Puzzle, Verdict};
 use crate::search::{Budget, Rules, Step};
 
 /// Asserts the board after `moves`. Rows are separated by `/`, and rules by `;`.
@@ -183,7 +183,7 @@ fn prelude_flags_affect_play() {
 /// The shortest solution, or the kind of reason why there is none.
 fn solution(sketch: &Sketch) -> String {
     let level = level(&sketch.text());
-    match crate::level::AnyPuzzle::play(&level).solve(Engine::Fast, &Budget::new()) {
+    match crate::model::AnyPuzzle::play(&level).solve(Engine::Fast, &Budget::new()) {
         Verdict::Solved(solution) => {
             solution.moves().unwrap().iter().map(Move::to_string).collect()
         }

@@ -10,7 +10,7 @@ mod random;
 use super::read;
 use super::rules::Level;
 use super::run::engine::Snag;
-use crate::level::Move;
+use crate::model::Move;
 use crate::search::{Rules, Step};
 
 /// The parts in which the tests' games differ. `;` separates lines, and `/` the rows of the map.

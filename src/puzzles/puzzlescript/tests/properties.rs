@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::super::rules::{Level, key};
 use super::model::Model;
 use super::random;
-use crate::level::{AnyPuzzle, Engine, Verdict};
+use crate::model::{AnyPuzzle, Engine, Verdict};
+use crate::puzzles::puzzlescript::rules::{Level, key};
 use crate::search::{Budget, Rules, Step};
 
 const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];

@@ -1,4 +1,4 @@
-//! A story as one self-contained page with a player.
+//! A replay as one self-contained page with a player.
 //!
 //! The picture is a row of slots, each of which holds one mark. A frame lists only the slots that
 //! change, so the script needs to know nothing of boards, and a long solution stays small.
@@ -9,39 +9,45 @@ use indexmap::IndexSet;
 
 use super::svg::{Svg, escape};
 use super::{File, Options, animate};
-use crate::render::Story;
+use crate::render::Replay;
 use crate::render::picture::marks::Mark;
 use crate::render::picture::page::Page;
 use crate::render::picture::{Frame, Grid, Stage};
-use crate::render::story::Cut;
+use crate::render::replay::Cut;
 use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 60_000;
 
-pub fn write(story: &Story, options: Options, budget: &Budget) -> Result<File, Stop> {
-    let grid = Grid::fit(story.size(), options.size, 95, 1200);
-    let limit = Stage::max_frames(story, grid).min(MAX_FRAMES);
-    animate(story, limit, |cut| Ok(page(story, cut, grid, options.speed, budget)?.into_bytes()))
+pub fn write(replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
+    let grid = Grid::fit(replay.size(), options.size, 95, 1200);
+    let limit = Stage::max_frames(replay, grid).min(MAX_FRAMES);
+    animate(replay, limit, |cut| Ok(page(replay, cut, grid, options.speed, budget)?.into_bytes()))
 }
 
-fn page(story: &Story, cut: Cut, grid: Grid, speed: f32, budget: &Budget) -> Result<String, Stop> {
+fn page(
+    replay: &Replay,
+    cut: Cut,
+    grid: Grid,
+    speed: f32,
+    budget: &Budget,
+) -> Result<String, Stop> {
     let mut stage = Stage::new(Page::new(grid.extent().x), grid);
-    stage.legend(story);
+    stage.legend(replay);
     let mut reel = Reel::default();
-    story.film(cut, budget, |scene, moment| {
+    replay.film(cut, budget, |scene, moment| {
         let letter =
-            moment.turn.checked_sub(1).map_or(String::new(), |nth| story.moves[nth].to_string());
+            moment.turn.checked_sub(1).map_or(String::new(), |nth| replay.moves[nth].to_string());
         let head = [moment.turn, reel.number(letter), reel.number(scene.status.clone())];
         reel.add(head, stage.frame(scene));
     })?;
 
     let Reel { mut svg, strings, frames, first, .. } = reel;
     let (first, route, picture) =
-        (first.expect("a story has a start"), stage.route(story, budget)?, stage.page.picture());
+        (first.expect("a replay has a start"), stage.route(replay, budget)?, stage.page.picture());
     let slot = |class: &str, mark: String| format!("<g class=\"{class}\">{mark}</g>");
     let mut body = svg.marks(&picture.marks);
     body.extend(first.board.iter().map(|mark| slot("slot", svg.mark(mark))));
-    body += &slot("ending", svg.marks(&stage.highlight(story)));
+    body += &slot("ending", svg.marks(&stage.highlight(replay)));
     body += &slot("route", svg.marks(&route.lines));
     body.extend(pieces(&first).map(|piece| slot("slot piece", svg.marks(piece.as_slice()))));
     body += &slot("route", svg.marks(&route.labels));
@@ -50,10 +56,10 @@ fn page(story: &Story, cut: Cut, grid: Grid, speed: f32, budget: &Budget) -> Res
     let film = serde_json::json!({ "strings": strings, "frames": frames, "speed": speed });
     Ok(format!(
         include_str!("page.html"),
-        title = escape(&story.title()),
-        caption = escape(&story.caption),
+        title = escape(&replay.title),
+        caption = escape(&replay.caption),
         note = cut.note().unwrap_or_default(),
-        picture = svg.finish(picture.extent, story, &body),
+        picture = svg.finish(picture.extent, replay, &body),
         // Only these can end a script early, and JSON has other ways to write them.
         film = film.to_string().replace("</", "<\\/").replace("<!", "<\\u0021"),
         style = include_str!("player.css"),

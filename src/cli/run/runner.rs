@@ -1,0 +1,111 @@
+//! The limits of one run of the program, shared out among its levels.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Once, RwLock};
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::SIGINT;
+
+use super::flags::SearchFlags;
+use super::machine;
+use super::progress::Meter;
+use crate::model::Engine;
+use crate::search::Budget;
+
+/// More threads than this would only exhaust the system.
+const MAX_THREADS: usize = 512;
+
+pub struct Runner {
+    pub engine: Engine,
+    /// Every limit but the time, which starts anew for each level.
+    pub budget: Budget,
+    pub time_limit: Option<Duration>,
+    interrupted: Arc<AtomicBool>,
+    catching_interrupts: Once,
+    meter: Option<Arc<Meter>>,
+    /// Shared by attempts that run side by side, and held alone by one that needs all the memory.
+    floor: RwLock<()>,
+    begun: AtomicUsize,
+    ended: AtomicUsize,
+}
+
+impl Runner {
+    pub fn new(flags: &SearchFlags) -> Self {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let mut budget = Budget::new()
+            .memory(flags.memory_limit.unwrap_or_else(machine::spare_memory))
+            .states(flags.max_states.unwrap_or(u64::MAX))
+            .interrupt(interrupted.clone());
+        if let Some(threads) = flags.threads {
+            budget = budget.threads(threads.get().min(MAX_THREADS));
+        }
+        Self {
+            engine: flags.engine,
+            time_limit: flags.time_limit,
+            meter: Meter::start(&budget),
+            budget,
+            interrupted,
+            catching_interrupts: Once::new(),
+            floor: RwLock::new(()),
+            begun: AtomicUsize::new(0),
+            ended: AtomicUsize::new(0),
+        }
+    }
+
+    /// From now on Ctrl-C stops the searches, which then report. A second one ends the program.
+    pub fn catch_interrupts(&self) {
+        self.catching_interrupts.call_once(|| {
+            // Should this fail, Ctrl-C simply keeps its usual meaning.
+            let _ = signal_hook::flag::register_conditional_shutdown(
+                SIGINT,
+                130,
+                self.interrupted.clone(),
+            );
+            let _ = signal_hook::flag::register(SIGINT, self.interrupted.clone());
+        });
+    }
+
+    /// Runs the search of one level within the limits, showing its progress.
+    pub fn search<T>(&self, search: impl FnOnce(&Budget) -> T) -> T {
+        self.search_for(self.time_limit, search)
+    }
+
+    pub fn search_for<T>(&self, time: Option<Duration>, search: impl FnOnce(&Budget) -> T) -> T {
+        self.catch_interrupts();
+        let budget = time.into_iter().fold(self.budget.clone(), Budget::time);
+        self.budget.run_concurrently(|| match &self.meter {
+            Some(meter) => meter.follow(budget, search),
+            None => search(&budget),
+        })
+    }
+
+    /// Runs `work` beside whatever else is running. If it runs out of memory in company, it is run
+    /// again alone, and is told how much time the first try took.
+    pub fn attempt<T>(
+        &self,
+        work: impl Fn(Duration) -> T,
+        lacked_memory: impl Fn(&T) -> bool,
+    ) -> T {
+        let shared = self.floor.read();
+        let (ended_before, began) = (self.ended.load(SeqCst), Instant::now());
+        self.begun.fetch_add(1, SeqCst);
+        let result = work(Duration::ZERO);
+        let (was_alone, spent) = (self.begun.load(SeqCst) == ended_before + 1, began.elapsed());
+        self.ended.fetch_add(1, SeqCst);
+        drop(shared);
+        if was_alone || !lacked_memory(&result) {
+            return result;
+        }
+        drop(result);
+        let _alone = self.floor.write();
+        work(spent)
+    }
+
+    /// Keeps the progress line out of the way of `print`.
+    pub fn printing<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.meter {
+            Some(meter) => meter.hidden(print),
+            None => print(),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Finding the move at which a player threw the win away.
+
+use crate::format::Level;
+use crate::model::{Check, Move};
+use crate::search::{Budget, Stopped};
+
+/// The most moves after which a win was still possible, or `None` if it never was.
+pub type LastWinnable = Result<Option<usize>, Stopped>;
+
+/// A position that can't be won leads only to others that can't, so a binary search finds it.
+pub fn last_winnable(level: &Level, moves: &[Move], budget: &Budget) -> LastWinnable {
+    let end = level.after(moves);
+    let mut unwinnable = end.played() as usize;
+    if end.can_win(level.engine, budget)? {
+        return Ok(Some(unwinnable));
+    }
+    let mut winnable = level.start();
+    if unwinnable == 0 || !winnable.can_win(level.engine, budget)? {
+        return Ok(None);
+    }
+    // The very last move is the likeliest to be the fatal one, so it is tried first.
+    let mut guess = unwinnable - 1;
+    while guess > winnable.played() as usize {
+        let mut position = winnable.fork();
+        Check::of(&mut *position, &moves[winnable.played() as usize..guess]);
+        if position.can_win(level.engine, budget)? {
+            winnable = position;
+        } else {
+            unwinnable = guess;
+        }
+        guess = unwinnable.midpoint(winnable.played() as usize);
+    }
+    Ok(Some(guess))
+}

@@ -1,0 +1,164 @@
+//! Cutting a file at its `===` lines, and telling which puzzle each section holds.
+
+use memchr::{memmem, memrchr2};
+
+use super::header::Header;
+use super::{Cases, Overrides, first_case, no_level};
+use crate::format::PuzzleFormat;
+use crate::format::text::{Lines, Span};
+use crate::format::{Fault, ReadError, Reader, Sectioned, Settings};
+use crate::search::Budget;
+
+/// A header that has been read, and the body that follows it.
+#[derive(Clone)]
+pub struct Section {
+    pub format: &'static PuzzleFormat,
+    pub reader: &'static Sectioned,
+    pub title: Option<String>,
+    pub settings: Settings,
+    pub body: Span,
+}
+
+/// A place in a file. It borrows no text, so that it can be kept beside the text.
+pub struct Sections {
+    formats: &'static [&'static PuzzleFormat],
+    overrides: Overrides,
+    /// The last puzzle that a header named.
+    carried: Option<&'static PuzzleFormat>,
+    rest: Span,
+    any_found: bool,
+}
+
+impl Sections {
+    pub fn new(
+        text: &str,
+        formats: &'static [&'static PuzzleFormat],
+        overrides: Overrides,
+    ) -> Self {
+        Self { formats, overrides, carried: None, rest: Lines::of(text).span(), any_found: false }
+    }
+
+    pub fn next(&mut self, text: &str) -> Option<Result<Section, Fault>> {
+        while self.rest.start < self.rest.end {
+            let lines = Lines::new(text, self.cut(text));
+            if let Some(section) = self.read(lines).transpose() {
+                self.any_found = true;
+                return Some(section);
+            }
+        }
+        (!std::mem::replace(&mut self.any_found, true)).then(|| Err(no_level(text)))
+    }
+
+    /// Takes everything up to the next `===` line.
+    fn cut(&mut self, text: &str) -> Span {
+        let (whole, mut from) = (self.rest, self.rest.start);
+        while let Some(found) = memmem::find(&text.as_bytes()[from..], b"===") {
+            let start =
+                memrchr2(b'\n', b'\r', &text.as_bytes()[..from + found]).map_or(0, |at| at + 1);
+            let mut after = Lines::new(text, Span { start, ..whole });
+            let line = after.next_raw().expect("the line that was found");
+            from = after.span().start;
+            if line.text.bytes().all(|byte| byte == b'=') {
+                let mut passed = Lines::new(text, Span { end: from, ..whole });
+                while passed.next_raw().is_some() {}
+                self.rest = Span { end: whole.end, ..passed.span() };
+                return Span { end: start, ..whole };
+            }
+        }
+        self.rest.start = whole.end;
+        whole
+    }
+
+    /// Gives nothing for a section that is empty, or that only names the puzzle of those after it.
+    fn read(&mut self, lines: Lines) -> Result<Option<Section>, Fault> {
+        let loose = Header::read(lines.clone(), "", &[]);
+        if let Some(named) = loose.puzzle(self.formats).transpose() {
+            self.carried = if self.overrides.format.is_some() { None } else { Some(named?) };
+        }
+        if loose.is_bare() {
+            return Ok(None);
+        }
+        match self.overrides.format.or(self.carried) {
+            Some(format) => self.read_as(format, &lines),
+            None => self.recognise(&lines).unwrap_or_else(|| {
+                let names: Vec<_> = self.formats.iter().map(|format| format.name).collect();
+                let help =
+                    format!("name it with --puzzle or a `puzzle:` line: {}", names.join(", "));
+                Err(loose
+                    .first_body_line()?
+                    .fault_at_start("this is no board of a known puzzle")
+                    .help(help))
+            }),
+        }
+        .map(Some)
+    }
+
+    fn read_as(&self, format: &'static PuzzleFormat, lines: &Lines) -> Result<Section, Fault> {
+        let Reader::Sectioned(reader) = &format.reader else {
+            let cause =
+                format!("a {} game must be a file of its own, without a header", format.name);
+            return Err(lines.clone().expect("its header")?.fault_at_start(cause));
+        };
+        let header = Header::read(lines.clone(), reader.letters, format.options);
+        let (title, mut settings) = header.apply(format)?;
+        let first = header.first_body_line()?;
+        // Cases say where they end. Two other boards would be read as one.
+        if reader.skip_case.is_none()
+            && let Some(stray) = header.body.clone().first_past_a_fence()
+        {
+            let fault = stray.fault_at_start("the level should have ended with its closing fence");
+            return Err(fault.help("if this is another level, put a line `===` before it"));
+        }
+        let overruled = settings.override_with(&self.overrides.rules);
+        overruled.map_err(|cause| {
+            first.fault_at_start(format!("--rule for {}: {cause}", format.name))
+        })?;
+        Ok(Section { format, reader, title, settings, body: header.body.span() })
+    }
+
+    /// Lets the body's shape decide. Where it looks like two puzzles, the one that can read it wins.
+    fn recognise(&self, lines: &Lines) -> Option<Result<Section, Fault>> {
+        let fits = |format: &&PuzzleFormat| match &format.reader {
+            Reader::Sectioned(reader) => {
+                (reader.fits)(Header::read(lines.clone(), reader.letters, format.options).body)
+            }
+            Reader::WholeFile(_) => false,
+        };
+        let fitting: Vec<_> = self.formats.iter().copied().filter(fits).collect();
+        let [first, second, ..] = fitting[..] else {
+            return Some(self.read_as(fitting.first()?, lines));
+        };
+        let readable = |format: &&'static PuzzleFormat| {
+            self.read_as(format, lines).is_ok_and(|section| try_body(&section, lines).is_ok())
+        };
+        if let [only] = fitting.iter().copied().filter(readable).collect::<Vec<_>>()[..] {
+            return Some(self.read_as(only, lines));
+        }
+        let reading = |format: &'static PuzzleFormat| match self
+            .read_as(format, lines)
+            .and_then(|section| try_body(&section, lines))
+        {
+            Ok(()) => format.name.to_owned(),
+            Err(fault) => {
+                format!("{} (but at line {}, {})", format.name, fault.line(), fault.cause())
+            }
+        };
+        let cause = format!("this could be {} or {}", reading(first), reading(second));
+        let fault = lines.peek()?.fault_at_start(cause);
+        Some(Err(fault.help("say which with --puzzle or a `puzzle:` line")))
+    }
+}
+
+/// Reads the first level of a section only to see whether it can be read.
+fn try_body(section: &Section, lines: &Lines) -> Result<(), Fault> {
+    let mut body = lines.at(section.body);
+    if section.reader.skip_case.is_some() {
+        Cases::begin(&mut body)?;
+    }
+    let case = lines.at(first_case(section.reader, &mut body));
+    // A level too big for this little memory has passed the checks of its size already.
+    match (section.reader.read)(case, &section.settings, &Budget::new().memory(8 << 20)) {
+        Err(ReadError::Bad(fault)) => Err(fault),
+        Ok(_) | Err(ReadError::Stopped(_)) => Ok(()),
+    }
+}

@@ -1,0 +1,17 @@
+//! From the bytes of a file to levels, or to the faults in them.
+//!
+//! [`text`] undoes every accepted way of saving a file, and [`mod@file`] finds the levels and their
+//! headers. A puzzle's [`PuzzleFormat`] then has only a clean board to read.
+
+pub mod file;
+pub mod text;
+
+mod fault;
+mod level;
+mod puzzle_format;
+mod settings;
+
+pub use fault::{Fault, ReadError};
+pub use level::Level;
+pub use puzzle_format::{PuzzleFormat, Reader, Sectioned, WholeFile, WholeFileLevel};
+pub use settings::{RuleOption, Settings, Values};

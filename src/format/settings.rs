@@ -1,0 +1,137 @@
+//! A puzzle's options, and the values that one level gives them.
+
+use std::fmt;
+
+use super::Fault;
+use super::text::quote;
+use crate::model::Cell;
+
+/// One option of a puzzle, set by a header line or by `--rule`.
+pub struct RuleOption {
+    pub name: &'static str,
+    /// Empty if there is none, or if it comes from the level's body.
+    pub default: &'static str,
+    pub values: Values,
+    pub about: &'static str,
+}
+
+pub enum Values {
+    OneOf(&'static [&'static str]),
+    Between(u64, u64),
+    NumberOr(&'static str),
+    /// `row,column`, from 1.
+    Cell,
+    /// Like `Cell`, but the key may repeat.
+    Cells,
+}
+
+impl Values {
+    pub fn allow(&self, value: &str) -> bool {
+        match *self {
+            Values::OneOf(words) => words.contains(&value),
+            Values::Between(least, most) => {
+                value.parse().is_ok_and(|n| (least..=most).contains(&n))
+            }
+            Values::NumberOr(word) => value == word || value.parse::<u64>().is_ok(),
+            Values::Cell | Values::Cells => parse_cell(value).is_some(),
+        }
+    }
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Values::OneOf(words) => f.write_str(&words.join(" or ")),
+            Values::Between(least, most) => write!(f, "{least} to {most}"),
+            Values::NumberOr(word) => write!(f, "a number or {word}"),
+            Values::Cell | Values::Cells => f.write_str("row,column from 1"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    name: &'static str,
+    value: String,
+    /// Where the header gave the value, unless it came from elsewhere.
+    pub place: Option<Fault>,
+}
+
+impl Setting {
+    pub fn cell(&self) -> Option<Cell> {
+        parse_cell(&self.value)
+    }
+}
+
+/// Every value here has been checked against its option.
+#[derive(Clone)]
+pub struct Settings {
+    options: &'static [RuleOption],
+    given: Vec<Setting>,
+}
+
+impl Settings {
+    pub fn new(options: &'static [RuleOption]) -> Self {
+        Self { options, given: Vec::new() }
+    }
+
+    /// Adds a value from a header, where a key may not repeat unless its option says so.
+    pub fn add(&mut self, name: &str, value: &str, place: Option<Fault>) -> Result<(), String> {
+        let option = self.option(name)?;
+        let value = value.trim().to_lowercase();
+        if !option.values.allow(&value) {
+            return Err(format!("`{}` is {}, not {}", option.name, option.values, quote(&value)));
+        }
+        if self.all(option.name).next().is_some() && !matches!(option.values, Values::Cells) {
+            return Err(format!("`{}` is given twice", option.name));
+        }
+        self.given.push(Setting { name: option.name, value, place });
+        Ok(())
+    }
+
+    /// Lets `rules` replace whatever was given for their keys.
+    pub fn override_with(&mut self, rules: &[(String, String)]) -> Result<(), String> {
+        let overruled = |name: &str| rules.iter().any(|rule| rule.0.eq_ignore_ascii_case(name));
+        self.given.retain(|setting| !overruled(setting.name));
+        rules.iter().try_for_each(|(name, value)| self.add(name, value, None))
+    }
+
+    /// The value of one of the puzzle's options.
+    pub fn get(&self, name: &str) -> &str {
+        let default = || self.option(name).expect("a puzzle asks for its own options").default;
+        self.all(name).next().map_or_else(default, |setting| &setting.value)
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &Setting> {
+        self.given.iter().filter(move |setting| setting.name == name)
+    }
+
+    /// Header lines for the rules that differ from their defaults. Cells belong to the board.
+    pub fn header(&self) -> String {
+        let rules =
+            self.options.iter().filter(|o| !matches!(o.values, Values::Cell | Values::Cells));
+        let changed = rules.filter(|option| self.get(option.name) != option.default);
+        changed.map(|option| format!("{}: {}\n", option.name, self.get(option.name))).collect()
+    }
+
+    pub fn option(&self, name: &str) -> Result<&'static RuleOption, String> {
+        let known = self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        known.ok_or_else(|| match nearest(name, self.options.iter().map(|option| option.name)) {
+            Some(near) => format!("there is no option {}; the nearest is `{near}`", quote(name)),
+            None => format!("there is no option {}: this puzzle has none", quote(name)),
+        })
+    }
+}
+
+/// The one of `known` that is spelled most like `word`.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
+    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&word, known);
+    known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
+}
+
+fn parse_cell(value: &str) -> Option<Cell> {
+    let from_one = |number: &str| number.trim().parse::<u32>().ok()?.checked_sub(1);
+    let (row, col) = value.split_once([',', ';', '\t']).or_else(|| value.split_once(' '))?;
+    Some(Cell::new(from_one(row)?, from_one(col)?))
+}

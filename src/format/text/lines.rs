@@ -1,0 +1,202 @@
+//! From text to the lines that matter.
+
+use std::fmt::Display;
+
+use super::clean;
+use crate::format::Fault;
+use crate::model::Size;
+use crate::search::{Budget, Stop};
+
+/// A line without its indent and without the empty cells that a spreadsheet adds to its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub number: usize,
+    raw: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(raw: &'a str, number: usize) -> Self {
+        let text = raw.trim_start_matches([' ', '\t']).trim_end_matches([' ', '\t', ',', ';']);
+        Self { text, number, raw }
+    }
+
+    pub fn indent(&self) -> &'a str {
+        &self.raw[..self.offset(self.text)]
+    }
+
+    /// The key and the value, if the line is one word and a colon.
+    pub fn header(&self) -> Option<(&'a str, &'a str)> {
+        let in_word = |letter: char| letter.is_alphanumeric() || letter == '-' || letter == '_';
+        let (key, rest) = self.text.split_at(self.text.find(|letter| !in_word(letter))?);
+        let value = rest.trim_start().strip_prefix(':')?;
+        key.starts_with(char::is_alphabetic).then(|| (key, value.trim_start()))
+    }
+
+    pub fn starts_with_number(&self) -> bool {
+        self.text.trim_start_matches(['-', '+']).starts_with(|letter: char| letter.is_ascii_digit())
+    }
+
+    /// A fault at `part`, which is a slice of this line.
+    #[cold]
+    pub fn fault(&self, part: &str, cause: impl Display) -> Fault {
+        let column = self.raw[..self.offset(part)].chars().count() + 1;
+        Fault::new(self.raw, self.number, column, cause)
+    }
+
+    /// A fault in the line as a whole.
+    pub fn fault_at_start(&self, cause: impl Display) -> Fault {
+        self.fault(self.text, cause)
+    }
+
+    /// A fault in what the line lacks.
+    pub fn fault_at_end(&self, cause: impl Display) -> Fault {
+        self.fault(&self.text[self.text.len()..], cause)
+    }
+
+    /// What follows `part`, which is a slice of this line.
+    pub fn after(&self, part: &str) -> &'a str {
+        &self.raw[self.offset(part) + part.len()..]
+    }
+
+    fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.raw.as_ptr().addr()
+    }
+
+    fn matters(&self) -> bool {
+        !(self.text.is_empty() || self.text.starts_with(';') || self.is_fence())
+    }
+
+    fn is_fence(&self) -> bool {
+        self.text.starts_with("```") || self.text.starts_with("~~~")
+    }
+}
+
+/// A stretch of a text that begins at the start of a line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    /// How many lines come before it.
+    pub lines_before: usize,
+}
+
+/// The lines of a span, less blank ones, comments and Markdown fences.
+#[derive(Clone, Debug)]
+pub struct Lines<'a> {
+    text: &'a str,
+    rest: Span,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str, span: Span) -> Self {
+        Self { text: &text[..span.end], rest: span }
+    }
+
+    pub fn of(text: &'a str) -> Self {
+        Self::new(text, Span { start: 0, end: text.len(), lines_before: 0 })
+    }
+
+    /// The lines of another span of the same text, which ends no later than this one.
+    pub fn at(&self, span: Span) -> Self {
+        Self::new(self.text, span)
+    }
+
+    /// What has not been read yet.
+    pub fn span(&self) -> Span {
+        self.rest
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.rest.start..]
+    }
+
+    pub fn peek(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    #[inline]
+    pub fn is_done(&self) -> bool {
+        let next = self.text.as_bytes().get(self.rest.start);
+        !next.is_some_and(u8::is_ascii_digit) && self.peek().is_none()
+    }
+
+    /// The next line, whatever it holds.
+    pub fn next_raw(&mut self) -> Option<Line<'a>> {
+        let rest = Some(self.rest()).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let line_break = if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        self.advance(rest.len().min(length + line_break));
+        Some(Line::new(&rest[..length], self.rest.lines_before))
+    }
+
+    /// Takes the next line if it is exactly `numbers.len()` numbers as a program writes them. This
+    /// is only a short cut: if it declines, read the line the usual way.
+    #[inline(always)]
+    pub fn take_clean(&mut self, numbers: &mut [u64]) -> bool {
+        let next = clean::line(self.text.as_bytes(), self.rest.start, numbers);
+        next.map(|next| self.advance(next - self.rest.start)).is_some()
+    }
+
+    /// The same for all rows of a board whose numbers are at most `most`.
+    #[inline(always)]
+    pub fn take_clean_rows(
+        &mut self,
+        numbers: &mut [u64],
+        size: Size,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let table = clean::Table { text: self.text.as_bytes(), width: size.cols as usize, most };
+        let Some(next) = table.read(self.rest.start, numbers, budget)? else { return Ok(false) };
+        self.rest.start = next;
+        self.rest.lines_before += size.rows as usize;
+        Ok(true)
+    }
+
+    /// The next line, which has to be there.
+    pub fn expect(&mut self, wanted: impl Display) -> Result<Line<'a>, Fault> {
+        let before = self.clone();
+        self.next().ok_or_else(|| before.fault_at_end(format!("the level ends before {wanted}")))
+    }
+
+    /// A fault just past the last line that was read.
+    #[cold]
+    pub fn fault_at_end(&self, cause: impl Display) -> Fault {
+        let read = &self.text[..self.rest.start];
+        let read = read.strip_suffix('\n').unwrap_or(read);
+        let read = read.strip_suffix('\r').unwrap_or(read);
+        let last = read.rsplit(['\n', '\r']).next().unwrap_or(read);
+        Line::new(last, self.rest.lines_before.max(1)).fault_at_end(cause)
+    }
+
+    /// The first line that a Markdown fence parts from those before it.
+    pub fn first_past_a_fence(mut self) -> Option<Line<'a>> {
+        memchr::memchr2(b'`', b'~', self.rest().as_bytes())?;
+        self.next();
+        std::iter::from_fn(|| self.next_raw()).find(Line::is_fence)?;
+        self.next()
+    }
+
+    /// Fails if any line is left.
+    pub fn finish(mut self, last: impl Display) -> Result<(), Fault> {
+        self.next().map_or(Ok(()), |extra| {
+            let fault = extra.fault_at_start(format!("the level should have ended with {last}"));
+            Err(fault.help("if this is another level, put a line `===` before it"))
+        })
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, bytes: usize) {
+        self.rest.start += bytes;
+        self.rest.lines_before += 1;
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        std::iter::from_fn(|| self.next_raw()).find(Line::matters)
+    }
+}

@@ -1,0 +1,99 @@
+//! A breadth-first search for rating drafts.
+//!
+//! The solver is built for one large search. This is built for a million small ones: it keeps its
+//! memory from one to the next, and shows every move that it makes, so that one search can rate
+//! every goal that a level might be given.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{Arrival, Spec, VisitedStates};
+use crate::search::{Budget, Rules, Step, Stop};
+
+const WORK_A_POLL: u64 = 1 << 13;
+
+/// How far a survey went.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coverage {
+    /// Every string of up to this many moves is accounted for.
+    pub depth: u32,
+    /// Whether longer ones lead nowhere new.
+    pub exhausted: bool,
+}
+
+/// What one thread rates drafts with.
+pub struct Evaluator<'a> {
+    pub spec: &'a Spec,
+    /// A survey ends with the layer in which it passes this many states.
+    pub limit: usize,
+    /// The states expanded so far: a clock that reads the same on every machine.
+    work: u64,
+    next_poll: u64,
+    states: VisitedStates,
+    key: Vec<u64>,
+    budget: &'a Budget,
+    dismissed: &'a AtomicBool,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Once `dismissed` is set, every survey fails as if interrupted.
+    pub fn new(
+        spec: &'a Spec,
+        limit: usize,
+        budget: &'a Budget,
+        dismissed: &'a AtomicBool,
+    ) -> Result<Self, Stop> {
+        let limit = budget.max_states().min(limit as u64) as usize;
+        let states = VisitedStates::new(budget)?;
+        Ok(Self { spec, limit, work: 0, next_poll: 0, states, key: Vec::new(), budget, dismissed })
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.work += work as u64;
+        if self.work < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = self.work + WORK_A_POLL;
+        if self.dismissed.load(Relaxed) { Err(Stop::Interrupt) } else { self.budget.poll() }
+    }
+
+    /// Searches from `state`, which it uses up, to `max_depth` or the first win. `see` is shown
+    /// what comes of each move from each state, shortest first.
+    #[inline]
+    pub fn explore<R: Rules>(
+        &mut self,
+        rules: &R,
+        state: &mut R::State,
+        max_depth: u64,
+        mut see: impl FnMut(&Step<R::Reason>, &R::State, Arrival) -> Result<(), Stop>,
+    ) -> Result<Coverage, Stop> {
+        self.key.resize(rules.key_words(), 0);
+        rules.pack(state, &mut self.key);
+        self.states.clear(self.key.len());
+        self.states.add(&self.key, Arrival { length: 0, ways: 1 })?;
+        let (mut layer, mut depth, mut won) = (0..1, 0, false);
+        while !layer.is_empty() && !won && u64::from(depth) < max_depth && layer.end <= self.limit {
+            depth += 1;
+            for parent in layer.clone() {
+                self.spend(1)?;
+                for &mv in rules.moves() {
+                    let (key, Arrival { ways, .. }) = self.states.get(parent);
+                    rules.unpack(key, state);
+                    let (step, arrival) = (rules.step(state, mv), Arrival { length: depth, ways });
+                    see(&step, state, arrival)?;
+                    won |= matches!(step, Step::Won);
+                    if matches!(step, Step::On) {
+                        rules.pack(state, &mut self.key);
+                        self.states.add(&self.key, arrival)?;
+                    }
+                }
+            }
+            layer = layer.end..self.states.len();
+        }
+        Ok(Coverage { depth, exhausted: layer.is_empty() })
+    }
+}

@@ -1,0 +1,47 @@
+//! Replaying someone's moves, and finding where they went wrong.
+
+use super::{Move, Position};
+use crate::search::Step;
+
+/// What came of a list of moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Check {
+    /// How the replay ended.
+    pub ending: Ending,
+    /// The last move examined, from 1, or 0 if none was.
+    pub last_move: usize,
+    /// The ending in words, such as the rule that was broken.
+    pub reason: String,
+}
+
+/// How a replay ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The last move wins.
+    Won,
+    /// A move loses.
+    Lost,
+    /// A move can't be made, or comes after the end.
+    Illegal,
+    /// The moves run out while play goes on.
+    Unfinished,
+}
+
+impl Check {
+    pub(crate) fn of(position: &mut dyn Position, moves: &[Move]) -> Self {
+        let (mut step, mut last_move) = (position.status().clone(), 0);
+        while last_move < moves.len() && matches!(step, Step::On | Step::Won) {
+            step = position.step(moves[last_move]);
+            last_move += 1;
+        }
+        let (ending, reason) = match step {
+            Step::Won => (Ending::Won, "the level is won".into()),
+            Step::On => (Ending::Unfinished, "the moves end before the level is won".into()),
+            Step::Lost(reason) => (Ending::Lost, reason),
+            Step::Illegal(reason) => (Ending::Illegal, reason),
+        };
+        Self { ending, last_move, reason }
+    }
+}

@@ -1,0 +1,24 @@
+//! What every puzzle shares: moves, boards, scenes and verdicts.
+//!
+//! A puzzle implements [`Puzzle`]. The layers after this one use it through [`AnyPuzzle`] and
+//! [`Position`], so they never need to know which puzzle they have.
+
+pub mod scene;
+
+mod any_puzzle;
+mod check;
+mod grid;
+mod moves;
+mod position;
+mod puzzle;
+mod verdict;
+mod words;
+
+pub use any_puzzle::AnyPuzzle;
+pub use check::{Check, Ending};
+pub use grid::{Axis, Cell, CellSet, Size, ones};
+pub use moves::{BadMove, Move};
+pub use position::Position;
+pub use puzzle::{Engine, Puzzle};
+pub use verdict::{Route, Solution, Verdict, Why};
+pub use words::{grouped, plural, printable};

@@ -1,0 +1,52 @@
+//! What a puzzle adds to its plain rules.
+
+use std::fmt::Display;
+
+use super::scene::Draw;
+use super::{Move, Verdict, Why};
+use crate::search::{Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The puzzle's own engine where it has one, and else the general search.
+    #[default]
+    Fast,
+    /// The general search over the plain rules.
+    Plain,
+}
+
+/// One level of a puzzle. Its `step` is given only moves from `moves`, leaves the state as it was
+/// for an illegal one, and shows the moment of a loss.
+///
+/// A fast engine answers `None` to leave a question to the general search. It is never trusted:
+/// each solution is replayed through `step` before anyone sees it.
+pub trait Puzzle:
+    Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Send + Sized + 'static
+{
+    /// The level's body, as its reader takes it.
+    fn text(&self) -> String;
+
+    /// Why `search`, which ran to its end or to the horizon, found no solution.
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
+        Ok(Why::exhausted(search.state_count()))
+    }
+
+    /// Solves from a position in which play goes on, within the budget's limit on moves.
+    fn solve_fast(&self, _from: &Self::State, _budget: &Budget) -> Option<Verdict> {
+        None
+    }
+
+    /// For an engine that can tell whether there is a solution sooner than it can give one.
+    fn can_win_fast(&self, from: &Self::State, budget: &Budget) -> Option<Result<bool, Stopped>> {
+        self.solve_fast(from, budget).map(|verdict| verdict.is_solvable())
+    }
+
+    /// Counts the states of a level that isn't over at its start.
+    fn count_states_fast(&self, _budget: &Budget) -> Option<Result<StateCount, Stopped>> {
+        None
+    }
+
+    fn analyze_fast(&self, _budget: &Budget) -> Option<Result<Analysis<Move>, Stopped>> {
+        None
+    }
+}

@@ -1,0 +1,126 @@
+//! How a puzzle describes a position, so that renderers need know no puzzle.
+//!
+//! A scene is asked about one cell at a time, so it costs nothing to make, and a renderer pays only
+//! for the cells that it shows.
+
+mod colour;
+mod sprite;
+pub mod stock;
+
+pub use colour::Colour;
+pub use sprite::{Art, PIXELS, Pixels, Shape, Sprite};
+
+use super::{Cell, Move, Size};
+use crate::search::Rules;
+
+pub trait Draw: Rules {
+    fn scene<'a>(&'a self, state: &'a Self::State) -> Scene<'a>;
+
+    /// Shows what lies between `state` and the position after `mv`, such as a pursuer's steps.
+    fn substeps(&self, _state: &Self::State, _mv: Move, _show: &mut dyn FnMut(Scene<'_>)) {}
+}
+
+/// A position. Its sprites are told apart by address, so they are statics or live in the puzzle.
+pub struct Scene<'a> {
+    pub size: Size,
+    /// The same pieces in every scene of a level. The first is the player.
+    pub pieces: Vec<Piece<'a>>,
+    /// A few words on what the board doesn't show, such as the player's strength.
+    pub status: String,
+    /// Scenes of a level that have the same revision differ only in their pieces and status.
+    pub revision: Option<u64>,
+    tiles: Tiles<'a>,
+    borders: Option<Borders<'a>>,
+}
+
+type Tiles<'a> = Box<dyn Fn(Cell, &mut Tile<'a>) + 'a>;
+type Borders<'a> = Box<dyn Fn(Cell, Move) -> Border + 'a>;
+
+/// What lies on a cell, apart from pieces.
+#[derive(Default, PartialEq)]
+pub struct Tile<'a> {
+    /// From the ground up.
+    pub sprites: Vec<&'a Sprite>,
+    pub number: Option<u64>,
+}
+
+/// Something that moves from cell to cell, and leaves a trail.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    pub sprite: &'a Sprite,
+    /// `None` once it is gone.
+    pub cell: Option<Cell>,
+}
+
+/// What stands between two cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Border {
+    Nothing,
+    Wall,
+    ClosedGate,
+    OpenGate,
+}
+
+impl<'a> Scene<'a> {
+    /// `tiles` fills in an empty tile for any cell of the board.
+    pub fn new(size: Size, tiles: impl Fn(Cell, &mut Tile<'a>) + 'a) -> Self {
+        let (pieces, status, revision, borders) = Default::default();
+        Self { size, pieces, status, revision, tiles: Box::new(tiles), borders }
+    }
+
+    pub fn with_piece(mut self, sprite: &'a Sprite, cell: impl Into<Option<Cell>>) -> Self {
+        self.pieces.push(Piece { sprite, cell: cell.into() });
+        self
+    }
+
+    /// `borders` tells what a step from a cell would cross.
+    pub fn with_borders(self, borders: impl Fn(Cell, Move) -> Border + 'a) -> Self {
+        Self { borders: Some(Box::new(borders)), ..self }
+    }
+
+    pub fn with_status(self, status: String) -> Self {
+        Self { status, ..self }
+    }
+
+    pub fn with_revision(self, revision: u64) -> Self {
+        Self { revision: Some(revision), ..self }
+    }
+
+    /// Replaces `tile` with the one at `cell`, in the same memory.
+    pub fn read(&self, cell: Cell, tile: &mut Tile<'a>) {
+        tile.sprites.clear();
+        tile.number = None;
+        (self.tiles)(cell, tile);
+    }
+
+    /// The sprites of the pieces and of some cells, each once.
+    pub fn sprites(&self, cells: impl Iterator<Item = Cell>) -> Vec<&'a Sprite> {
+        let (mut seen, mut tile) = (Vec::new(), Tile::default());
+        let mut note = |sprite| {
+            if !seen.contains(&sprite) {
+                seen.push(sprite);
+            }
+        };
+        self.pieces
+            .iter()
+            .filter(|piece| piece.cell.is_some())
+            .for_each(|piece| note(piece.sprite));
+        for cell in cells {
+            self.read(cell, &mut tile);
+            tile.sprites.iter().copied().for_each(&mut note);
+        }
+        seen
+    }
+
+    pub fn has_borders(&self) -> bool {
+        self.borders.is_some()
+    }
+
+    pub fn border(&self, cell: Cell, step: Move) -> Border {
+        self.borders.as_ref().map_or(Border::Nothing, |borders| borders(cell, step))
+    }
+
+    pub fn player(&self) -> Option<Cell> {
+        self.pieces.first()?.cell
+    }
+}
