@@ -20,6 +20,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
+mod platform;
+
 pub mod search;
 
 mod model;

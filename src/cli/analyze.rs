@@ -10,7 +10,7 @@ use super::run::output::{BAD, DIM, GOOD};
 use super::run::{Exit, Runner, input};
 use crate::api::Error;
 use crate::model::{Move, grouped, plural};
-use crate::search::{Analysis, Opening, StateCount};
+use crate::search::{Analysis, FirstMove, StateCount};
 
 const HISTOGRAM_ROWS: usize = 20;
 const HISTOGRAM_WIDTH: u64 = 40;
@@ -112,7 +112,7 @@ impl Answer for Analyzed {
     }
 
     fn describe(&self) -> String {
-        let Analysis { states, dead_states, length, shortest_count, depths, openings } = &self.0;
+        let Analysis { states, dead_states, length, shortest_count, depths, first_moves } = &self.0;
         let mut lines = vec![styled_verdict(length.is_some())];
         let mut row = |name: &str, value: String| lines.push(format!("  {name:<12} {value}"));
         if let Some(length) = length {
@@ -125,10 +125,10 @@ impl Answer for Analyzed {
                 "dead states",
                 format!("{} ({}%)", grouped(dead_states), 100 * dead_states / states),
             );
-            for (nth, &(mv, opening)) in openings.iter().enumerate() {
+            for (nth, &(mv, first_move)) in first_moves.iter().enumerate() {
                 row(
                     if nth == 0 { "first moves" } else { "" },
-                    format!("{mv}  {}", outlook(opening)),
+                    format!("{mv}  {}", outlook(first_move)),
                 );
             }
             lines.extend(histogram(depths));
@@ -137,12 +137,12 @@ impl Answer for Analyzed {
     }
 }
 
-fn outlook(opening: Opening) -> String {
-    match opening {
-        Opening::WinsIn(moves) => format!("{GOOD}winnable{GOOD:#}, in {}", plural(moves, "move")),
-        Opening::Dead => "leaves no way to win".into(),
-        Opening::Loses => "loses at once".into(),
-        Opening::Illegal => format!("{DIM}illegal{DIM:#}"),
+fn outlook(first_move: FirstMove) -> String {
+    match first_move {
+        FirstMove::WinsIn(moves) => format!("{GOOD}winnable{GOOD:#}, in {}", plural(moves, "move")),
+        FirstMove::Dead => "leaves no way to win".into(),
+        FirstMove::Loses => "loses at once".into(),
+        FirstMove::Illegal => format!("{DIM}illegal{DIM:#}"),
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::anneal::Annealer;
 use super::{Dice, Evaluator, GeneratedLevel, LevelGenerator, Pattern, Shortfall};
 use crate::model::Size;
+use crate::platform::Instant;
 use crate::search::{Budget, Stop, for_each_parallel};
 
 /// The share of the time that is left for verifying and printing.
@@ -43,7 +44,7 @@ pub fn fill(
     records.sort_by_key(|record: &Record| Reverse(record.length));
     let mut seen = HashSet::new();
     records.retain(|record| seen.insert(record.pattern.fingerprint()));
-    let budget = budget.clone().time(Duration::MAX).interrupt(Arc::default());
+    let budget = budget.uninterruptible();
     let mut left = spec.count;
     for record in records {
         if left > 0

@@ -1,13 +1,14 @@
 //! The limits of a search.
 
-use std::num::NonZero;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
-use super::Stop;
-use super::memory::{Pool, Reservation};
+use super::pool::{MemoryPool, Reservation};
+use super::progress::Observer;
+use super::{Progress, Stop};
+use crate::platform::{self, Instant};
 
 /// How much a search may spend. A new budget has no limits and uses every core.
 ///
@@ -26,17 +27,10 @@ pub struct Budget {
     max_moves: Option<u64>,
     threads: Option<usize>,
     interrupt: Option<Arc<AtomicBool>>,
-    progress: Option<Arc<Progress>>,
-    pool: Arc<Pool>,
+    observer: Option<Arc<Observer>>,
+    pool: Arc<MemoryPool>,
     /// How many searches share the threads at the moment.
     running: Arc<AtomicUsize>,
-}
-
-/// How far a search has come, for another thread to read.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    pub depth: AtomicU64,
-    pub states: AtomicU64,
 }
 
 impl Budget {
@@ -55,7 +49,7 @@ impl Budget {
     /// Stops the search before its tables pass this many bytes.
     #[must_use]
     pub fn memory(mut self, bytes: usize) -> Self {
-        self.pool = Arc::new(Pool::new(bytes));
+        self.pool = Arc::new(MemoryPool::new(bytes));
         self
     }
 
@@ -77,7 +71,7 @@ impl Budget {
     /// Uses at most this many threads. The solution doesn't depend on it.
     #[must_use]
     pub fn threads(mut self, count: usize) -> Self {
-        self.threads = Some(count.max(1));
+        self.threads = Some(count.clamp(1, platform::MAX_THREADS));
         self
     }
 
@@ -88,9 +82,40 @@ impl Budget {
         self
     }
 
-    pub(crate) fn watched_by(mut self, progress: Arc<Progress>) -> Self {
-        self.progress = Some(progress);
+    /// Shows `callback` how the work is going: when it begins, and then about 20 times a second.
+    /// Returning [`ControlFlow::Break`] cancels it, with [`Stop::Interrupt`].
+    ///
+    /// The callback runs on one of the searching threads, so it needs no thread of its own. Clones of
+    /// the budget share it, and once it has cancelled, they all stay cancelled.
+    ///
+    /// ```
+    /// use outwit::search::{Budget, Outcome, Stop, solve_simple};
+    /// use std::ops::ControlFlow;
+    ///
+    /// let budget = Budget::new().progress(|progress| match progress.states {
+    ///     ..1000 => ControlFlow::Continue(()),
+    ///     _ => ControlFlow::Break(()),
+    /// });
+    /// let endless = solve_simple(0_u64, &[1], |n, by| Some(n + by), |_| false, &budget);
+    /// assert!(matches!(endless, Outcome::Unknown(stopped) if stopped.by == Stop::Interrupt));
+    /// ```
+    #[must_use]
+    pub fn progress(
+        mut self,
+        callback: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'static,
+    ) -> Self {
+        self.observer = Some(Arc::new(Observer::new(Box::new(callback))));
         self
+    }
+
+    /// This budget without a time limit, that nothing can interrupt: for saving work that is already done.
+    pub(crate) fn uninterruptible(&self) -> Self {
+        Self { deadline: None, interrupt: None, observer: None, ..self.clone() }
+    }
+
+    /// This budget, with a time limit of `default` if it has none.
+    pub(crate) fn or_time(&self, default: Duration) -> Self {
+        if self.deadline.is_some() { self.clone() } else { self.clone().time(default) }
     }
 
     /// This budget with a limit on states that is no higher than `limit`.
@@ -113,9 +138,7 @@ impl Budget {
 
     /// The threads that one search may use now: its share, if others are running beside it.
     pub(crate) fn available_threads(&self) -> usize {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let all = self.threads.unwrap_or_else(|| *CORES.get_or_init(cores));
+        let all = self.threads.unwrap_or_else(platform::core_count);
         (all / self.running.load(Relaxed).max(1)).max(1)
     }
 
@@ -130,7 +153,9 @@ impl Budget {
     /// Fails once the time is up or the run is interrupted. Call it every few milliseconds.
     #[inline]
     pub fn poll(&self) -> Result<(), Stop> {
-        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed))
+            || self.observer.as_ref().is_some_and(|observer| observer.poll(&self.pool))
+        {
             Err(Stop::Interrupt)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
@@ -139,7 +164,7 @@ impl Budget {
         }
     }
 
-    /// Polls on one in many rounds of a loop whose rounds take nanoseconds.
+    /// Polls once in every few thousand rounds, for a loop whose rounds take nanoseconds.
     #[inline]
     pub(crate) fn poll_periodically(&self, round: usize) -> Result<(), Stop> {
         if round.is_multiple_of(1 << 12) { self.poll() } else { Ok(()) }
@@ -151,20 +176,28 @@ impl Budget {
         if states > self.max_states() { Err(Stop::States) } else { Ok(()) }
     }
 
+    /// Records the figures that the progress callback is shown next.
     #[inline]
     pub(crate) fn report(&self, depth: u64, states: u64) {
-        if let Some(progress) = &self.progress {
-            progress.depth.store(depth, Relaxed);
-            progress.states.store(states, Relaxed);
+        if let Some(observer) = &self.observer {
+            observer.depth.store(depth, Relaxed);
+            observer.states.store(states, Relaxed);
         }
     }
 
-    /// Sets memory aside until the lease is dropped.
+    /// Likewise, for the length of a level that has been generated.
+    pub(crate) fn report_length(&self, length: u64) {
+        if let Some(observer) = &self.observer {
+            observer.longest.fetch_max(length, Relaxed);
+        }
+    }
+
+    /// Sets memory aside until the reservation is dropped.
     pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Stop> {
         Reservation::new(&self.pool, bytes)
     }
 
-    pub(crate) fn memory_used(&self) -> usize {
-        self.pool.used()
+    pub(super) fn pool(&self) -> &Arc<MemoryPool> {
+        &self.pool
     }
 }

@@ -46,20 +46,15 @@
 //! ```
 
 mod analysis;
-mod arena;
-mod batch;
 mod bfs;
 mod budget;
-mod map;
 mod memory;
 mod outcome;
-mod parallel;
+mod pool;
+mod progress;
 mod rules;
 mod simple;
-mod states;
-mod table;
-mod threads;
-mod tree;
+mod store;
 
 #[cfg(test)]
 mod tests;
@@ -67,15 +62,16 @@ mod tests;
 pub use bfs::solve;
 pub use budget::Budget;
 pub use outcome::{Outcome, Stop, Stopped};
+pub use progress::Progress;
 pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
-pub(crate) use analysis::{Analysis, Opening, StateCount, analyze, count_states};
+pub(crate) use crate::platform::for_each_parallel;
+pub(crate) use analysis::{Analysis, FirstMove, StateCount, analyze, count_states};
 pub(crate) use bfs::BreadthFirst;
-pub(crate) use budget::Progress;
-pub(crate) use map::StateMap;
-pub(crate) use memory::{BudgetSlice, BudgetVec, Reservation};
-pub(crate) use threads::for_each_parallel;
+pub(crate) use memory::{BudgetSlice, BudgetVec};
+pub(crate) use pool::Reservation;
+pub(crate) use store::StateMap;
 
 /// Property tests try the same `cases` on every run, and write no files.
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub enum Stop {
     Memory,
     /// More states would have been stored than were allowed.
     States,
-    /// The interrupt flag was raised.
+    /// The interrupt flag was raised, or the progress callback cancelled.
     Interrupt,
 }
 
@@ -51,6 +51,16 @@ impl Stop {
         }
     }
 }
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.by.fmt(f)
+    }
+}
+
+impl std::error::Error for Stopped {}
+
+impl std::error::Error for Stop {}
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::*;
 
 /// Nodes `0..nodes`, from each of which three moves lead anywhere.
-struct Scramble {
+struct RandomGraph {
     seed: u64,
     nodes: u64,
     /// One node in this many wins, and one in seven loses.
@@ -16,7 +16,7 @@ struct Scramble {
     words: usize,
 }
 
-impl Scramble {
+impl RandomGraph {
     fn new(seed: u64, nodes: u64, rarity: u64) -> Self {
         Self { seed, nodes, rarity, words: 1 + seed as usize % 3 }
     }
@@ -42,7 +42,7 @@ impl Scramble {
     }
 }
 
-impl Rules for Scramble {
+impl Rules for RandomGraph {
     type State = u64;
     type Move = u64;
     type Reason = ();
@@ -56,7 +56,7 @@ impl Rules for Scramble {
     }
 
     fn step(&self, node: &mut u64, mv: u64) -> Step<()> {
-        *node = (table::hash([self.seed, *node, mv]) >> 8) % self.nodes;
+        *node = (store::hash([self.seed, *node, mv]) >> 8) % self.nodes;
         match *node {
             node if node % self.rarity == self.rarity - 1 => Step::Won,
             node if node % 7 == 6 => Step::Lost(()),
@@ -82,7 +82,7 @@ impl Rules for Scramble {
 fn any_thread_count_gives_the_textbook_answer() {
     for seed in 0..24 {
         let nodes = [30, 2_000, 90_000][seed as usize / 8];
-        let rules = Scramble::new(seed, nodes, nodes * (2 + seed % 4) / 4);
+        let rules = RandomGraph::new(seed, nodes, nodes * (2 + seed % 4) / 4);
         let (solution, states) = rules.textbook();
         for threads in [1, 2, 5] {
             let budget = Budget::new().threads(threads);
@@ -90,26 +90,26 @@ fn any_thread_count_gives_the_textbook_answer() {
             assert_eq!(solve(&rules, &budget), expected, "seed {seed}, {threads} threads");
             let solvable = solution.is_some();
             assert_eq!(count_states(&rules, &budget), Ok(StateCount { states, solvable }));
-            assert_eq!(budget.memory_used(), 0);
+            assert_eq!(budget.pool().used(), 0);
         }
     }
 }
 
 #[test]
 fn analysis_and_the_limit_on_states_ignore_the_thread_count() {
-    let rules = Scramble::new(1, 700_000, 600_000);
+    let rules = RandomGraph::new(1, 700_000, 600_000);
     let figures = |threads| {
         let budget = Budget::new().threads(threads);
         let analysis = analyze(&rules, &budget).unwrap();
         let limited = [1, 999, 200_000].map(|limit| solve(&rules, &budget.clone().states(limit)));
-        (analysis.depths, analysis.length, analysis.shortest_count, analysis.openings, limited)
+        (analysis.depths, analysis.length, analysis.shortest_count, analysis.first_moves, limited)
     };
     assert_eq!(figures(1), figures(3));
 }
 
 #[test]
 fn every_limit_gives_unknown_with_a_true_bound() {
-    let rules = Scramble::new(3, 400_000, 399_999);
+    let rules = RandomGraph::new(3, 400_000, 399_999);
     let Outcome::Solved(moves) = solve(&rules, &Budget::new()) else { panic!("solvable") };
     let limits = [
         (Stop::Time, Budget::new().time(Duration::ZERO)),

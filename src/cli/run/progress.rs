@@ -1,85 +1,79 @@
 //! A line on the terminal that shows how a long search is doing.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, Weak};
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 
 use crate::search::{Budget, Progress};
 
 /// A search that ends sooner than this shows nothing.
-const PATIENCE: Duration = Duration::from_millis(400);
-const TICK: Duration = Duration::from_millis(100);
+const DELAY: Duration = Duration::from_millis(400);
 
-/// Follows whichever search has been running longest.
-pub struct Meter {
-    shown: Mutex<Shown>,
-    budget: Budget,
-}
+/// Shows whichever search has been running longest.
+#[derive(Clone, Default)]
+pub struct ProgressLine(Arc<Mutex<State>>);
 
 #[derive(Default)]
-struct Shown {
-    searches: Vec<(Instant, Arc<Progress>)>,
+struct State {
+    /// The numbers of the searches that are running, oldest first.
+    running: Vec<u64>,
+    started: u64,
     bar: Option<ProgressBar>,
 }
 
-impl Meter {
-    /// Gives nothing unless standard error is a terminal.
-    pub fn start(budget: &Budget) -> Option<Arc<Self>> {
-        stderr().is_terminal().then(|| {
-            let meter = Arc::new(Self { shown: Mutex::default(), budget: budget.clone() });
-            let watched = Arc::downgrade(&meter);
-            std::thread::spawn(move || {
-                while Weak::upgrade(&watched).map(|meter| meter.draw()).is_some() {
-                    std::thread::sleep(TICK);
-                }
-            });
-            meter
-        })
+impl ProgressLine {
+    /// `None` unless standard error is a terminal.
+    pub fn new() -> Option<Self> {
+        stderr().is_terminal().then(Self::default)
     }
 
+    /// Runs `search` with a budget that reports to this line.
     pub fn follow<T>(&self, budget: Budget, search: impl FnOnce(&Budget) -> T) -> T {
-        let progress = Arc::new(Progress::default());
-        self.with(|shown| shown.searches.push((Instant::now(), progress.clone())));
-        let result = search(&budget.watched_by(progress.clone()));
-        self.with(|shown| shown.searches.retain(|(_, other)| !Arc::ptr_eq(other, &progress)));
+        let number = self.with(|state| {
+            state.started += 1;
+            state.running.push(state.started);
+            state.started
+        });
+        let line = self.clone();
+        let result = search(&budget.progress(move |progress| {
+            line.with(|state| state.draw(number, progress));
+            ControlFlow::Continue(())
+        }));
+        self.with(|state| state.running.retain(|&other| other != number));
         self.hidden(|| result)
     }
 
     /// Clears the line, and keeps it clear while `print` runs.
     pub fn hidden<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.with(|shown| {
-            shown.bar.take().inspect(|bar| bar.finish_and_clear());
+        self.with(|state| {
+            state.bar.take().inspect(|bar| bar.finish_and_clear());
             print()
         })
     }
 
-    fn draw(&self) {
-        self.with(|Shown { searches, bar }| {
-            let Some((began, progress)) = searches.first() else { return };
-            if began.elapsed() < PATIENCE {
-                return;
-            }
-            let states = progress.states.load(Relaxed);
-            let depth = Some(progress.depth.load(Relaxed)).filter(|&depth| depth > 0);
-            let message = format!(
-                "{}{} states, {} a second, {}",
-                depth.map_or(String::new(), |depth| format!("depth {}, ", HumanCount(depth))),
-                HumanCount(states),
-                HumanCount((states as f64 / began.elapsed().as_secs_f64()) as u64),
-                HumanBytes(self.budget.memory_used() as u64),
-            );
-            let style =
-                ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
-            let bar = bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
-            bar.set_message(message);
-            bar.tick();
-        });
+    fn with<T>(&self, act: impl FnOnce(&mut State) -> T) -> T {
+        act(&mut self.0.lock().expect("drawing doesn't panic"))
     }
+}
 
-    fn with<T>(&self, act: impl FnOnce(&mut Shown) -> T) -> T {
-        act(&mut self.shown.lock().expect("drawing doesn't panic"))
+impl State {
+    fn draw(&mut self, search: u64, &Progress { depth, states, memory, elapsed, .. }: &Progress) {
+        if self.running.first() != Some(&search) || elapsed < DELAY {
+            return;
+        }
+        let message = format!(
+            "{}{} states, {} a second, {}",
+            if depth > 0 { format!("depth {}, ", HumanCount(depth)) } else { String::new() },
+            HumanCount(states),
+            HumanCount((states as f64 / elapsed.as_secs_f64()) as u64),
+            HumanBytes(memory as u64),
+        );
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
+        let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
+        bar.set_message(message);
+        bar.tick();
     }
 }

@@ -8,7 +8,7 @@ use signal_hook::consts::SIGINT;
 
 use super::flags::SearchFlags;
 use super::machine;
-use super::progress::Meter;
+use super::progress::ProgressLine;
 use crate::model::Engine;
 use crate::search::Budget;
 
@@ -22,7 +22,7 @@ pub struct Runner {
     pub time_limit: Option<Duration>,
     interrupted: Arc<AtomicBool>,
     catching_interrupts: Once,
-    meter: Option<Arc<Meter>>,
+    progress: Option<ProgressLine>,
     /// Shared by attempts that run side by side, and held alone by one that needs all the memory.
     floor: RwLock<()>,
     begun: AtomicUsize,
@@ -42,7 +42,7 @@ impl Runner {
         Self {
             engine: flags.engine,
             time_limit: flags.time_limit,
-            meter: Meter::start(&budget),
+            progress: ProgressLine::new(),
             budget,
             interrupted,
             catching_interrupts: Once::new(),
@@ -73,8 +73,8 @@ impl Runner {
     pub fn search_for<T>(&self, time: Option<Duration>, search: impl FnOnce(&Budget) -> T) -> T {
         self.catch_interrupts();
         let budget = time.into_iter().fold(self.budget.clone(), Budget::time);
-        self.budget.run_concurrently(|| match &self.meter {
-            Some(meter) => meter.follow(budget, search),
+        self.budget.run_concurrently(|| match &self.progress {
+            Some(progress) => progress.follow(budget, search),
             None => search(&budget),
         })
     }
@@ -103,8 +103,8 @@ impl Runner {
 
     /// Keeps the progress line out of the way of `print`.
     pub fn printing<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.meter {
-            Some(meter) => meter.hidden(print),
+        match &self.progress {
+            Some(progress) => progress.hidden(print),
             None => print(),
         }
     }

@@ -1,4 +1,4 @@
-//! A level's whole state space in figures.
+//! Measuring a level's whole state space: its size, its dead states and its shortest solutions.
 
 mod graph;
 
@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::table::hash;
 use super::{BreadthFirst, Budget, BudgetVec, Rules, Step, Stop, Stopped};
 use graph::{Graph, NO_WIN, WIN};
 
@@ -27,12 +26,12 @@ pub(crate) struct Analysis<M> {
     pub shortest_count: BigUint,
     /// For each depth, how many states are first reached there and how many of them are dead.
     pub depths: Vec<(u64, u64)>,
-    pub openings: Vec<(M, Opening)>,
+    pub first_moves: Vec<(M, FirstMove)>,
 }
 
 /// What a first move leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Opening {
+pub(crate) enum FirstMove {
     /// The shortest solution that begins with it has this many moves.
     WinsIn(u64),
     /// Play goes on, but no win is left.
@@ -47,7 +46,7 @@ pub(crate) fn count_states<R: Rules>(rules: &R, budget: &Budget) -> Result<State
         return Ok(StateCount { states: 0, solvable: matches!(step, Step::Won) });
     }
     let mut search = BreadthFirst::new(rules, &start, budget)?;
-    search.past_wins = true;
+    search.exhaustive = true;
     while search.next_layer()? {}
     Ok(StateCount { states: search.state_count() as u64, solvable: search.win.is_some() })
 }
@@ -62,7 +61,7 @@ pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R
             length: won.then_some(0),
             shortest_count: BigUint::from(won),
             depths: Vec::new(),
-            openings: Vec::new(),
+            first_moves: Vec::new(),
         });
     }
     let mut search = BreadthFirst::new(rules, &start, budget)?;
@@ -89,9 +88,9 @@ fn measure<R: Rules>(
     }
     let length = search.win.map(|(_, length)| length);
     let solution_layers = layers[..length.unwrap_or(0) as usize].iter().map(|&(a, b)| a..b);
-    let opening = |state: Option<usize>| match state.map(|state| to_win[state]) {
-        Some(moves) if fits(1, moves) => Opening::WinsIn(u64::from(moves) + 1),
-        _ => Opening::Dead,
+    let first_move = |state: Option<usize>| match state.map(|state| to_win[state]) {
+        Some(moves) if fits(1, moves) => FirstMove::WinsIn(u64::from(moves) + 1),
+        _ => FirstMove::Dead,
     };
     Ok(Analysis {
         states: search.state_count() as u64,
@@ -99,7 +98,7 @@ fn measure<R: Rules>(
         length,
         shortest_count: count_shortest(graph, &to_win, solution_layers, budget)?,
         depths,
-        openings: openings(search, opening),
+        first_moves: first_moves(search, first_move),
     })
 }
 
@@ -134,24 +133,24 @@ fn count_shortest(
     Ok(later.pop().map_or(BigUint::ZERO, |(_, ways)| ways))
 }
 
-fn openings<R: Rules>(
+fn first_moves<R: Rules>(
     search: &BreadthFirst<R>,
-    from_state: impl Fn(Option<usize>) -> Opening,
-) -> Vec<(R::Move, Opening)> {
+    from_state: impl Fn(Option<usize>) -> FirstMove,
+) -> Vec<(R::Move, FirstMove)> {
     let rules = search.rules;
     let mut key = vec![0; rules.key_words()];
-    let mut opening = |mv| {
+    let mut first_move = |mv| {
         let mut state = rules.start().0;
         match rules.step(&mut state, mv) {
-            _ if rules.horizon() == Some(0) => Opening::Illegal,
-            Step::Illegal(_) => Opening::Illegal,
-            Step::Lost(_) => Opening::Loses,
-            Step::Won => Opening::WinsIn(1),
+            _ if rules.horizon() == Some(0) => FirstMove::Illegal,
+            Step::Illegal(_) => FirstMove::Illegal,
+            Step::Lost(_) => FirstMove::Loses,
+            Step::Won => FirstMove::WinsIn(1),
             Step::On => {
                 rules.pack(&state, &mut key);
-                from_state(search.states.view().index_of(&key, hash(key.iter().copied())))
+                from_state(search.store.index_of(&key))
             }
         }
     };
-    rules.moves().iter().map(|&mv| (mv, opening(mv))).collect()
+    rules.moves().iter().map(|&mv| (mv, first_move(mv))).collect()
 }

@@ -1,22 +1,22 @@
-//! Layered breadth-first search.
+//! The main loop of breadth-first search.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::batch::Batch;
-use super::parallel::Crew;
-use super::states::States;
-use super::table::hash;
-use super::tree::Tree;
-use super::{Budget, Outcome, Rules, Step, Stop, Stopped};
+use super::parallel::ParallelExpander;
+use super::parents::ParentIndex;
+use crate::platform::Instant;
+use crate::search::store::StateStore;
+use crate::search::{Budget, Outcome, Rules, Step, Stop, Stopped};
 
 /// A layer that one thread finishes sooner than this isn't worth waking others for.
-const WORTH_SHARING: Duration = Duration::from_micros(250);
+const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
 
 /// Finds a shortest solution, or proves that there is none.
 ///
 /// Of several shortest solutions it gives the first in the order of [`Rules::moves`], at any thread
-/// count. In a large search, a state costs its key and at most 9 bytes. See the [module](super)
+/// count. In a large search, a state costs its key and at most 9 bytes. See the [module](crate::search)
 /// for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
     let start = match rules.start() {
@@ -34,20 +34,20 @@ pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
 /// A search under way. States are numbered from 0 in the order they are found, which is by parent
 /// and then by move.
 pub(crate) struct BreadthFirst<'a, R: Rules> {
-    pub(super) rules: &'a R,
-    pub(super) budget: &'a Budget,
-    pub(super) states: States,
-    pub(super) tree: Tree,
+    pub(in crate::search) rules: &'a R,
+    pub(in crate::search) budget: &'a Budget,
+    pub(in crate::search) store: StateStore,
+    parent_index: ParentIndex,
     batch: Batch<R>,
-    crew: Option<Crew<R>>,
+    parallel: Option<ParallelExpander<'a, R>>,
     /// The states that are `depth` moves from the start, none of them expanded yet.
-    pub(super) layer: Range<usize>,
-    pub(super) depth: u64,
+    pub(in crate::search) layer: Range<usize>,
+    pub(in crate::search) depth: u64,
     max_depth: u64,
     /// The first state found to have a winning move, and the length of that solution.
-    pub(super) win: Option<(usize, u64)>,
+    pub(in crate::search) win: Option<(usize, u64)>,
     /// Whether to go on past a win, to find every state.
-    pub(super) past_wins: bool,
+    pub(in crate::search) exhaustive: bool,
 }
 
 impl<'a, R: Rules> BreadthFirst<'a, R> {
@@ -57,21 +57,20 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
             budget.check_states(1)?;
             let mut key = vec![0; rules.key_words()];
             rules.pack(start, &mut key);
-            let mut states = States::new(key.len(), budget)?;
-            states.view().insert(&key, hash(key.iter().copied()));
-            states.grew_to(1);
+            let mut store = StateStore::new(key.len(), budget)?;
+            store.insert(&key, budget)?;
             Ok(Self {
                 rules,
                 budget,
-                states,
-                tree: Tree::new(budget)?,
-                batch: Batch::sifting(rules, budget)?,
-                crew: None,
+                store,
+                parent_index: ParentIndex::new(budget)?,
+                batch: Batch::deduplicating(rules, budget)?,
+                parallel: None,
                 layer: 0..1,
                 depth: 0,
                 max_depth: budget.max_moves().min(rules.horizon().unwrap_or(u64::MAX)),
                 win: None,
-                past_wins: false,
+                exhaustive: false,
             })
         };
         begin().map_err(|stop: Stop| stop.at_least(1))
@@ -94,30 +93,30 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
     }
 
     pub fn state_count(&self) -> usize {
-        self.states.len()
+        self.store.len()
     }
 
-    /// Shows `visit` every state found, or as many as there is time for.
+    /// Calls `visit` with every state found.
     pub fn for_each_state(&self, mut visit: impl FnMut(&R::State)) -> Result<(), Stop> {
         let (mut state, mut key) = (self.rules.start().0, vec![0; self.rules.key_words()]);
-        (0..self.states.len()).try_for_each(|index| {
-            self.states.keys().read(index, &mut key);
+        (0..self.store.len()).try_for_each(|index| {
+            self.store.read(index, &mut key);
             self.rules.unpack(&key, &mut state);
             visit(&state);
             self.budget.poll_periodically(index + 1)
         })
     }
 
-    pub(super) fn stopped(&self, stop: Stop) -> Stopped {
+    pub(in crate::search) fn stopped(&self, stop: Stop) -> Stopped {
         stop.at_least(self.win.map_or(self.depth + 1, |(_, length)| length))
     }
 
     /// Expands the current layer, unless it is empty or no more moves are allowed.
-    pub(super) fn next_layer(&mut self) -> Result<bool, Stopped> {
+    pub(in crate::search) fn next_layer(&mut self) -> Result<bool, Stopped> {
         self.next_layer_by(Self::expand_layer)
     }
 
-    pub(super) fn next_layer_by(
+    pub(in crate::search) fn next_layer_by(
         &mut self,
         expand: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<bool, Stopped> {
@@ -125,18 +124,19 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
             return Ok(false);
         }
         expand(self).map_err(|stop| self.stopped(stop))?;
-        self.layer = self.layer.end..self.states.len();
+        self.layer = self.layer.end..self.store.len();
         self.depth += 1;
         Ok(true)
     }
 
     fn expand_layer(&mut self) -> Result<(), Stop> {
         let Range { start: mut next, end } = self.layer;
-        // Both ways of expanding number the states alike, so the clock may choose between them.
-        let mut worth_sharing = false;
-        while next < end && (self.past_wins || self.win.is_none()) {
-            self.budget.report(self.depth, self.states.len() as u64);
-            let shared = if worth_sharing { self.expand_together(next..end)? } else { 0 };
+        // The first batch is timed to decide whether the rest is worth threads. That can't change the
+        // result, because both ways of expanding give the same indices.
+        let mut is_worth_threads = false;
+        while next < end && (self.exhaustive || self.win.is_none()) {
+            self.budget.report(self.depth, self.store.len() as u64);
+            let shared = if is_worth_threads { self.expand_in_parallel(next..end)? } else { 0 };
             if shared > 0 {
                 next += shared;
                 continue;
@@ -145,73 +145,75 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
             let batches_left = ((end - parents.end) / parents.len()) as u32;
             let sample = (next == self.layer.start && batches_left > 1).then(Instant::now);
             next = parents.end;
-            self.expand_alone(parents)?;
+            self.expand_serially(parents)?;
             if let Some(began) = sample {
-                worth_sharing = began.elapsed() * batches_left > WORTH_SHARING;
+                is_worth_threads = began.elapsed() * batches_left > MIN_PARALLEL_TIME;
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn expand_alone(&mut self, parents: Range<usize>) -> Result<(), Stop> {
-        self.batch.expand(self.rules, self.states.view(), parents);
+    fn expand_serially(&mut self, parents: Range<usize>) -> Result<(), Stop> {
+        self.batch.expand(self.rules, self.store.view(), parents);
         self.budget.poll()?;
         let first_win = self.batch.wins.first().copied();
         let wanted = match first_win {
-            Some((_, earlier)) if !self.past_wins => earlier,
+            Some((_, earlier)) if !self.exhaustive => earlier,
             _ => self.batch.len(),
         };
-        self.states.reserve(wanted, self.budget)?;
-        let mut states = self.states.view();
+        self.store.reserve(wanted, self.budget)?;
+        let mut states = self.store.view();
         for successor in self.batch.successors(self.rules).take(wanted) {
             if states.insert(successor.key, successor.hash).is_none() {
-                self.tree.push(successor.parent)?;
+                self.parent_index.push(successor.parent)?;
             }
         }
-        self.states.grew_to(states.len);
-        self.budget.check_states(self.states.len() as u64)?;
-        self.note_win(first_win.map(|(parent, _)| parent));
+        self.store.set_len(states.len);
+        self.budget.check_states(self.store.len() as u64)?;
+        self.record_win(first_win.map(|(parent, _)| parent));
         Ok(())
     }
 
-    /// Expands as many of `parents` as suit one round on several threads, and tells how many.
-    fn expand_together(&mut self, parents: Range<usize>) -> Result<usize, Stop> {
+    /// Expands the first of `parents` on several threads. Returns how many, which may be none.
+    fn expand_in_parallel(&mut self, parents: Range<usize>) -> Result<usize, Stop> {
         let threads = self.budget.available_threads();
         if threads == 1 {
             return Ok(0);
         }
-        let mut crew = self.crew.take().unwrap_or_else(|| Crew::new(self.rules));
-        let expanded = crew.expand(self, parents, threads);
-        self.crew = Some(crew);
-        expanded
+        let new = || ParallelExpander::new(self.rules, self.budget, self.exhaustive);
+        let parallel = self.parallel.get_or_insert_with(new);
+        let round = parallel.expand(&mut self.store, &mut self.parent_index, parents, threads)?;
+        self.record_win(round.win);
+        Ok(round.expanded)
     }
 
-    pub(super) fn note_win(&mut self, parent: Option<usize>) {
+    pub(in crate::search) fn record_win(&mut self, parent: Option<usize>) {
         self.win = self.win.or(parent.map(|parent| (parent, self.depth + 1)));
     }
 
-    /// The moves to the state `last` and the win from there. They aren't stored, but found again.
+    /// The moves to the state `last`, and the winning move from there. Only parents are stored, so
+    /// each move is found again by trying them all.
     fn route(&self, last: usize) -> Result<Vec<R::Move>, Stop> {
         let rules = self.rules;
         let mut state = rules.start().0;
         let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
         let (mut moves, mut child) = (Vec::new(), None);
-        for parent in self.tree.lineage(last) {
+        for parent in self.parent_index.ancestors(last) {
             self.budget.poll_periodically(moves.len() + 1)?;
-            self.states.keys().read(parent, &mut from);
-            let leads_on = |&mv: &R::Move| {
+            self.store.read(parent, &mut from);
+            let leads_to_child = |&mv: &R::Move| {
                 rules.unpack(&from, &mut state);
                 match (rules.step(&mut state, mv), child) {
                     (Step::Won, None) => true,
                     (Step::On, Some(child)) => {
                         rules.pack(&state, &mut to);
-                        self.states.keys().holds(child, &to)
+                        self.store.view().keys.matches(child, &to)
                     }
                     _ => false,
                 }
             };
-            let mv = rules.moves().iter().copied().find(leads_on);
+            let mv = rules.moves().iter().copied().find(leads_to_child);
             moves.push(mv.expect("a move gave another result when it was made again"));
             child = Some(parent);
         }

@@ -1,16 +1,16 @@
-//! The keys of all states in the order they were found: the search's queue and its store at once.
+//! An array of keys that grows without moving them.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Budget, BudgetSlice, Stop};
+use crate::search::{Budget, BudgetSlice, Stop};
 
 const SEGMENT_BYTES: usize = 16 << 20;
-const MOST_KEYS_A_SEGMENT: usize = 1 << 18;
+const MAX_KEYS_PER_SEGMENT: usize = 1 << 18;
 
 /// Keys lie in equal segments, so growth never copies more than the first of them.
 ///
-/// Words are atomic only so that threads can fill different places; relaxed access costs nothing.
-pub(super) struct Arena {
+/// Words are atomic only so that threads can write different keys at once; relaxed access costs nothing.
+pub struct Arena {
     segments: Vec<BudgetSlice<AtomicU64>>,
     words: usize,
     /// A full segment holds `1 << shift` keys.
@@ -20,7 +20,7 @@ pub(super) struct Arena {
 
 impl Arena {
     pub fn new(words: usize) -> Self {
-        let keys = (SEGMENT_BYTES / (8 * words.max(1))).clamp(1, MOST_KEYS_A_SEGMENT);
+        let keys = (SEGMENT_BYTES / (8 * words.max(1))).clamp(1, MAX_KEYS_PER_SEGMENT);
         Self { segments: Vec::new(), words, shift: keys.ilog2(), capacity: 0 }
     }
 
@@ -55,7 +55,7 @@ impl Arena {
 /// A view that is small enough for a hot loop to keep in registers. Callers pass the key's length
 /// so that, where it is a constant, the loops over it vanish.
 #[derive(Clone, Copy)]
-pub(super) struct Keys<'a> {
+pub struct Keys<'a> {
     segments: &'a [BudgetSlice<AtomicU64>],
     shift: u32,
 }
@@ -68,7 +68,7 @@ impl Keys<'_> {
     }
 
     #[inline(always)]
-    pub fn holds(&self, index: usize, key: &[u64]) -> bool {
+    pub fn matches(&self, index: usize, key: &[u64]) -> bool {
         let differences = self.key(index, key.len()).iter().zip(key);
         differences.fold(0, |any, (held, word)| any | held.load(Relaxed) ^ word) == 0
     }

@@ -3,15 +3,15 @@
 //! Breadth-first search numbers children in the order of their parents, so parents never decrease
 //! and can be written in unary: the `n`th set bit stands at `n` plus the parent of state `n + 1`.
 
-use super::{Budget, BudgetVec, Stop};
+use crate::search::{Budget, BudgetVec, Stop};
 
-pub(super) struct Tree {
+pub struct ParentIndex {
     bits: BudgetVec<u64>,
     /// The number of states other than the start, which is state 0.
     children: usize,
 }
 
-impl Tree {
+impl ParentIndex {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         Ok(Self { bits: BudgetVec::new(budget)?, children: 0 })
     }
@@ -29,7 +29,7 @@ impl Tree {
     }
 
     /// `state`, its parent, and so on back to the start.
-    pub fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+    pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> {
         let (mut word, mut set_before) = (self.bits.len(), self.children);
         std::iter::successors(Some(state), move |&state| {
             let nth = state.checked_sub(1)?;

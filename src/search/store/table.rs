@@ -1,26 +1,28 @@
-//! An open-addressing table of 32-bit indices, probed in a line.
+//! An open-addressing table of 32-bit indices, with linear probing.
 //!
-//! An entry is 0, or an index plus one. Its spare high bits hold more of the hash, so that a probe
-//! seldom has to look at a key that isn't the one it wants.
+//! An entry is 0, or an index plus one. Its spare high bits hold a *tag* from the hash, so that a
+//! probe seldom has to compare a key that isn't the one it wants.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
+use crate::platform::prefetch;
+
 /// A view that is small enough for a hot loop to keep in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
+pub struct Table<'a> {
     slots: &'a [AtomicU32],
     tag_mask: u32,
 }
 
 /// Where a probe ended.
-pub(super) enum Probe {
+pub enum Probe {
     Found { slot: usize, index: usize },
     Vacant { slot: usize },
 }
 
 #[inline(always)]
-pub(super) fn hash(key: impl IntoIterator<Item = u64>) -> u64 {
+pub fn hash(key: impl IntoIterator<Item = u64>) -> u64 {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     let fold = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * u128::from(ODD);
@@ -83,17 +85,4 @@ impl<'a> Table<'a> {
     fn entry(self, hash: u64, index: usize) -> u32 {
         hash as u32 & self.tag_mask | (index as u32 + 1)
     }
-}
-
-/// Starts to load `item` into the cache, so that several misses can overlap.
-#[inline(always)]
-fn prefetch<T>(item: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it has no visible effect.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(item.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }

@@ -1,4 +1,4 @@
-//! The set of states found so far: an arena of keys, and a table of indices into it.
+//! The set of states found so far.
 //!
 //! A large table grows by half when it is three quarters full, so a state costs its key and 5 to 8
 //! bytes.
@@ -8,53 +8,55 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, fence};
 
 use super::arena::{Arena, Keys};
-use super::batch::runs;
 use super::table::{Probe, Table, hash};
-use super::{Budget, BudgetSlice, Stop, for_each_parallel};
+use crate::platform::{chunks, for_each_parallel};
+use crate::search::{Budget, BudgetSlice, Stop};
 
 const REHASH_TASK: usize = 1 << 14;
 const REHASH_BATCH: usize = 32;
 
-pub(super) struct States {
+/// Use [`Self::insert`] for one state at a time, or a [`StoreView`] for many.
+pub struct StateStore {
     arena: Arena,
     slots: BudgetSlice<AtomicU32>,
     words: usize,
     len: usize,
     /// How many states fit before something has to grow.
-    room: usize,
+    capacity: usize,
 }
 
-/// Borrows the set for a run of look-ups and additions, which [`States::grew_to`] must follow.
+/// Borrows the store for a hot loop, or for several threads. Call [`StateStore::reserve`] before
+/// inserting through it, and [`StateStore::set_len`] afterwards.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a> {
+pub struct StoreView<'a> {
     pub keys: Keys<'a>,
     pub table: Table<'a>,
     pub len: usize,
 }
 
-/// A place in the table that a new state holds under a provisional index.
-pub(super) struct Claim {
+/// A slot of the table that a new state holds under a provisional index.
+pub struct Claim {
     pub slot: usize,
-    /// The provisional index under which a later move had claimed the same state.
-    pub ousted: Option<usize>,
+    /// A higher provisional index that had claimed the same state, and has now lost it.
+    pub displaced: Option<usize>,
 }
 
-impl View<'_> {
+impl StoreView<'_> {
     #[inline(always)]
     pub fn index_of(self, key: &[u64], hash: u64) -> Option<usize> {
-        match self.table.probe(self.table.home(hash), hash, |index| self.keys.holds(index, key)) {
+        match self.table.probe(self.table.home(hash), hash, |index| self.keys.matches(index, key)) {
             Probe::Found { index, .. } => Some(index),
             Probe::Vacant { .. } => None,
         }
     }
 
-    /// Adds a state for which room was reserved, unless it is there: then it gives its index.
+    /// Gives the index of a state that is already stored. Otherwise adds it, and gives `None`.
     #[inline(always)]
     pub fn insert(&mut self, key: &[u64], hash: u64) -> Option<usize> {
-        match self.table.probe(self.table.home(hash), hash, |index| self.keys.holds(index, key)) {
+        match self.table.probe(self.table.home(hash), hash, |index| self.keys.matches(index, key)) {
             Probe::Found { index, .. } => Some(index),
             Probe::Vacant { slot } => {
-                self.settle(slot, key, hash);
+                self.place(slot, key, hash);
                 None
             }
         }
@@ -64,42 +66,42 @@ impl View<'_> {
     /// claimed under a lower one. Any number of threads may claim at once.
     #[inline(always)]
     pub fn claim(self, key: &[u64], hash: u64, staged: Keys, provisional: usize) -> Option<Claim> {
-        let holds = |index: usize| {
+        let matches = |index: usize| {
             // Pairs with the release in `replace`, before which a staged key was written.
             fence(Acquire);
             let (keys, index) =
                 index.checked_sub(self.len).map_or((self.keys, index), |index| (staged, index));
-            keys.holds(index, key)
+            keys.matches(index, key)
         };
         let (ours, mut from) = (self.len + provisional, self.table.home(hash));
         loop {
-            let (slot, theirs) = match self.table.probe(from, hash, holds) {
+            let (slot, theirs) = match self.table.probe(from, hash, matches) {
                 Probe::Found { index, .. } if index < ours => return None,
                 Probe::Found { slot, index } => (slot, Some(index)),
                 Probe::Vacant { slot } => (slot, None),
             };
             staged.write(provisional, key);
             if self.table.replace(slot, hash, theirs, ours) {
-                return Some(Claim { slot, ousted: theirs.map(|index| index - self.len) });
+                return Some(Claim { slot, displaced: theirs.map(|index| index - self.len) });
             }
             from = slot;
         }
     }
 
-    /// Gives the state that belongs at `slot` the next index.
+    /// Stores a state under the next index, and points `slot` at it.
     #[inline(always)]
-    pub fn settle(&mut self, slot: usize, key: &[u64], hash: u64) {
+    pub fn place(&mut self, slot: usize, key: &[u64], hash: u64) {
         self.table.set(slot, hash, self.len);
         self.keys.write(self.len, key);
         self.len += 1;
     }
 }
 
-impl States {
-    /// A set with room for one state.
+impl StateStore {
+    /// An empty store for keys of `words` words.  It has room for the first state.
     pub fn new(words: usize, budget: &Budget) -> Result<Self, Stop> {
         let slots = BudgetSlice::new(0, budget)?;
-        let mut states = Self { arena: Arena::new(words), slots, words, len: 0, room: 0 };
+        let mut states = Self { arena: Arena::new(words), slots, words, len: 0, capacity: 0 };
         states.reserve(1, budget)?;
         Ok(states)
     }
@@ -108,31 +110,64 @@ impl States {
         self.len
     }
 
+    /// Adds a state unless it is there. Gives its index, and whether it is new.
     #[inline(always)]
-    pub fn keys(&self) -> Keys<'_> {
+    pub fn insert(&mut self, key: &[u64], budget: &Budget) -> Result<(usize, bool), Stop> {
+        if let Some(index) = self.view().insert(key, hash(key.iter().copied())) {
+            return Ok((index, false));
+        }
+        self.len += 1;
+        self.reserve(1, budget)?;
+        Ok((self.len - 1, true))
+    }
+
+    pub fn index_of(&self, key: &[u64]) -> Option<usize> {
+        self.view().index_of(key, hash(key.iter().copied()))
+    }
+
+    /// Copies the state with this index into `key`.
+    #[inline(always)]
+    pub fn read(&self, index: usize, key: &mut [u64]) {
+        self.keys().read(index, key);
+    }
+
+    /// Speeds up a later look-up of `key`.
+    #[inline(always)]
+    pub fn prefetch(&self, key: &[u64]) {
+        self.view().table.prefetch(hash(key.iter().copied()));
+    }
+
+    /// Forgets every state, but keeps the memory for the next search.
+    pub fn clear(&mut self) {
+        self.slots.fill_with(AtomicU32::default);
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    fn keys(&self) -> Keys<'_> {
         self.arena.keys()
     }
 
     #[inline(always)]
-    pub fn view(&self) -> View<'_> {
-        View { keys: self.keys(), table: Table::new(&self.slots), len: self.len }
+    pub fn view(&self) -> StoreView<'_> {
+        StoreView { keys: self.keys(), table: Table::new(&self.slots), len: self.len }
     }
 
-    /// Counts in the states that were added through views.
+    /// Takes account of the states that were added through views.
     #[inline(always)]
-    pub fn grew_to(&mut self, len: usize) {
+    pub fn set_len(&mut self, len: usize) {
         self.len = len;
     }
 
     /// Makes room for `more` states. After a failure, only the keys can still be read.
     #[inline]
     pub fn reserve(&mut self, more: usize, budget: &Budget) -> Result<(), Stop> {
-        if self.len + more > self.room { self.grow(self.len + more, budget) } else { Ok(()) }
+        if self.len + more > self.capacity { self.grow(self.len + more, budget) } else { Ok(()) }
     }
 
     #[cold]
     fn grow(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
-        self.room = 0;
+        self.capacity = 0;
         self.arena.reserve(count, budget)?;
         if count > self.slots.len() / 4 * 3 {
             // While the table is small, time matters more than memory.
@@ -147,25 +182,25 @@ impl States {
             self.slots = BudgetSlice::new(slots, budget)?;
             self.rehash(budget)?;
         }
-        self.room = self.arena.capacity().min(self.slots.len() / 4 * 3);
+        self.capacity = self.arena.capacity().min(self.slots.len() / 4 * 3);
         Ok(())
     }
 
     fn rehash(&self, budget: &Budget) -> Result<(), Stop> {
         let threads = if self.len > 4 * REHASH_TASK { budget.available_threads() } else { 1 };
-        let tasks = runs(0..self.len, REHASH_TASK).take_while(|_| budget.poll().is_ok());
+        let tasks = chunks(0..self.len, REHASH_TASK).take_while(|_| budget.poll().is_ok());
         for_each_parallel(&mut vec![(); threads], tasks, |(), task| match self.words {
-            1 => self.enter(task, 1, threads > 1),
-            words => self.enter(task, words, threads > 1),
+            1 => self.reinsert(task, 1, threads > 1),
+            words => self.reinsert(task, words, threads > 1),
         });
         budget.poll()
     }
 
-    /// Enters some states of the arena in a table that doesn't have them.
+    /// Adds some states of the arena to a new table.
     #[inline(always)]
-    fn enter(&self, indices: Range<usize>, words: usize, contended: bool) {
-        let View { keys, table, .. } = self.view();
-        // A ring: each slot is fetched a batch ahead of its use.
+    fn reinsert(&self, indices: Range<usize>, words: usize, contended: bool) {
+        let StoreView { keys, table, .. } = self.view();
+        // A ring buffer, so that each slot is prefetched some time before it is used.
         let mut hashes = [0; REHASH_BATCH];
         for ahead in indices.start..indices.end + REHASH_BATCH {
             let hashed = &mut hashes[ahead % REHASH_BATCH];
