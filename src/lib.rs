@@ -1,9 +1,6 @@
 //! An exact solver for turn-based grid puzzles: it gives a shortest solution, or proves that there
 //! is none and says why.
 //!
-//! There are two ways in. [`read`] takes a level file of any built-in puzzle, and [`search`] solves
-//! puzzles that you define yourself.
-//!
 //! ```
 //! use outwit::search::Budget;
 //! use outwit::{Ending, Move, Verdict};
@@ -14,10 +11,26 @@
 //! assert_eq!(level.check(&Move::parse("RR")?).ending, Ending::Illegal);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read a level file or a PuzzleScript game | [`read`], or [`read_with`] for options and limits |
+//! | Solve or measure a level | [`Level::solve`], [`Level::analyze`], [`Level::count_states`] |
+//! | Check someone's moves | [`Level::check`], [`Level::check_report`], [`Level::grade`] |
+//! | Play, with undo and hints | [`Level::play`], which gives a [`Session`] |
+//! | Make levels | [`generate()`] |
+//! | Draw | `Level::replay` with the `render` feature, or the data in a [`scene`] |
+//! | Get the command line's JSON | [`entries`], whose [`Report`]s are `serde::Serialize` |
+//! | Set limits, watch progress or cancel | [`search::Budget`] |
+//! | Solve a puzzle of your own | [`search`] |
+//!
+//! # Features
+//!
+//! `render` adds drawing as SVG, PNG, GIF, HTML or text. `cli`, the default, adds that and the
+//! `outwit` command. Without `cli`, the library also builds for `wasm32-unknown-unknown`, where it
+//! uses one thread and needs wasm-bindgen for its clock.
 
 #![deny(missing_docs)]
-// Much of the crate serves only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod platform;
@@ -45,28 +58,20 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 
-pub use api::Error;
-pub use format::{Fault, Level};
-pub use model::{BadMove, Check, Ending, Move, Solution, Verdict, Why};
+pub use api::{
+    Analysis, CheckReport, Entry, Error, GenerateOptions, GenerateSummary, Grade, ReadOptions,
+    Report, Session, entries, generate, read, read_with,
+};
+pub use design::Hint;
+pub use format::{Fault, Level, RuleOption};
+pub use generate::{GeneratedLevel, Shortfall};
+pub use model::{BadMove, Cell, Check, Ending, Engine, Move, Size, Solution, Verdict, Why};
+pub use puzzles::PuzzleKind;
 
-use format::ReadError;
-use format::file::{Overrides, entries};
-use format::text::Text;
-
-/// Reads the contents of a level file, or of a PuzzleScript game.
+/// What a position looks like, as data: for a front end that draws for itself.
 ///
-/// There is one item a level, so a faulty level costs no other, and there is at least one item.
-///
-/// # Panics
-///
-/// If the system has no memory left for a level.
-pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fault>> + 'static {
-    let budget = search::Budget::new();
-    let text = Text::new(contents.as_ref(), &budget).expect("out of memory");
-    entries(text, &puzzles::FORMATS, &Overrides::default(), &budget).map(move |entry| {
-        entry.open(&budget).map_err(|error| match error {
-            ReadError::Bad(fault) => fault,
-            ReadError::Stopped(_) => panic!("out of memory"),
-        })
-    })
+/// [`Session::scene`] gives a [`Scene`](scene::Scene). It describes one cell at a time, so it costs
+/// nothing to make, even for a board of millions of cells.
+pub mod scene {
+    pub use crate::model::scene::{Art, Border, Colour, Piece, Scene, Shape, Sprite, Tile};
 }

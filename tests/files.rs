@@ -121,11 +121,11 @@ fn faults_name_their_place_and_cause() {
         ("puzzle: kitten\nwait yes\nCK\n", "2:1: this looks like an option"),
         (
             "wait=yes\nCK\n",
-            "1:1: this looks like an option, but is no header line (write `wait: yes`",
+            "1:1: this looks like an option, but isn't written as `key: value` (write `wait: yes`",
         ),
         (
             "Dog steps: 1\nCK\n",
-            "1:1: this looks like an option, but is no header line (write `dog-steps: 1`",
+            "1:1: this looks like an option, but isn't written as `key: value` (write `dog-steps: 1`",
         ),
         ("mine free\n1 1\n1\n1 1 1 1\n", "1:1: this looks like an option"),
         (

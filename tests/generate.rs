@@ -7,14 +7,14 @@ use std::fs;
 use common::{Run, outwit};
 use serde_json::Value;
 
-fn generate(order: &str) -> Run {
-    let words = ["generate", "--seed", "1"].into_iter().chain(order.split_whitespace());
+fn generate(flags: &str) -> Run {
+    let words = ["generate", "--seed", "1"].into_iter().chain(flags.split_whitespace());
     outwit(&words.collect::<Vec<_>>(), "")
 }
 
-fn levels(order: &str) -> Vec<Value> {
-    let run = generate(&format!("{order} --format json"));
-    assert_eq!(run.code, 0, "{order}: {run:?}");
+fn levels(flags: &str) -> Vec<Value> {
+    let run = generate(&format!("{flags} --format json"));
+    assert_eq!(run.code, 0, "{flags}: {run:?}");
     run.json_lines()
 }
 
@@ -28,7 +28,7 @@ fn analyze(text: &str) -> Value {
 
 #[test]
 fn levels_have_the_length_and_the_one_solution_that_were_ordered() {
-    for (order, least, most) in [
+    for (flags, least, most) in [
         ("kitten --size 8x8", 25, 30),
         ("kitten --size 6x9 --rule wait=yes", 15, 20),
         ("maze --size 6x6", 35, 40),
@@ -36,7 +36,7 @@ fn levels_have_the_length_and_the_one_solution_that_were_ordered() {
         ("colonizers --size 3x3", 9, 12),
     ] {
         let made =
-            levels(&format!("{order} --unique --count 3 --min-length {least} --max-length {most}"));
+            levels(&format!("{flags} --unique --count 3 --min-length {least} --max-length {most}"));
         assert_eq!(made.len(), 3);
         for level in made {
             let figures = analyze(text(&level));
@@ -63,8 +63,8 @@ fn unsolvable_levels_have_no_solution() {
 
 #[test]
 fn the_shortest_walk_to_the_goal_loses() {
-    for (order, pursuer) in [("kitten --min-length 12", '@'), ("maze --min-length 12", 'M')] {
-        for level in levels(&format!("{order} --count 4")) {
+    for (flags, pursuer) in [("kitten --min-length 12", '@'), ("maze --min-length 12", 'M')] {
+        for level in levels(&format!("{flags} --count 4")) {
             let alone = analyze(&text(&level).replace(pursuer, "."));
             assert!(alone["length"].as_u64().unwrap() < level["length"].as_u64().unwrap());
         }
@@ -105,13 +105,13 @@ fn no_level_is_a_mirror_image_of_another() {
     rows.dedup();
     assert!(made >= 3 && rows.len() == made, "{run:?}");
     assert_eq!(run.code, 3);
-    assert!(run.stderr.contains("no more to offer"), "{run:?}");
+    assert!(run.stderr.contains("no more such levels"), "{run:?}");
 }
 
 #[test]
 fn a_seed_gives_the_same_levels_at_any_thread_count() {
-    for order in ["kitten --min-length 20", "maze --pieces MO", "fishy --unique", "colonizers"] {
-        let [one, five] = [1, 5].map(|n| generate(&format!("{order} --count 6 --threads {n}")));
+    for flags in ["kitten --min-length 20", "maze --pieces MO", "fishy --unique", "colonizers"] {
+        let [one, five] = [1, 5].map(|n| generate(&format!("{flags} --count 6 --threads {n}")));
         assert_eq!((one.code, one.stdout), (0, five.stdout));
     }
 }
@@ -126,8 +126,8 @@ fn a_seed_gives_the_same_level_on_any_platform() {
 }
 
 #[test]
-fn an_order_that_cannot_be_filled_is_refused_with_the_reason() {
-    for (order, reason) in [
+fn flags_that_no_level_meets_are_refused_with_the_reason() {
+    for (flags, reason) in [
         ("colonizers --size 9x9 --unique", "NP-hard"),
         ("colonizers --size 9x9 --min-length 5", "NP-hard"),
         ("kitten --size 2x2 --min-length 500", "more than 9 moves"),
@@ -140,8 +140,8 @@ fn an_order_that_cannot_be_filled_is_refused_with_the_reason() {
         ("fishy --size 65x65", "at most 64"),
         ("kitten -o no/such/folder.txt", "no folder"),
     ] {
-        let run = generate(order);
-        assert!(run.code == 2 && run.stderr.contains(reason), "{order}: {run:?}");
+        let run = generate(flags);
+        assert!(run.code == 2 && run.stderr.contains(reason), "{flags}: {run:?}");
     }
 }
 
@@ -151,8 +151,8 @@ fn contest_tests_are_valid_and_numbered_on() {
         let folder = tempfile::tempdir().unwrap();
         for kind in ["--min-length=3", "--unsolvable"] {
             let path = folder.path().to_str().unwrap();
-            let order = ["generate", puzzle, kind, "--seed=1", "--count=2", "--format=contest"];
-            assert_eq!(outwit(&[&order[..], &["-o", path]].concat(), "").code, 0);
+            let flags = ["generate", puzzle, kind, "--seed=1", "--count=2", "--format=contest"];
+            assert_eq!(outwit(&[&flags[..], &["-o", path]].concat(), "").code, 0);
         }
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 8);
         for number in 1..=4 {
@@ -175,9 +175,9 @@ fn a_contest_input_past_the_limits_comes_with_a_warning() {
 fn a_time_limit_keeps_what_was_found_and_spoils_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("levels.txt");
-    let run = |order: &[&str]| {
+    let run = |flags: &[&str]| {
         let common = ["generate", "maze", "--time-limit=1", "-o", file.to_str().unwrap()];
-        assert_eq!(outwit(&[&common, order].concat(), "").code, 3);
+        assert_eq!(outwit(&[&common, flags].concat(), "").code, 3);
         fs::read_to_string(&file).unwrap()
     };
     let some = run(&["--count=100000000"]);

@@ -1,8 +1,9 @@
-//! The questions that can be asked of a level.
+//! The questions that can be asked of a level. Those about someone's moves are in `check`.
 
+use super::Analysis;
 use crate::format::Level;
-use crate::model::{Check, Move, Verdict};
-use crate::search::Budget;
+use crate::model::{Engine, Move, Verdict};
+use crate::search::{Budget, StateCount, Stopped};
 
 impl Level {
     /// The name of the puzzle, such as `kitten`.
@@ -15,13 +16,29 @@ impl Level {
         self.title.as_deref()
     }
 
+    /// The moves that its rules have.
+    pub fn moves(&self) -> &[Move] {
+        self.puzzle.moves()
+    }
+
+    /// The same level, to be searched with `engine` from now on.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         self.start().solve(self.engine, budget)
     }
 
-    /// Replays `moves` under the plain rules.
-    pub fn check(&self, moves: &[Move]) -> Check {
-        Check::of(&mut *self.start(), moves)
+    /// Measures the whole state space.
+    pub fn analyze(&self, budget: &Budget) -> Result<Analysis, Stopped> {
+        self.puzzle.analyze(self.engine, budget).map(Analysis::new)
+    }
+
+    /// Only counts the states, which can be far faster than [`Level::analyze`].
+    pub fn count_states(&self, budget: &Budget) -> Result<StateCount, Stopped> {
+        self.puzzle.count_states(self.engine, budget)
     }
 }

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
-
-use super::run::batch::{self, Answer};
+use super::run::answer::{self, Answer};
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{BAD, DIM, GOOD};
-use super::run::{Exit, Runner, input};
-use crate::api::Error;
-use crate::model::{Move, grouped, plural};
-use crate::search::{Analysis, FirstMove, StateCount};
+use super::run::{Exit, Runner, batch, input};
+use crate::api::{Analysis, Error};
+use crate::model::{grouped, plural};
+use crate::search::{FirstMove, StateCount};
 
 const HISTOGRAM_ROWS: usize = 20;
 const HISTOGRAM_WIDTH: u64 = 40;
@@ -48,72 +46,26 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let levels = input::levels(&args.files, &args.levels, &runner);
     Ok(batch::run(&runner, levels, |found, budget| match args.only {
-        Some(_) => batch::report(found, budget, args.json, |level| {
-            level.puzzle.count_states(runner.engine, budget).map(Counted)
-        }),
-        None => batch::report(found, budget, args.json, |level| {
-            level.puzzle.analyze(runner.engine, budget).map(Analyzed)
-        }),
+        Some(_) => answer::format(found, found.entry.count_states(budget), args.json),
+        None => answer::format(found, found.entry.analyze(budget), args.json),
     }))
-}
-
-fn verdict(solvable: bool) -> &'static str {
-    if solvable { "solved" } else { "unsolvable" }
 }
 
 fn styled_verdict(solvable: bool) -> String {
     if solvable { format!("{GOOD}solvable{GOOD:#}") } else { format!("{BAD}unsolvable{BAD:#}") }
 }
 
-struct Counted(StateCount);
-
-impl Serialize for Counted {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields {
-            verdict: &'static str,
-            states: u64,
-        }
-        Fields { verdict: verdict(self.0.solvable), states: self.0.states }.serialize(serializer)
-    }
-}
-
-impl Answer for Counted {
-    fn exit(&self) -> Exit {
-        Exit::Yes
-    }
-
+impl Answer for StateCount {
     fn describe(&self) -> String {
-        format!("{}, {}", styled_verdict(self.0.solvable), plural(grouped(self.0.states), "state"))
+        format!("{}, {}", styled_verdict(self.solvable), plural(grouped(self.states), "state"))
     }
 }
 
-struct Analyzed(Analysis<Move>);
-
-impl Serialize for Analyzed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields {
-            verdict: &'static str,
-            states: u64,
-            dead_states: u64,
-            length: Option<u64>,
-            shortest_count: String,
-        }
-        let Analysis { states, dead_states, length, ref shortest_count, .. } = self.0;
-        let (verdict, shortest_count) = (verdict(length.is_some()), shortest_count.to_string());
-        Fields { verdict, states, dead_states, length, shortest_count }.serialize(serializer)
-    }
-}
-
-impl Answer for Analyzed {
-    fn exit(&self) -> Exit {
-        Exit::Yes
-    }
-
+impl Answer for Analysis {
     fn describe(&self) -> String {
-        let Analysis { states, dead_states, length, shortest_count, depths, first_moves } = &self.0;
-        let mut lines = vec![styled_verdict(length.is_some())];
+        let Analysis { states, dead_states, length, shortest_count, depths, first_moves, .. } =
+            self;
+        let mut lines = vec![styled_verdict(self.solvable)];
         let mut row = |name: &str, value: String| lines.push(format!("  {name:<12} {value}"));
         if let Some(length) = length {
             let ways = plural(grouped(shortest_count), "way");

@@ -1,22 +1,16 @@
 //! `outwit check`.
 
 use std::path::PathBuf;
-use std::time::Duration;
-
-use serde::Serialize;
 
 use super::grade;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{self, BAD, GOOD, UNSURE};
 use super::run::{Exit, Runner, input};
 use crate::api::Error;
-use crate::design::LastWinnable;
 use crate::format::Level;
 use crate::model::{Check, Ending, Move, plural};
 use crate::render::terminal;
-
-/// How long the search for the last winnable position may take, unless `--time-limit` says.
-pub const PATIENCE: Duration = Duration::from_secs(5);
+use crate::search::Stopped;
 
 /// Replay moves, and say where and why they fail
 #[derive(clap::Args)]
@@ -60,47 +54,16 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     };
     let level = input::one_level(file, &args.levels, &runner)?;
     let moves = input::moves(moves, file, &runner.budget)?;
-    let check = level.check(&moves);
-    let last_winnable = (check.ending != Ending::Won).then(|| {
-        let time = runner.time_limit.or(Some(PATIENCE));
-        runner.search_for(time, |budget| {
-            crate::design::last_winnable(
-                &Level { engine: runner.engine, ..level.clone() },
-                &moves,
-                budget,
-            )
-        })
-    });
+    let report = runner.search(|budget| level.check_report(&moves, budget));
     if args.json {
-        output::print(&output::json_line(&Checked::new(&check, last_winnable)));
+        output::print(&output::json_line(&report));
     } else {
-        output::print(&describe(&check, &moves));
-        last_winnable.inspect(|&last| output::print(&describe_last_winnable(&level, &moves, last)));
+        output::print(&describe(&report.check, &moves));
+        report
+            .last_winnable
+            .inspect(|&last| output::print(&describe_last_winnable(&level, &moves, last)));
     }
-    Ok(if check.ending == Ending::Won { Exit::Yes } else { Exit::No })
-}
-
-#[derive(Serialize)]
-pub struct Checked {
-    result: &'static str,
-    #[serde(rename = "move")]
-    last_move: usize,
-    reason: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    last_winnable: Option<Option<usize>>,
-}
-
-impl Checked {
-    pub fn new(check: &Check, last_winnable: Option<LastWinnable>) -> Self {
-        let result = match check.ending {
-            Ending::Won => "won",
-            Ending::Lost => "lost",
-            Ending::Illegal => "illegal",
-            Ending::Unfinished => "unfinished",
-        };
-        let last_winnable = last_winnable.and_then(Result::ok);
-        Self { result, last_move: check.last_move, reason: check.reason.clone(), last_winnable }
-    }
+    Ok(if report.check.ending == Ending::Won { Exit::Yes } else { Exit::No })
 }
 
 fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> String {
@@ -116,7 +79,11 @@ fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> Stri
     }
 }
 
-fn describe_last_winnable(level: &Level, moves: &[Move], last: LastWinnable) -> String {
+fn describe_last_winnable(
+    level: &Level,
+    moves: &[Move],
+    last: Result<Option<usize>, Stopped>,
+) -> String {
     let count = match last {
         Ok(Some(count)) => count,
         Ok(None) => return "No moves would have won: this level has no solution.\n".into(),

@@ -1,6 +1,5 @@
 //! `outwit completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::run::{Exit, output};
@@ -14,9 +13,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Error> {
+pub fn run(args: &Args, mut command: clap::Command) -> Result<Exit, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "outwit", &mut script);
+    clap_complete::generate(args.shell, &mut command, "outwit", &mut script);
     output::print(&String::from_utf8_lossy(&script));
     Ok(Exit::Yes)
 }

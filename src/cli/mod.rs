@@ -1,4 +1,5 @@
-//! The command line: a file a command, over the plumbing in `run`. It is no part of the library's API.
+//! The command line: flags in and text out, over `api`. Each command has a file or a folder, and
+//! `run` holds what they share. None of it is part of the library's API.
 
 mod analyze;
 mod check;
@@ -17,7 +18,7 @@ mod validate;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An exact solver and level-design tool for turn-based grid puzzles.
 #[derive(Parser)]
@@ -57,7 +58,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return refuse(&error),
+        Err(error) => return usage_error(&error),
     };
     let result = match cli.command {
         Command::Solve(args) => solve::run(&args),
@@ -71,13 +72,13 @@ pub fn main() -> ExitCode {
         Command::Checker(args) => checker::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Rules(args) => rules::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     };
     result.unwrap_or_else(|error| run::output::error(&error)).into()
 }
 
-/// A contest system would take the usual exit code of a usage error for a verdict.
-fn refuse(error: &clap::Error) -> ExitCode {
+/// `checker` and `validate` exit with 3, since a contest system would read the usual 2 as a verdict.
+fn usage_error(error: &clap::Error) -> ExitCode {
     let command = std::env::args_os().nth(1).unwrap_or_default();
     if !(error.use_stderr() && (command == "checker" || command == "validate")) {
         error.exit();

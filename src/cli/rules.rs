@@ -16,18 +16,19 @@ pub struct Args {
 }
 
 pub fn run(Args { puzzle }: &Args) -> Result<Exit, Error> {
-    let mut text = puzzle.rules.to_owned();
-    if !puzzle.format.options.is_empty() {
+    let mut text = puzzle.rules().to_owned();
+    if !puzzle.options().is_empty() {
         text += &format!(
             "\n{STRONG}Options{STRONG:#}, as `key: value` above a level or as --rule key=value:\n"
         );
-        text.extend(puzzle.format.options.iter().map(describe));
+        text.extend(puzzle.options().iter().map(describe));
     }
-    output::print(&format!("{text}\n{STRONG}Example{STRONG:#}:\n\n{}", puzzle.example));
+    output::print(&format!("{text}\n{STRONG}Example{STRONG:#}:\n\n{}", puzzle.example()));
     Ok(Exit::Yes)
 }
 
-fn describe(RuleOption { name, default, values, about }: &RuleOption) -> String {
+fn describe(option: &RuleOption) -> String {
+    let (RuleOption { name, default, about, .. }, values) = (option, option.values());
     let default = if default.is_empty() { String::new() } else { format!(" (default {default})") };
     format!("  {name:<10} {values}{default}\n  {:<10} {about}\n", "")
 }

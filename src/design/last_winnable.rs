@@ -1,14 +1,17 @@
-//! Finding the move at which a player threw the win away.
+//! Finding the move after which a level could no longer be won.
 
 use crate::format::Level;
 use crate::model::{Check, Move};
 use crate::search::{Budget, Stopped};
 
 /// The most moves after which a win was still possible, or `None` if it never was.
-pub type LastWinnable = Result<Option<usize>, Stopped>;
-
+///
 /// A position that can't be won leads only to others that can't, so a binary search finds it.
-pub fn last_winnable(level: &Level, moves: &[Move], budget: &Budget) -> LastWinnable {
+pub fn last_winnable(
+    level: &Level,
+    moves: &[Move],
+    budget: &Budget,
+) -> Result<Option<usize>, Stopped> {
     let end = level.after(moves);
     let mut unwinnable = end.played() as usize;
     if end.can_win(level.engine, budget)? {

@@ -39,7 +39,7 @@ impl Fault {
         Self(Box::new(Details { line, column, cause, help: None, excerpt }))
     }
 
-    /// Suggests the mend.
+    /// Adds a suggestion of how to fix it.
     #[must_use]
     pub(crate) fn help(mut self, help: impl fmt::Display) -> Self {
         self.0.help = Some(printable(&help.to_string()));
@@ -68,13 +68,14 @@ impl Fault {
         &self.0.cause
     }
 
-    /// How to mend it, where that is plain.
+    /// How to fix it, where that is clear.
     pub fn mend(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
 
-    /// The text just before the fault, and from it on.
-    pub(crate) fn excerpt(&self) -> (&str, &str) {
+    /// The part of its line just before the fault, and the part from the fault on. Long lines are cut
+    /// short, and control characters are replaced.
+    pub fn excerpt(&self) -> (&str, &str) {
         (&self.0.excerpt.0, &self.0.excerpt.1)
     }
 }

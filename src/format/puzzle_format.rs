@@ -23,11 +23,11 @@ pub enum Reader {
 
 /// Levels in the shared file format: a header and a body each, with `===` between them.
 pub struct Sectioned {
-    /// The letters that boards use, in upper case. A word made of them is no title.
+    /// The letters that boards use, in upper case. A word made only of them isn't a title.
     pub letters: &'static str,
-    /// Whether a body looks like one of these, even a faulty one.
+    /// Whether a body looks like this puzzle's, even if it has faults.
     pub fits: fn(Lines) -> bool,
-    /// For a body that holds many cases after an optional count: passes over one case.
+    /// For a body that holds many cases after an optional count: skips one case.
     pub skip_case: Option<fn(&mut Lines)>,
     /// Reads a body, or one case of it, to its end.
     pub read: fn(Lines, &Settings, &Budget) -> ReadResult,
@@ -36,7 +36,7 @@ pub struct Sectioned {
 /// A file format of the puzzle's own.
 pub struct WholeFile {
     pub fits: fn(&str) -> bool,
-    /// Gives each level with its title, or the fault that spoils them all.
+    /// Gives each level with its title, or else a fault that affects the whole file.
     pub read: fn(&str, &Budget) -> Result<Vec<WholeFileLevel>, ReadError>,
 }
 

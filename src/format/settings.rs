@@ -7,21 +7,32 @@ use super::text::quote;
 use crate::model::Cell;
 
 /// One option of a puzzle, set by a header line or by `--rule`.
+#[derive(Debug)]
 pub struct RuleOption {
+    /// Its name, such as `wait`.
     pub name: &'static str,
-    /// Empty if there is none, or if it comes from the level's body.
+    /// Its default. This is empty if there is none, or if it comes from the level's body.
     pub default: &'static str,
-    pub values: Values,
+    pub(crate) values: Values,
+    /// What it does, in a few words.
     pub about: &'static str,
 }
 
+impl RuleOption {
+    /// The values that it takes, in words, such as "no or yes".
+    pub fn values(&self) -> String {
+        self.values.to_string()
+    }
+}
+
+#[derive(Debug)]
 pub enum Values {
     OneOf(&'static [&'static str]),
     Between(u64, u64),
     NumberOr(&'static str),
     /// `row,column`, from 1.
     Cell,
-    /// Like `Cell`, but the key may repeat.
+    /// Like `Cell`, but it may be given several times.
     Cells,
 }
 
@@ -63,7 +74,7 @@ impl Setting {
     }
 }
 
-/// Every value here has been checked against its option.
+/// The values of one level's options. Each has been checked.
 #[derive(Clone)]
 pub struct Settings {
     options: &'static [RuleOption],
@@ -75,7 +86,7 @@ impl Settings {
         Self { options, given: Vec::new() }
     }
 
-    /// Adds a value from a header, where a key may not repeat unless its option says so.
+    /// Adds a value from a header, where only a [`Values::Cells`] option may repeat.
     pub fn add(&mut self, name: &str, value: &str, place: Option<Fault>) -> Result<(), String> {
         let option = self.option(name)?;
         let value = value.trim().to_lowercase();
@@ -89,10 +100,10 @@ impl Settings {
         Ok(())
     }
 
-    /// Lets `rules` replace whatever was given for their keys.
+    /// Lets `rules` replace whatever was given for the same options.
     pub fn override_with(&mut self, rules: &[(String, String)]) -> Result<(), String> {
-        let overruled = |name: &str| rules.iter().any(|rule| rule.0.eq_ignore_ascii_case(name));
-        self.given.retain(|setting| !overruled(setting.name));
+        let overridden = |name: &str| rules.iter().any(|rule| rule.0.eq_ignore_ascii_case(name));
+        self.given.retain(|setting| !overridden(setting.name));
         rules.iter().try_for_each(|(name, value)| self.add(name, value, None))
     }
 
@@ -106,7 +117,8 @@ impl Settings {
         self.given.iter().filter(move |setting| setting.name == name)
     }
 
-    /// Header lines for the rules that differ from their defaults. Cells belong to the board.
+    /// Header lines for the options that differ from their defaults. Options that name cells are left
+    /// out, since the puzzle writes those with its board.
     pub fn header(&self) -> String {
         let rules =
             self.options.iter().filter(|o| !matches!(o.values, Values::Cell | Values::Cells));

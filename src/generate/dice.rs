@@ -5,8 +5,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::model::{Cell, CellSet, Move, Size};
 
-/// Only the cipher's own output is promised never to change, so every roll is made from that, in
-/// integer arithmetic.
+/// A seeded random number generator. Libraries may change their distributions between versions,
+/// and only the cipher's raw output is stable, so every roll is derived from that in integers.
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -67,35 +67,35 @@ impl Dice {
             .collect()
     }
 
-    /// Where a piece at `from` might go: next door as often as anywhere.
+    /// A new cell for a piece at `from`: half of the time a neighbour, and otherwise any.
     pub fn hop(&mut self, size: Size, from: Cell) -> Cell {
-        let next_door = size.step(from, self.pick(&Move::STEPS)).filter(|_| self.percent(50));
-        next_door.unwrap_or_else(|| self.cell(size))
+        let neighbour = size.step(from, self.pick(&Move::STEPS)).filter(|_| self.percent(50));
+        neighbour.unwrap_or_else(|| self.cell(size))
     }
 
-    /// About `-log2` of a uniform fraction, in 256ths. The curve is straight between powers of two.
+    /// About `-log2` of a uniform fraction, in 256ths. It is interpolated linearly between powers of two.
     pub fn neg_log2_uniform(&mut self) -> u64 {
         let word = self.word() | 1;
         let halvings = word.leading_zeros();
         256 * u64::from(halvings + 1) - (word << halvings << 1 >> 56)
     }
 
-    /// Shows `open` each step of a random depth-first tree that spans the board: a labyrinth of
+    /// Calls `open` with each step of a random depth-first tree that spans the board: a labyrinth of
     /// long corridors.
     pub fn labyrinth(&mut self, size: Size, mut open: impl FnMut(Cell, Move)) {
-        let mut trail = vec![self.cell(size)];
-        let mut dug = CellSet::of(size, [trail[0]]);
-        while let Some(&from) = trail.last() {
-            let is_fresh = |mv: &Move| size.step(from, *mv).is_some_and(|to| !dug.contains(to));
+        let mut stack = vec![self.cell(size)];
+        let mut visited = CellSet::of(size, [stack[0]]);
+        while let Some(&from) = stack.last() {
+            let is_fresh = |mv: &Move| size.step(from, *mv).is_some_and(|to| !visited.contains(to));
             let mut fresh = Move::STEPS.into_iter().filter(is_fresh);
             let nth = self.index(fresh.clone().count());
             let Some(mv) = fresh.nth(nth) else {
-                trail.pop();
+                stack.pop();
                 continue;
             };
             open(from, mv);
-            dug.insert(from.moved(mv));
-            trail.push(from.moved(mv));
+            visited.insert(from.moved(mv));
+            stack.push(from.moved(mv));
         }
     }
 }

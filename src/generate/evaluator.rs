@@ -1,75 +1,76 @@
-//! A breadth-first search for rating drafts.
+//! A breadth-first search for rating candidates.
 //!
-//! The solver is built for one large search. This is built for a million small ones: it keeps its
-//! memory from one to the next, and shows every move that it makes, so that one search can rate
-//! every goal that a level might be given.
+//! The solver's search is built for one large level. This one is built for a million small ones: it
+//! keeps its memory from one to the next, and reports every move that it makes, so that one search
+//! can rate every goal that a level might be given.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Arrival, Spec, VisitedStates};
 use crate::search::{Budget, Rules, Step, Stop};
 
-const WORK_A_POLL: u64 = 1 << 13;
+const WORK_PER_POLL: u64 = 1 << 13;
 
-/// How far a survey went.
+/// How much of the state space a search covered.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Coverage {
-    /// Every string of up to this many moves is accounted for.
+    /// Every sequence of up to this many moves was tried.
     pub depth: u32,
     /// Whether longer ones lead nowhere new.
     pub exhausted: bool,
 }
 
-/// What one thread rates drafts with.
+/// What one thread rates candidates with.
 pub struct Evaluator<'a> {
     pub spec: &'a Spec,
-    /// A survey ends with the layer in which it passes this many states.
+    /// A search ends with the layer in which it passes this many states.
     pub limit: usize,
-    /// The states expanded so far: a clock that reads the same on every machine.
+    /// The states expanded so far. Unlike time, this measure of effort is the same on every machine.
     work: u64,
     next_poll: u64,
     states: VisitedStates,
     key: Vec<u64>,
-    budget: &'a Budget,
-    dismissed: &'a AtomicBool,
+    pub(super) budget: &'a Budget,
+    cancelled: &'a AtomicBool,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Once `dismissed` is set, every survey fails as if interrupted.
+    /// Once `cancelled` is set, every search fails as if interrupted.
     pub fn new(
         spec: &'a Spec,
         limit: usize,
         budget: &'a Budget,
-        dismissed: &'a AtomicBool,
+        cancelled: &'a AtomicBool,
     ) -> Result<Self, Stop> {
         let limit = budget.max_states().min(limit as u64) as usize;
         let states = VisitedStates::new(budget)?;
-        Ok(Self { spec, limit, work: 0, next_poll: 0, states, key: Vec::new(), budget, dismissed })
+        Ok(Self { spec, limit, work: 0, next_poll: 0, states, key: Vec::new(), budget, cancelled })
     }
 
     pub fn work(&self) -> u64 {
         self.work
     }
 
+    /// Counts some effort, and now and then checks the limits.
     #[inline(always)]
     pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.work += work as u64;
         if self.work < self.next_poll {
             return Ok(());
         }
-        self.next_poll = self.work + WORK_A_POLL;
-        if self.dismissed.load(Relaxed) { Err(Stop::Interrupt) } else { self.budget.poll() }
+        self.next_poll = self.work + WORK_PER_POLL;
+        if self.cancelled.load(Relaxed) { Err(Stop::Interrupt) } else { self.budget.poll() }
     }
 
-    /// Searches from `state`, which it uses up, to `max_depth` or the first win. `see` is shown
-    /// what comes of each move from each state, shortest first.
+    /// Searches from `state`, which it overwrites, to `max_depth` or the first win. It calls `visit`
+    /// with the result of each move from each state, in order of depth.
     #[inline]
     pub fn explore<R: Rules>(
         &mut self,
         rules: &R,
         state: &mut R::State,
         max_depth: u64,
-        mut see: impl FnMut(&Step<R::Reason>, &R::State, Arrival) -> Result<(), Stop>,
+        mut visit: impl FnMut(&Step<R::Reason>, &R::State, Arrival) -> Result<(), Stop>,
     ) -> Result<Coverage, Stop> {
         self.key.resize(rules.key_words(), 0);
         rules.pack(state, &mut self.key);
@@ -84,7 +85,7 @@ impl<'a> Evaluator<'a> {
                     let (key, Arrival { ways, .. }) = self.states.get(parent);
                     rules.unpack(key, state);
                     let (step, arrival) = (rules.step(state, mv), Arrival { length: depth, ways });
-                    see(&step, state, arrival)?;
+                    visit(&step, state, arrival)?;
                     won |= matches!(step, Step::Won);
                     if matches!(step, Step::On) {
                         rules.pack(state, &mut self.key);

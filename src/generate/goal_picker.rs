@@ -1,7 +1,7 @@
-//! Choosing the goal last, for puzzles in which it is a cell that plays no part until it is reached.
+//! Choosing the goal last, for puzzles whose goal is a cell that has no effect until it is reached.
 //!
-//! One survey without a goal tells how long the level would be for every cell. Surveys of the level
-//! with something taken away then tell for which of those cells that thing matters.
+//! One search without a goal gives the length that the level would have for every cell. Searches of
+//! the level with one piece removed then tell for which of those cells the piece matters.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use super::{Arrival, Coverage, Evaluator, Rating};
 use crate::model::{Cell, Size};
 use crate::search::{Rules, Step, Stop};
 
-/// What taking something away must do to a level.
+/// What removing a piece must do to the shortest solution, for that piece to count as needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Shortens,
@@ -18,24 +18,24 @@ pub enum Effect {
 
 pub struct GoalPicker {
     size: Size,
-    /// The cells that are still in the running, with their arrival and the demands that they failed.
-    candidates: Vec<(Cell, Arrival, u32)>,
-    /// Of the last survey.
+    /// The cells where the goal could go, each with its arrival and its number of flaws.
+    options: Vec<(Cell, Arrival, u32)>,
+    /// For each cell, from the last search.
     arrivals: Vec<Arrival>,
     coverage: Coverage,
-    /// For how many moves the whole level leads to new positions.
+    /// The depth to which the level was searched with all its pieces.
     depth: u32,
-    /// How deep the next survey has to go.
+    /// How deep the next search has to go.
     max_depth: Option<u64>,
 }
 
 impl GoalPicker {
-    /// Off every board, so that a level with its goal here is never won.
+    /// A level with its goal here is never won, so a search of it reaches every cell that it can.
     pub const OFF_BOARD: Cell = Cell::new(u32::MAX, u32::MAX);
 
     pub fn new(size: Size) -> Self {
-        let (candidates, arrivals, coverage, depth, max_depth) = Default::default();
-        Self { size, candidates, arrivals, coverage, depth, max_depth }
+        let (options, arrivals, coverage, depth, max_depth) = Default::default();
+        Self { size, options, arrivals, coverage, depth, max_depth }
     }
 
     /// Forgets the last level.
@@ -43,7 +43,7 @@ impl GoalPicker {
         self.max_depth = None;
     }
 
-    /// `arrives` gives the cell on which a goal would end the play.
+    /// Searches a level that has no goal. `arrives` gives the cell where a goal would have been reached.
     #[inline]
     pub fn explore<R: Rules>(
         &mut self,
@@ -66,7 +66,7 @@ impl GoalPicker {
         Ok(())
     }
 
-    /// Takes the last survey as that of the whole level, whose goal may lie wherever `is_free`.
+    /// Lists the cells that could be the goal. Call it after exploring the level with all its pieces.
     pub fn list_options(&mut self, evaluator: &Evaluator, is_free: impl Fn(Cell) -> bool) {
         let spec = evaluator.spec;
         let suits = |arrival: Arrival| match arrival.ways {
@@ -74,24 +74,25 @@ impl GoalPicker {
             ways => !spec.unsolvable && (ways == 1 || !spec.unique),
         };
         let all = self.size.cells().zip(&self.arrivals).map(|(cell, &arrival)| (cell, arrival, 0));
-        self.candidates.clear();
-        self.candidates.extend(all.filter(|&(cell, arrival, _)| suits(arrival) && is_free(cell)));
+        self.options.clear();
+        self.options.extend(all.filter(|&(cell, arrival, _)| suits(arrival) && is_free(cell)));
         self.depth = self.coverage.depth;
-        self.max_depth = self.candidates.iter().map(|(_, arrival, _)| arrival.length.into()).max();
+        self.max_depth = self.options.iter().map(|(_, arrival, _)| arrival.length.into()).max();
     }
 
-    /// Takes the last survey as that of the level with something taken away.
-    pub fn require(&mut self, require: Effect) {
-        for (cell, whole, flaws) in &mut self.candidates {
+    /// Adds a flaw to each cell for which a piece doesn't have this effect. Call it after exploring the
+    /// level without that piece.
+    pub fn require(&mut self, effect: Effect) {
+        for (cell, original, flaws) in &mut self.options {
             let without = self.arrivals[self.size.index(*cell)].length;
-            let is_known = self.coverage.exhausted || self.coverage.depth >= whole.length;
-            let is_longer = without > whole.length && is_known;
-            let is_met = without < whole.length || (require == Effect::Changes && is_longer);
+            let is_known = self.coverage.exhausted || self.coverage.depth >= original.length;
+            let is_longer = without > original.length && is_known;
+            let is_met = without < original.length || (effect == Effect::Changes && is_longer);
             *flaws += u32::from(!is_met);
         }
     }
 
-    /// Whether some goal still scores `floor`. Further demands can only lower the scores.
+    /// Whether some goal still scores `floor`. Further requirements can only lower the scores.
     pub fn may_reach(&self, evaluator: &Evaluator, floor: u64) -> bool {
         self.best(evaluator)
             .is_some_and(|best| best.1.score(evaluator.spec.target_length()) >= floor)
@@ -106,7 +107,7 @@ impl GoalPicker {
 
     fn best(&self, evaluator: &Evaluator) -> Option<(Cell, Rating)> {
         let target_length = evaluator.spec.target_length();
-        let rated = self.candidates.iter().map(|&(cell, arrival, flaws)| {
+        let rated = self.options.iter().map(|&(cell, arrival, flaws)| {
             (cell, Rating { length: arrival.length.min(self.depth).into(), flaws })
         });
         rated.max_by_key(|(_, rating)| {

@@ -1,55 +1,57 @@
-//! Looking for the longest levels until the time is up.
+//! Looking for the longest levels until the time is up: independent annealing runs, each of which
+//! cools as its time passes.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::anneal::Annealer;
+use super::verify::verify;
 use super::{Dice, Evaluator, GeneratedLevel, LevelGenerator, Pattern, Shortfall};
 use crate::model::Size;
-use crate::platform::Instant;
-use crate::search::{Budget, Stop, for_each_parallel};
+use crate::platform::{Instant, for_each_parallel};
+use crate::search::{Budget, Stop};
 
-/// The share of the time that is left for verifying and printing.
-const SPARE: f64 = 0.01;
+/// The fraction of the time that is left for verifying and printing.
+const SPARE_TIME: f64 = 0.01;
 
-/// The longest flawless draft of one run.
-struct Record {
+/// The longest flawless candidate of one run.
+struct Best {
     length: u64,
     body: String,
     pattern: Pattern,
 }
 
-pub fn fill(
+pub fn generate(
     generator: &LevelGenerator,
     time: Duration,
     budget: &Budget,
     deliver: &mut dyn FnMut(GeneratedLevel),
 ) -> Result<(), Shortfall> {
-    let (spec, threads) = (generator.spec, budget.available_threads());
-    let rounds = spec.count.div_ceil(threads).max(fresh_starts(time, spec.size));
-    let time = time.mul_f64((1.0 - SPARE) / rounds as f64);
-    let (records, stop) = (Mutex::new(Vec::new()), Mutex::new(None));
+    let (spec, threads) = (&generator.spec, budget.available_threads());
+    let rounds = spec.count.div_ceil(threads).max(restarts(time, spec.size));
+    let time = time.mul_f64((1.0 - SPARE_TIME) / rounds as f64);
+    let (results, stop) = (Mutex::new(Vec::new()), Mutex::new(None));
     let runs = (0..(rounds * threads) as u64).take_while(|_| budget.poll().is_ok());
     for_each_parallel(&mut vec![(); threads], runs, |(), run| {
-        let mut record = None;
-        if let Err(by) = anneal(generator, run, time, budget, &mut record) {
+        let mut best = None;
+        if let Err(by) = anneal(generator, run, time, budget, &mut best) {
             *stop.lock().unwrap() = Some(by);
         }
-        records.lock().unwrap().extend(record);
+        results.lock().unwrap().extend(best);
     });
-    let mut records = records.into_inner().unwrap();
-    records.sort_by_key(|record: &Record| Reverse(record.length));
+    let mut results = results.into_inner().unwrap();
+    results.sort_by_key(|best: &Best| Reverse(best.length));
     let mut seen = HashSet::new();
-    records.retain(|record| seen.insert(record.pattern.fingerprint()));
+    results.retain(|best| seen.insert(best.pattern.fingerprint()));
     let budget = budget.uninterruptible();
     let mut left = spec.count;
-    for record in records {
+    for best in results {
         if left > 0
             && let Some(generated) =
-                generator.verify(&record.body, &budget).map_err(Shortfall::Stopped)?
+                verify(spec, &best.body, &budget).map_err(Shortfall::Stopped)?
         {
             deliver(generated);
             left -= 1;
@@ -62,11 +64,11 @@ pub fn fill(
     }
 }
 
-/// How far a run gets depends much on the layout that it settles into. So once a run is long enough
-/// to settle, more runs are worth more than longer ones.
-fn fresh_starts(time: Duration, size: Size) -> usize {
-    let seconds_to_settle = (size.area().pow(2) as f64 / 1400.0).max(2.0);
-    ((time.as_secs_f64() / seconds_to_settle) as usize).clamp(1, 4)
+/// How many runs each thread makes. The length that a run reaches depends much on the layout that
+/// it converges to, so once there is time to converge, more runs beat longer ones.
+fn restarts(time: Duration, size: Size) -> usize {
+    let seconds_to_converge = (size.area().pow(2) as f64 / 1400.0).max(2.0);
+    ((time.as_secs_f64() / seconds_to_converge) as usize).clamp(1, 4)
 }
 
 fn anneal(
@@ -74,23 +76,24 @@ fn anneal(
     run: u64,
     time: Duration,
     budget: &Budget,
-    record: &mut Option<Record>,
+    best: &mut Option<Best>,
 ) -> Result<(), Stop> {
-    let (spec, began, never) = (generator.spec, Instant::now(), AtomicBool::new(false));
+    let (spec, began, never) = (&generator.spec, Instant::now(), AtomicBool::new(false));
     let mut dice = Dice::new(spec.seed, run);
-    let candidate = (generator.generator.candidate)(spec, &mut dice, budget)?;
+    let candidate = generator.candidate(&mut dice, budget)?;
     let evaluator = Evaluator::new(spec, generator.space.max_explored, budget, &never)?;
     let mut annealer = Annealer::new(candidate, evaluator, dice);
-    let mut best = 0;
-    while best < spec.max_moves() && began.elapsed() < time {
-        let cooled = began.elapsed().div_duration_f64(time);
-        let temperature = (annealer.working_temperature() as f64 * (1.5 - 1.15 * cooled)) as u64;
+    let mut longest = 0;
+    while longest < spec.max_moves() && began.elapsed() < time {
+        let fraction_done = began.elapsed().div_duration_f64(time);
+        let temperature =
+            (annealer.working_temperature() as f64 * (1.5 - 1.15 * fraction_done)) as u64;
         let Some(rating) = annealer.step(temperature)? else { continue };
-        if rating.flaws == 0 && rating.length > best {
-            best = rating.length;
-            generator.longest.fetch_max(best, Relaxed);
+        if rating.flaws == 0 && rating.length > longest {
+            longest = rating.length;
+            generator.record_length(longest, budget);
             let (body, pattern) = (annealer.candidate.body(), annealer.candidate.pattern());
-            *record = Some(Record { length: best, body, pattern });
+            *best = Some(Best { length: longest, body, pattern });
         }
     }
     Ok(())

@@ -1,74 +1,79 @@
-//! Filling an ordinary order.
+//! Generating a given number of levels, the same ones on every machine.
 //!
-//! The work is a row of numbered jobs, each of which may find one level. A job depends on nothing
-//! but the seed and its number, and measures its effort in states and not in time. Results are
-//! taken in the order of those numbers, so neither the threads nor the machine can change them.
+//! The work is a sequence of numbered jobs, each of which may find one level. A job depends only on
+//! the seed and its number, and measures its effort in states and not in time. Results are taken in
+//! the order of those numbers, so neither the threads nor the machine can change them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::anneal::Annealer;
+use super::verify::verify;
 use super::{Candidate, Dice, Evaluator, GeneratedLevel, LevelGenerator, Shortfall};
-use crate::search::{Budget, Stop, for_each_parallel};
+use crate::platform::for_each_parallel;
+use crate::search::{Budget, Stop};
 
-/// A job's least patience with a draft that doesn't improve: either of these is too long.
-const IDLE_TWEAKS_A_CELL: u64 = 100;
+/// A job gives up on a candidate that hasn't improved for this many mutations, or for `IDLE_WORK`
+/// states. Its patience multiplies both.
+const IDLE_MUTATIONS_PER_CELL: u64 = 100;
 const IDLE_WORK: u64 = 1 << 21;
-/// How many times over all drafts could have been tried before an order counts as exhausted.
-const OVERKILL: u64 = 200;
-/// Starting a job and checking its result costs about as much as this many tweaks.
-const TWEAKS_A_JOB: u64 = 20;
+/// The search ends once it has tried this many times more candidates than exist, with no new level.
+const EXHAUSTION_FACTOR: u64 = 200;
+/// Starting a job and checking its result costs about as much as this many mutations.
+const MUTATIONS_PER_JOB: u64 = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Method {
-    /// Improves a draft until it is worth playing.
-    Search,
-    /// Takes a draft as it comes.
+    /// Improves a candidate until it is flawless and long enough.
+    Anneal,
+    /// Takes a random candidate as it is.
     Sample,
 }
 
-struct Outcome {
-    /// With its fingerprint.
+struct JobResult {
+    /// With the fingerprint of its pattern.
     level: Option<(u64, GeneratedLevel)>,
     mutations: u64,
 }
 
-pub fn fill(
+pub fn generate(
     generator: &LevelGenerator,
     budget: &Budget,
     deliver: &mut (dyn FnMut(GeneratedLevel) + Send),
 ) -> Result<(), Shortfall> {
-    let (spec, mut shelf) = (generator.spec, Shelf { delivered: HashSet::new(), deliver });
+    let (spec, mut unique) = (&generator.spec, UniqueLevels { delivered: HashSet::new(), deliver });
     if spec.needs_shortest() || !generator.space.is_huge {
-        let searched = run(generator, Method::Search, budget, &mut shelf);
-        if searched != Err(Shortfall::Exhausted) || spec.constrains_length() {
-            return searched;
+        let annealed = run(generator, Method::Anneal, budget, &mut unique);
+        if annealed != Err(Shortfall::Exhausted) || spec.constrains_length() {
+            return annealed;
         }
     }
-    run(generator, Method::Sample, budget, &mut shelf)
+    run(generator, Method::Sample, budget, &mut unique)
 }
 
 fn run(
     generator: &LevelGenerator,
     method: Method,
     budget: &Budget,
-    shelf: &mut Shelf,
+    unique: &mut UniqueLevels,
 ) -> Result<(), Shortfall> {
-    // A job that turns out to be one too many can be dismissed only while it surveys.
+    // A surplus job can be cancelled only while it rates, and huge levels spend their time verifying.
+    // So for those, no more jobs run at once than there are levels to make.
     let wanted = if generator.space.is_huge { generator.spec.count } else { usize::MAX };
     let mut budgets = vec![budget.clone().threads(1); budget.available_threads().min(wanted)];
-    let (next, early, drought, end) = Default::default();
-    let collector = Mutex::new(Collector { generator, method, shelf, next, early, drought, end });
-    let over = AtomicBool::new(false);
+    let (next, waiting, failures, end) = Default::default();
+    let collector =
+        Mutex::new(Collector { generator, method, unique, next, waiting, failures, end });
+    let is_done = AtomicBool::new(false);
     for_each_parallel(
         &mut budgets,
-        (0..).take_while(|_| !over.load(Relaxed)),
+        (0..).take_while(|_| !is_done.load(Relaxed)),
         |budget, job: u64| {
-            let outcome = work(generator, method, job, budget, &over);
+            let result = work(generator, method, job, budget, &is_done);
             let mut collector = collector.lock().expect("no job panics");
-            collector.take(job, outcome);
-            over.fetch_or(collector.end.is_some(), Relaxed);
+            collector.take(job, result);
+            is_done.fetch_or(collector.end.is_some(), Relaxed);
         },
     );
     collector.into_inner().expect("no job panics").finish()
@@ -79,31 +84,31 @@ fn work(
     method: Method,
     job: u64,
     budget: &Budget,
-    over: &AtomicBool,
-) -> Result<Outcome, Stop> {
+    is_done: &AtomicBool,
+) -> Result<JobResult, Stop> {
     budget.poll()?;
-    let (spec, mut mutations) = (generator.spec, TWEAKS_A_JOB);
+    let (spec, mut mutations) = (&generator.spec, MUTATIONS_PER_JOB);
     let mut dice = Dice::new(spec.seed, 2 * job + method as u64);
-    let candidate = (generator.generator.candidate)(spec, &mut dice, budget)?;
+    let candidate = generator.candidate(&mut dice, budget)?;
     let candidate = match method {
         Method::Sample => Some(candidate),
-        Method::Search => {
-            let evaluator = Evaluator::new(spec, generator.space.max_explored, budget, over)?;
+        Method::Anneal => {
+            let evaluator = Evaluator::new(spec, generator.space.max_explored, budget, is_done)?;
             // Patience doubles in every other job, again in every fourth, and so on. So each
             // degree of it gets an equal share of the time, however hard the order is.
             let patience = 1 << (job + 1).trailing_zeros();
             improve(generator, Annealer::new(candidate, evaluator, dice), patience, &mut mutations)?
         }
     };
-    let Some(candidate) = candidate else { return Ok(Outcome { level: None, mutations }) };
-    let generated = generator.verify(&candidate.body(), budget)?;
-    Ok(Outcome {
+    let Some(candidate) = candidate else { return Ok(JobResult { level: None, mutations }) };
+    let generated = verify(spec, &candidate.body(), budget)?;
+    Ok(JobResult {
         level: generated.map(|generated| (candidate.pattern().fingerprint(), generated)),
         mutations,
     })
 }
 
-/// Anneals until the draft fills the order, or has stopped getting better.
+/// Anneals until the candidate meets the spec, or has stopped getting better.
 fn improve(
     generator: &LevelGenerator,
     mut annealer: Annealer,
@@ -112,92 +117,97 @@ fn improve(
 ) -> Result<Option<Box<dyn Candidate>>, Stop> {
     let (target_length, temperature) =
         (generator.spec.target_length(), annealer.working_temperature());
-    let idle_tweaks = IDLE_TWEAKS_A_CELL * generator.spec.size.area() as u64;
-    let (mut record, mut last_tweak, mut last_work) = (0, 0, 0);
-    while *mutations <= 2 * last_tweak + patience * idle_tweaks
+    let idle_mutations = IDLE_MUTATIONS_PER_CELL * generator.spec.size.area() as u64;
+    let (mut best_score, mut last_mutation, mut last_work) = (0, 0, 0);
+    while *mutations <= 2 * last_mutation + patience * idle_mutations
         && annealer.evaluator.work() <= 2 * last_work + patience * IDLE_WORK
     {
         *mutations += 1;
         let Some(rating) = annealer.step(temperature)? else { continue };
         if rating.flaws == 0 {
-            generator.longest.fetch_max(rating.length, Relaxed);
+            generator.record_length(rating.length, annealer.evaluator.budget);
             if rating.length >= target_length {
                 return Ok(Some(annealer.candidate));
             }
         }
-        if rating.score(target_length) > record {
-            record = rating.score(target_length);
-            (last_tweak, last_work) = (*mutations, annealer.evaluator.work());
+        if rating.score(target_length) > best_score {
+            best_score = rating.score(target_length);
+            (last_mutation, last_work) = (*mutations, annealer.evaluator.work());
         }
     }
     Ok(None)
 }
 
 /// Passes on each level that is new.
-struct Shelf<'a> {
+struct UniqueLevels<'a> {
     delivered: HashSet<u64>,
     deliver: &'a mut (dyn FnMut(GeneratedLevel) + Send),
 }
 
-/// Jobs since the last new level, and their tweaks.
+/// The jobs since the last new level, and their mutations.
 #[derive(Default)]
-struct Drought {
+struct Failures {
     jobs: u64,
     mutations: u64,
 }
 
-/// Takes the outcomes of jobs in the order of their numbers.
+/// Takes the results of jobs in the order of their numbers.
 struct Collector<'a, 'b> {
-    generator: &'a LevelGenerator<'a>,
+    generator: &'a LevelGenerator,
     method: Method,
-    shelf: &'a mut Shelf<'b>,
+    unique: &'a mut UniqueLevels<'b>,
     next: u64,
-    early: BTreeMap<u64, Result<Outcome, Stop>>,
-    drought: Drought,
+    waiting: BTreeMap<u64, Result<JobResult, Stop>>,
+    failures: Failures,
     end: Option<Result<(), Shortfall>>,
 }
 
 impl Collector<'_, '_> {
-    fn take(&mut self, job: u64, outcome: Result<Outcome, Stop>) {
-        match outcome {
+    fn take(&mut self, job: u64, result: Result<JobResult, Stop>) {
+        match result {
             Err(stop @ (Stop::Time | Stop::Interrupt)) => {
                 self.end.get_or_insert(Err(Shortfall::Stopped(stop)));
             }
-            outcome => _ = self.early.insert(job, outcome),
+            result => _ = self.waiting.insert(job, result),
         }
         while self.end.is_none()
-            && let Some(outcome) = self.early.remove(&self.next)
+            && let Some(result) = self.waiting.remove(&self.next)
         {
             self.next += 1;
-            self.end = outcome.map_or_else(
+            self.end = result.map_or_else(
                 |stop| Some(Err(Shortfall::Stopped(stop))),
-                |outcome| self.shelve(outcome),
+                |result| self.accept(result),
             );
         }
     }
 
-    /// Gives the end of the run, if this outcome brings it.
-    fn shelve(&mut self, Outcome { level, mutations }: Outcome) -> Option<Result<(), Shortfall>> {
+    /// Gives the end of the run, if this result brings it.
+    fn accept(
+        &mut self,
+        JobResult { level, mutations }: JobResult,
+    ) -> Option<Result<(), Shortfall>> {
         let LevelGenerator { spec, space, .. } = self.generator;
-        if let Some((_, generated)) = level.filter(|level| self.shelf.delivered.insert(level.0)) {
-            (self.shelf.deliver)(generated);
-            self.drought = Drought::default();
-            return (self.shelf.delivered.len() == spec.count).then_some(Ok(()));
+        if let Some((_, generated)) = level.filter(|level| self.unique.delivered.insert(level.0)) {
+            (self.unique.deliver)(generated);
+            self.failures = Failures::default();
+            return (self.unique.delivered.len() == spec.count).then_some(Ok(()));
         }
-        self.drought =
-            Drought { jobs: self.drought.jobs + 1, mutations: self.drought.mutations + mutations };
-        let can_sample = self.method == Method::Search && !spec.constrains_length();
-        let is_slow = self.drought.jobs > 6 + 4 * self.shelf.delivered.len() as u64;
-        let is_dry = self.drought.mutations / OVERKILL > space.candidate_count;
-        (is_dry || (can_sample && is_slow)).then_some(Err(Shortfall::Exhausted))
+        self.failures = Failures {
+            jobs: self.failures.jobs + 1,
+            mutations: self.failures.mutations + mutations,
+        };
+        let can_sample = self.method == Method::Anneal && !spec.constrains_length();
+        let is_slow = self.failures.jobs > 6 + 4 * self.unique.delivered.len() as u64;
+        let is_exhausted = self.failures.mutations / EXHAUSTION_FACTOR > space.candidate_count;
+        (is_exhausted || (can_sample && is_slow)).then_some(Err(Shortfall::Exhausted))
     }
 
     /// After a limit, levels that were waiting for an earlier job are kept too.
     fn finish(mut self) -> Result<(), Shortfall> {
         let end = self.end.expect("jobs go on until there is an end");
         if let Err(Shortfall::Stopped(_)) = end {
-            let mut waiting = std::mem::take(&mut self.early).into_values().flatten();
-            waiting.any(|outcome| self.shelve(outcome) == Some(Ok(())));
+            let mut waiting = std::mem::take(&mut self.waiting).into_values().flatten();
+            waiting.any(|result| self.accept(result) == Some(Ok(())));
         }
         end
     }

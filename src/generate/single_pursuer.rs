@@ -1,8 +1,8 @@
-//! Rating a chase with one greedy pursuer, many times faster than a survey.
+//! Rating a chase with one greedy pursuer, many times faster than [`Evaluator::explore`].
 //!
-//! A position is two small numbers, so it needs no hashing. The pursuer's turn is one look-up: two
-//! greedy steps depend only on its cell and on its *bearing*, the hero's offset clamped to ±2. The
-//! search has no branch that depends on a move, since long levels make those unpredictable.
+//! A position is two small numbers, so it indexes an array and needs no hashing. The pursuer's turn
+//! is one look-up, because two greedy steps depend only on its cell and on the hero's *offset* from
+//! it, clamped to ±2. The search has no branch that depends on a move: those would be unpredictable.
 
 use super::{Evaluator, Rating, Spec};
 use crate::model::{Axis, Cell, Move, Size};
@@ -10,8 +10,8 @@ use crate::search::{Budget, BudgetSlice, Stop};
 
 const MAX_CELLS: usize = 1 << 12;
 const MAX_QUEUE: usize = 1 << 21;
-/// The offsets of up to two cells each way, as a board of their own.
-const BEARINGS: Size = Size::new(5, 5);
+/// The clamped offsets, numbered as the cells of a board with the pursuer in its `CENTRE`.
+const OFFSETS: Size = Size::new(5, 5);
 const CENTRE: Cell = Cell::new(2, 2);
 const UNREACHED: u32 = u32::MAX;
 
@@ -24,33 +24,35 @@ pub struct PursuitRules {
     pub steps: u8,
 }
 
-/// A cell by its index, and by a place such that each difference of places is one offset.
+/// A cell by its index, and by its index on a board twice as wide. The difference of two such
+/// `padded` indices determines the offset between their cells.
 #[derive(Clone, Copy, Default)]
-struct Spot {
+struct CellRef {
     index: u16,
-    place: u16,
+    padded: u16,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Square {
+struct CellTable {
     /// A bit for each of [`Move::STEPS`].
     open: u8,
-    /// Where the hero can be after a move from here, padded with repeats. One who is boxed in waits,
-    /// whatever the terms, and reaches no goal by it.
-    next: [Spot; 5],
+    /// Where the hero can be after a move from here, filled up with repeats. A hero with no move stays
+    /// put even if waiting is forbidden, which is harmless since it reaches no new cell.
+    next: [CellRef; 5],
+    /// Whether the fifth of `next` differs from the others.
     has_five: bool,
-    /// By bearing: the index of the cell on which a pursuer from here ends its turn, shifted.
+    /// By offset: the index of the cell on which a pursuer from here ends its turn, shifted.
     replies: [u32; 32],
-    /// A tweak spoils several cells' replies, but the pursuer visits few cells.
+    /// Replies are computed on first use, since a mutation outdates several and few are needed.
     has_replies: bool,
-    place: u16,
+    padded: u16,
 }
 
 /// One step of the pursuer.
 #[derive(Clone, Copy, Default)]
-struct Stride {
+struct PursuerStep {
     shift: i16,
-    bearing: u8,
+    offset: u8,
 }
 
 pub struct SinglePursuerSearch {
@@ -58,30 +60,31 @@ pub struct SinglePursuerSearch {
     pursuit: PursuitRules,
     /// A position is the pursuer's index shifted by this, plus the hero's.
     shift: u32,
-    squares: Vec<Square>,
-    /// By the open sides of the pursuer's cell, and its bearing.
-    strides: [[Stride; 25]; 16],
-    /// By the hero's place less the pursuer's, wrapping.
-    bearings: Box<[u8; 1 << 16]>,
-    /// By position: the last search that reached it.
+    cells: Vec<CellTable>,
+    /// By the open sides of the pursuer's cell, and the offset.
+    pursuer_steps: [[PursuerStep; 25]; 16],
+    /// By the hero's padded index less the pursuer's, wrapping.
+    offsets: Box<[u8; 1 << 16]>,
+    /// By position: the `generation` of the last search that reached it.
     seen: BudgetSlice<u8>,
-    stamp: u8,
+    generation: u8,
     queue: BudgetSlice<u32>,
     /// By cell: the fewest moves after which the hero is safely there.
     lengths: Vec<u32>,
 }
 
-/// The cell that is first reached last.
+/// The cell that takes the most moves to reach.
 #[derive(Clone, Copy, Debug)]
 struct Farthest {
     cell: Cell,
     length: u64,
-    /// No walk among the cells reached is that long, so simply walking there loses.
-    is_roundabout: bool,
+    /// Whether the length is at least the number of cells reached. No direct walk is that long, so the
+    /// pursuer must matter.
+    needs_detour: bool,
 }
 
 impl SinglePursuerSearch {
-    /// `None` for an order or terms that it can't handle.
+    /// `None` for a spec or rules that it can't handle.
     pub fn new(
         spec: &Spec,
         pursuit: PursuitRules,
@@ -97,13 +100,15 @@ impl SinglePursuerSearch {
             size,
             pursuit,
             shift,
-            squares: vec![Square::default(); size.area()],
-            strides: std::array::from_fn(|open| {
-                std::array::from_fn(|bearing| stride(size, pursuit, open, BEARINGS.cell(bearing)))
+            cells: vec![CellTable::default(); size.area()],
+            pursuer_steps: std::array::from_fn(|open| {
+                std::array::from_fn(|offset| {
+                    pursuer_step(size, pursuit, open, OFFSETS.cell(offset))
+                })
             }),
-            bearings: bearings(size),
+            offsets: offsets(size),
             seen: BudgetSlice::new(size.area() << shift, budget)?,
-            stamp: 0,
+            generation: 0,
             queue: BudgetSlice::new(size.area().pow(2).min(MAX_QUEUE) + 8, budget)?,
             lengths: vec![UNREACHED; size.area()],
         };
@@ -114,26 +119,27 @@ impl SinglePursuerSearch {
     /// Call it for each cell from which a step has been opened or shut.
     pub fn update(&mut self, cell: Cell, is_open: impl Fn(Cell, Move) -> bool) {
         let size = self.size;
-        let spot = |cell: Cell| Spot { index: size.index(cell) as u16, place: place(size, cell) };
-        let (mut open, mut next, mut count) = (0, [spot(cell); 5], 0);
+        let cell_ref =
+            |cell: Cell| CellRef { index: size.index(cell) as u16, padded: padded(size, cell) };
+        let (mut open, mut next, mut count) = (0, [cell_ref(cell); 5], 0);
         for mv in Move::STEPS {
             let Some(to) = size.step(cell, mv) else { continue };
-            self.squares[size.index(to)].has_replies = false;
+            self.cells[size.index(to)].has_replies = false;
             if is_open(cell, mv) {
-                (open, next[count], count) = (open | 1 << mv as u8, spot(to), count + 1);
+                (open, next[count], count) = (open | 1 << mv as u8, cell_ref(to), count + 1);
             }
         }
         if !self.pursuit.may_wait {
             let repeat = next[0];
             next[count..].fill(repeat);
         }
-        let square = &mut self.squares[size.index(cell)];
-        (square.open, square.next, square.place) = (open, next, place(size, cell));
-        (square.has_five, square.has_replies) = (count == 4 && self.pursuit.may_wait, false);
+        let table = &mut self.cells[size.index(cell)];
+        (table.open, table.next, table.padded) = (open, next, padded(size, cell));
+        (table.has_five, table.has_replies) = (count == 4 && self.pursuit.may_wait, false);
     }
 
-    /// Rates the level by its farthest cell and puts `goal` there, unless only a survey can tell
-    /// whether that is right.
+    /// Rates the level by its farthest cell, and puts `goal` there. Gives `None` if it takes the general
+    /// search to tell whether that level has flaws.
     pub fn rate(
         &mut self,
         evaluator: &mut Evaluator,
@@ -148,11 +154,11 @@ impl SinglePursuerSearch {
         };
         *goal = farthest.cell;
         let rating = Rating { length: farthest.length, flaws: 0 };
-        let is_exact = farthest.is_roundabout && !spec.unique;
+        let is_exact = farthest.needs_detour && !spec.unique;
         Ok((is_exact || rating.score(spec.target_length()) < floor).then_some(rating))
     }
 
-    /// Of the cells that the last search reached within `most` moves, but for those `taken`.
+    /// Of the cells that the last search reached within `most` moves, other than those `taken`.
     fn farthest(&mut self, taken: [Cell; 2], most: u64) -> Option<Farthest> {
         let reached = self.lengths.iter().filter(|&&length| length != UNREACHED).count();
         taken.into_iter().for_each(|cell| self.lengths[self.size.index(cell)] = UNREACHED);
@@ -160,17 +166,17 @@ impl SinglePursuerSearch {
         let length =
             self.lengths.iter().map(|&moves| if moves <= most { moves } else { 0 }).max()?;
         let cell = self.size.cell(self.lengths.iter().position(|&moves| moves == length)?);
-        Some(Farthest { cell, length: length.into(), is_roundabout: length as usize >= reached })
+        Some(Farthest { cell, length: length.into(), needs_detour: length as usize >= reached })
     }
 
     /// Finds every cell's length, and gives the number of positions that it took.
     fn search(&mut self, hero: Cell, pursuer: Cell) -> usize {
-        self.forget();
-        let Self { size, shift, stamp, .. } = *self;
+        self.reset();
+        let Self { size, shift, generation, .. } = *self;
         let (seen, queue) = (&mut self.seen[..], &mut self.queue[..]);
-        let (squares, lengths) = (&mut self.squares[..], &mut self.lengths[..]);
+        let (cells, lengths) = (&mut self.cells[..], &mut self.lengths[..]);
         queue[0] = (size.index(pursuer) << shift | size.index(hero)) as u32;
-        seen[queue[0] as usize] = stamp;
+        seen[queue[0] as usize] = generation;
         let (mut head, mut tail, mut layer_end, mut depth) = (0, 1, 1, 0);
         while head < tail && tail + 8 <= queue.len() {
             let is_deeper = head == layer_end;
@@ -180,18 +186,20 @@ impl SinglePursuerSearch {
             let (hero, pursuer) = (position & ((1 << shift) - 1), position >> shift);
             head += 1;
             lengths[hero] = lengths[hero].min(depth);
-            if !squares[pursuer].has_replies {
-                reply(squares, pursuer, &self.strides, self.pursuit.steps, shift);
+            if !cells[pursuer].has_replies {
+                compute_replies(cells, pursuer, &self.pursuer_steps, self.pursuit.steps, shift);
             }
-            let (from, chasing) = (&squares[hero], &squares[pursuer]);
-            let room: &mut [u32; 8] = (&mut queue[tail..][..8]).try_into().expect("eight places");
+            let (from, chasing) = (&cells[hero], &cells[pursuer]);
+            let spare: &mut [u32; 8] =
+                (&mut queue[tail..][..8]).try_into().expect("the slice has eight items");
             let mut added = 0;
-            let mut go = |to: Spot| {
-                let bearing = self.bearings[usize::from(to.place.wrapping_sub(chasing.place))];
-                let position = chasing.replies[usize::from(bearing) % 32] | u32::from(to.index);
-                room[added] = position;
-                added +=
-                    usize::from(std::mem::replace(&mut seen[position as usize], stamp) != stamp);
+            let mut go = |to: CellRef| {
+                let offset = self.offsets[usize::from(to.padded.wrapping_sub(chasing.padded))];
+                let position = chasing.replies[usize::from(offset) % 32] | u32::from(to.index);
+                spare[added] = position;
+                added += usize::from(
+                    std::mem::replace(&mut seen[position as usize], generation) != generation,
+                );
             };
             go(from.next[0]);
             go(from.next[1]);
@@ -205,57 +213,66 @@ impl SinglePursuerSearch {
         head
     }
 
-    fn forget(&mut self) {
-        if self.stamp == u8::MAX {
+    fn reset(&mut self) {
+        if self.generation == u8::MAX {
             self.seen.fill(0);
-            self.stamp = 0;
+            self.generation = 0;
         }
-        self.stamp += 1;
+        self.generation += 1;
         self.lengths.fill(UNREACHED);
-        // A capture leads nowhere, just as if it had been seen.
-        self.seen.iter_mut().step_by((1 << self.shift) + 1).for_each(|seen| *seen = self.stamp);
+        // Captures are marked as seen, so that the search never enters them.
+        self.seen
+            .iter_mut()
+            .step_by((1 << self.shift) + 1)
+            .for_each(|seen| *seen = self.generation);
     }
 }
 
 /// Works out the replies of a pursuer at `from`.
 #[cold]
-fn reply(squares: &mut [Square], from: usize, strides: &[[Stride; 25]; 16], steps: u8, shift: u32) {
-    let firsts = &strides[usize::from(squares[from].open)];
-    for (bearing, first) in firsts.iter().enumerate() {
+fn compute_replies(
+    cells: &mut [CellTable],
+    from: usize,
+    pursuer_steps: &[[PursuerStep; 25]; 16],
+    steps: u8,
+    shift: u32,
+) {
+    let firsts = &pursuer_steps[usize::from(cells[from].open)];
+    for (offset, first) in firsts.iter().enumerate() {
         let mut at = from.wrapping_add_signed(first.shift.into());
         if steps == 2 {
-            let second = strides[usize::from(squares[at].open)][usize::from(first.bearing)];
+            let second = pursuer_steps[usize::from(cells[at].open)][usize::from(first.offset)];
             at = at.wrapping_add_signed(second.shift.into());
         }
-        squares[from].replies[bearing] = (at as u32) << shift;
+        cells[from].replies[offset] = (at as u32) << shift;
     }
-    squares[from].has_replies = true;
+    cells[from].has_replies = true;
 }
 
-fn stride(size: Size, pursuit: PursuitRules, open: usize, hero: Cell) -> Stride {
+fn pursuer_step(size: Size, pursuit: PursuitRules, open: usize, hero: Cell) -> PursuerStep {
     let mut closer = pursuit.axes.into_iter().filter_map(|axis| CENTRE.toward(hero, axis));
     let mv = closer.find(|&mv| open >> mv as usize & 1 == 1).unwrap_or(Move::Wait);
     let (down, right) = mv.offset();
-    let bearing = BEARINGS.index(hero.moved(mv.opposite())) as u8;
-    Stride { shift: (down * size.cols as i32 + right) as i16, bearing }
+    let offset = OFFSETS.index(hero.moved(mv.opposite())) as u8;
+    PursuerStep { shift: (down * size.cols as i32 + right) as i16, offset }
 }
 
-fn place(size: Size, cell: Cell) -> u16 {
+fn padded(size: Size, cell: Cell) -> u16 {
     (cell.row * 2 * size.cols + cell.col) as u16
 }
 
-fn bearings(size: Size) -> Box<[u8; 1 << 16]> {
-    let mut bearings: Box<[u8; 1 << 16]> = bytemuck::zeroed_box();
+fn offsets(size: Size) -> Box<[u8; 1 << 16]> {
+    let mut offsets: Box<[u8; 1 << 16]> = bytemuck::zeroed_box();
     let clamp = |hero: u32, pursuer: u32| (hero + 2).saturating_sub(pursuer).min(4);
     let (bottom, right) = (size.rows - 1, size.cols - 1);
-    // Seen from the corners, the board shows every offset.
+    // Every offset occurs between some corner and some cell.
     for corner in [(0, 0), (0, right), (bottom, 0), (bottom, right)] {
         let pursuer = Cell::new(corner.0, corner.1);
         for hero in size.cells() {
-            let bearing = Cell::new(clamp(hero.row, pursuer.row), clamp(hero.col, pursuer.col));
-            let offset = place(size, hero).wrapping_sub(place(size, pursuer));
-            bearings[usize::from(offset)] = BEARINGS.index(bearing) as u8;
+            let offset = Cell::new(clamp(hero.row, pursuer.row), clamp(hero.col, pursuer.col));
+            let difference = padded(size, hero).wrapping_sub(padded(size, pursuer));
+            offsets[usize::from(difference)] = OFFSETS.index(offset) as u8;
         }
     }
-    bearings
+    offsets
 }

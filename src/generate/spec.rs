@@ -1,11 +1,9 @@
-//! What is asked for.
+//! A specification of the levels to generate.
 
 use std::time::Duration;
 
-use super::{Generator, SearchSpace};
-use crate::format::PuzzleFormat;
-use crate::format::{Settings, Values};
-use crate::model::{Size, plural};
+use crate::format::{PuzzleFormat, Settings};
+use crate::model::{Engine, Size};
 
 pub struct Spec {
     pub format: &'static PuzzleFormat,
@@ -20,14 +18,16 @@ pub struct Spec {
     pub unsolvable: bool,
     /// How long to look for the longest levels.
     pub hardest: Option<Duration>,
-    /// A capital letter a piece.
+    /// One capital letter for each piece.
     pub pieces: Option<String>,
     /// Whether each level is to come with the number of its shortest solutions.
     pub count_solutions: bool,
+    /// The engine that verifies each level.
+    pub engine: Engine,
 }
 
 impl Spec {
-    /// Such an order is filled with levels that are worth playing, or not at all.
+    /// Only flawless levels meet such a spec. Any other may fall back on random ones.
     pub fn constrains_length(&self) -> bool {
         self.min_length.is_some() || self.max_length.is_some() || self.hardest.is_some()
     }
@@ -41,7 +41,7 @@ impl Spec {
         self.max_length.unwrap_or(u64::MAX)
     }
 
-    /// The length at which a search is content.
+    /// The length at which annealing stops.
     pub fn target_length(&self) -> u64 {
         match (self.hardest, self.min_length) {
             (Some(_), _) => self.max_moves(),
@@ -57,7 +57,7 @@ impl Spec {
         self.size.area() > 100 && self.target_length() > u64::from(self.size.rows + self.size.cols)
     }
 
-    /// For a puzzle whose boards have at most `most` rows and columns.
+    /// Fails unless the board has at most `most` rows and columns.
     pub fn limit_sides(&self, most: u32) -> Result<(), String> {
         if self.size.rows.max(self.size.cols) <= most {
             return Ok(());
@@ -65,38 +65,11 @@ impl Spec {
         Err(format!("a {} board is at most {most}×{most}, not {}", self.format.name, self.size))
     }
 
-    /// For a puzzle that puts each of its `pieces` on a cell of its own.
+    /// Fails unless the board has the `cells` that `pieces` take up.
     pub fn need_cells(&self, cells: usize, pieces: &str) -> Result<(), String> {
         if self.size.area() >= cells {
             return Ok(());
         }
         Err(format!("a {} board has no room for {pieces}, which need {cells} cells", self.size))
-    }
-
-    pub(super) fn space(&self, generator: &Generator) -> Result<SearchSpace, String> {
-        let (name, least) = (self.format.name, self.min_length.unwrap_or(0));
-        if self.pieces.is_some() && generator.pieces.is_none() {
-            return Err(format!("{name} has no choice of pieces"));
-        }
-        let mut places =
-            self.format.options.iter().filter(|o| matches!(o.values, Values::Cell | Values::Cells));
-        if let Some(option) = places.find(|option| self.settings.all(option.name).count() > 0) {
-            return Err(format!(
-                "`{}` is a place on the board, which is not made yet",
-                option.name
-            ));
-        }
-        if least > self.max_moves() {
-            return Err(format!("no length is at least {least} and at most {}", self.max_moves()));
-        }
-        if self.max_moves() == 0 {
-            return Err("a level worth playing takes at least one move".into());
-        }
-        let space = (generator.space)(self)?;
-        if self.constrains_length() && space.longest < least.max(1) {
-            let (size, longest) = (self.size, plural(space.longest, "move"));
-            return Err(format!("no such {size} {name} level can take more than {longest}"));
-        }
-        Ok(space)
     }
 }

@@ -1,10 +1,10 @@
-//! Telling whether two levels are the same but for a flip or a turn.
+//! Telling whether two levels are the same up to reflection and rotation.
 
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::model::{Cell, Size};
 
-/// A level as a grid of marks, none of which changes when the grid is flipped.
+/// A level as a grid of numbers, none of which changes when the grid is flipped.
 pub struct Pattern {
     pub size: Size,
     /// In reading order.
@@ -18,8 +18,8 @@ impl Pattern {
         Self { size, marks: size.cells().map(mark).collect(), transposed }
     }
 
-    /// The same for all images of a level. Should two other levels share one, which is all but
-    /// impossible, the second is merely passed over.
+    /// A hash that is the same for all reflections and rotations of a level. A collision only makes
+    /// the generator skip a level.
     pub fn fingerprint(&self) -> u64 {
         let Size { rows, cols } = self.size;
         let transposed = self.transposed.filter(|_| rows == cols).map(|swap| {

@@ -1,9 +1,9 @@
-//! Replaying someone's moves, and finding where they went wrong.
+//! Replaying a list of moves under the plain rules.
 
 use super::{Move, Position};
 use crate::search::Step;
 
-/// What came of a list of moves.
+/// The result of replaying a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Check {

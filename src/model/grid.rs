@@ -8,7 +8,9 @@ use super::Move;
 /// A cell, counted from 0. It is shown from 1, as `row,column`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
+    /// From the top.
     pub row: u32,
+    /// From the left.
     pub col: u32,
 }
 
@@ -19,20 +21,21 @@ pub enum Axis {
 }
 
 impl Cell {
+    /// The cell in this row and column, both counted from 0.
     pub const fn new(row: u32, col: u32) -> Self {
         Self { row, col }
     }
 
     /// The cell that `mv` leads to. It may be off the board.
     #[inline(always)]
-    pub fn moved(self, mv: Move) -> Cell {
+    pub(crate) fn moved(self, mv: Move) -> Cell {
         let (down, right) = mv.offset();
         Cell::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
     }
 
     /// The step along `axis` that leads closer to `target`, if one does.
     #[inline(always)]
-    pub fn toward(self, target: Cell, axis: Axis) -> Option<Move> {
+    pub(crate) fn toward(self, target: Cell, axis: Axis) -> Option<Move> {
         let (order, back, forth) = match axis {
             Axis::Horizontal => (target.col.cmp(&self.col), Move::Left, Move::Right),
             Axis::Vertical => (target.row.cmp(&self.row), Move::Up, Move::Down),
@@ -45,7 +48,7 @@ impl Cell {
     }
 
     /// The number of steps to `other` on an empty board.
-    pub fn distance(self, other: Cell) -> u32 {
+    pub(crate) fn distance(self, other: Cell) -> u32 {
         self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
     }
 }
@@ -56,46 +59,50 @@ impl fmt::Display for Cell {
     }
 }
 
+/// The size of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Size {
+    /// The number of rows.
     pub rows: u32,
+    /// The number of columns.
     pub cols: u32,
 }
 
 impl Size {
+    /// A board of `rows` by `cols` cells.
     pub const fn new(rows: u32, cols: u32) -> Self {
         Self { rows, cols }
     }
 
     #[inline(always)]
-    pub fn area(self) -> usize {
+    pub(crate) fn area(self) -> usize {
         self.rows as usize * self.cols as usize
     }
 
     #[inline(always)]
-    pub fn contains(self, cell: Cell) -> bool {
+    pub(crate) fn contains(self, cell: Cell) -> bool {
         cell.row < self.rows && cell.col < self.cols
     }
 
     /// The cell's number in reading order.
     #[inline(always)]
-    pub fn index(self, cell: Cell) -> usize {
+    pub(crate) fn index(self, cell: Cell) -> usize {
         cell.row as usize * self.cols as usize + cell.col as usize
     }
 
     #[inline]
-    pub fn cell(self, index: usize) -> Cell {
+    pub(crate) fn cell(self, index: usize) -> Cell {
         Cell::new(index as u32 / self.cols, index as u32 % self.cols)
     }
 
     /// The cell that `mv` leads to, unless it is off the board.
     #[inline(always)]
-    pub fn step(self, from: Cell, mv: Move) -> Option<Cell> {
+    pub(crate) fn step(self, from: Cell, mv: Move) -> Option<Cell> {
         Some(from.moved(mv)).filter(|&to| self.contains(to))
     }
 
     #[inline(always)]
-    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
+    pub(crate) fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
         Move::STEPS.into_iter().filter_map(move |mv| self.step(cell, mv))
     }
 
@@ -177,7 +184,7 @@ impl CellSet {
     }
 }
 
-/// The places of the set bits of `word`, lowest first.
+/// The positions of the set bits of `word`, lowest first.
 #[inline(always)]
 pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {

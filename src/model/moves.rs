@@ -20,7 +20,7 @@ pub enum Move {
     Action,
 }
 
-/// A character in a move string that is no move.
+/// A character in a move string that doesn't stand for a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("move {number} is {letter:?}, which is none of U, D, L, R, W and X")]
 #[non_exhaustive]

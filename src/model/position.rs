@@ -29,7 +29,7 @@ pub trait Position: Send + Sync {
 
     fn scene(&self) -> Scene<'_>;
 
-    /// Shows what would lie between this position and the one after `mv`.
+    /// Calls `show` with each scene between this position and the one after `mv`.
     fn substeps(&self, mv: Move, show: &mut dyn FnMut(Scene<'_>));
 }
 
@@ -48,12 +48,12 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
     }
 
     /// Why `mv` can't even be tried.
-    fn refusal(&self, mv: Move) -> Option<String> {
+    fn reason_to_refuse(&self, mv: Move) -> Option<String> {
         match self.status {
             Step::Won => Some("the level is already won".into()),
             Step::Lost(_) | Step::Illegal(_) => Some("the level is already lost".into()),
             Step::On if !self.puzzle.moves().contains(&mv) => {
-                Some(format!("{mv} is no move under these rules"))
+                Some(format!("{mv} isn't a move under these rules"))
             }
             Step::On if self.puzzle.horizon() == Some(self.played) => {
                 Some(format!("the level allows only {}", plural(self.played, "move")))
@@ -62,10 +62,12 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
         }
     }
 
+    /// `budget`, limited to the moves that the rules still allow.
     fn within_horizon(&self, budget: &Budget) -> Budget {
         budget.within_moves(self.puzzle.horizon().map_or(u64::MAX, |all| all - self.played))
     }
 
+    /// Replays a solution. It skips the bookkeeping of `step`, since there may be millions of moves.
     fn is_won_by(&self, moves: &[Move]) -> bool {
         let (puzzle, mut state) = (&*self.puzzle, self.state.clone());
         let mut step = |mv| puzzle.moves().contains(mv).then(|| puzzle.step(&mut state, *mv));
@@ -89,7 +91,7 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
 impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzlePosition<P, H> {
     #[inline]
     fn step(&mut self, mv: Move) -> Step<String> {
-        if let Some(reason) = self.refusal(mv) {
+        if let Some(reason) = self.reason_to_refuse(mv) {
             return Step::Illegal(reason);
         }
         let step = self.puzzle.step(&mut self.state, mv).map(|reason| reason.to_string());
@@ -149,7 +151,7 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
     }
 
     fn substeps(&self, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
-        if self.refusal(mv).is_none() {
+        if self.reason_to_refuse(mv).is_none() {
             self.puzzle.substeps(&self.state, mv, show);
         }
     }

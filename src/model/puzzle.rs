@@ -6,24 +6,28 @@ use super::scene::Draw;
 use super::{Move, Verdict, Why};
 use crate::search::{Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
 
+/// Which search answers a question. Both are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Engine {
     /// The puzzle's own engine where it has one, and else the general search.
     #[default]
     Fast,
-    /// The general search over the plain rules.
+    /// Breadth-first search over the plain rules, with no short cuts.
     Plain,
 }
 
-/// One level of a puzzle. Its `step` is given only moves from `moves`, leaves the state as it was
-/// for an illegal one, and shows the moment of a loss.
+/// One level of a puzzle.
 ///
-/// A fast engine answers `None` to leave a question to the general search. It is never trusted:
-/// each solution is replayed through `step` before anyone sees it.
+/// Its `step` is given only moves from `moves`. After an illegal move the state must be unchanged,
+/// and after a losing one it must show the moment of the loss, so that it can be drawn.
+///
+/// The `_fast` methods are the puzzle's own engine. They return `None` to leave a question to the
+/// general search. Each solution that they give is replayed through `step` before it is reported.
 pub trait Puzzle:
     Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Send + Sized + 'static
 {
-    /// The level's body, as its reader takes it.
+    /// The board, as it is written in a file.
     fn text(&self) -> String;
 
     /// Why `search`, which ran to its end or to the horizon, found no solution.

@@ -1,9 +1,11 @@
-//! What solving a level comes to.
+//! The result of solving a level.
 
 use super::{Cell, CellSet, Move, plural};
 use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
 
 /// The answer for one level.
+///
+/// It serialises as the fields of `outwit solve --json` from `verdict` on.
 #[derive(Clone, Debug)]
 pub enum Verdict {
     /// A solution that was replayed under the plain rules.
@@ -38,7 +40,7 @@ impl Verdict {
                 if !search.exhausted() && limit < rules.horizon().unwrap_or(u64::MAX) {
                     return Why::move_limit(limit);
                 }
-                // The verdict is proven, so a limit that stops its explanation mustn't cost it.
+                // The verdict is already proven, so it stands even if a limit stops its explanation.
                 explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
             }))
         }))
@@ -80,6 +82,14 @@ impl Solution {
         }
     }
 
+    /// For a solution without [`Self::moves`]: the cells to take, in order.
+    pub fn order(&self) -> Option<&[Cell]> {
+        match &self.route {
+            Route::Moves(_) => None,
+            Route::Order(cells) => Some(cells),
+        }
+    }
+
     /// Whether it is proven that no solution is shorter. Only a colonizers solution may not be.
     pub fn is_shortest(&self) -> bool {
         self.shortest
@@ -118,6 +128,16 @@ impl Why {
     /// A short, stable name for this kind of reason, such as `walled-off`.
     pub fn kind(&self) -> &str {
         self.kind
+    }
+
+    /// The cells that the reason is about, such as those that the player can reach.
+    pub fn region(&self) -> impl Iterator<Item = Cell> {
+        self.region.iter().flat_map(CellSet::iter)
+    }
+
+    /// The one cell that the reason is most about, such as the goal.
+    pub fn focus(&self) -> Option<Cell> {
+        self.focus
     }
 
     /// The reason, for a person to read.

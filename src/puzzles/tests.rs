@@ -27,12 +27,13 @@ fn hardest(name: &str, size: Size, pieces: Option<&str>, rules: &[(&str, &str)])
         hardest: Some(Duration::MAX),
         pieces: pieces.map(Into::into),
         count_solutions: false,
+        engine: Engine::Fast,
     }
 }
 
-/// Drafts are rated by searches of their own, which keep what they can from tweak to tweak.
+/// Candidates are rated by searches of their own, which reuse work from one mutation to the next.
 #[test]
-fn a_draft_is_rated_by_the_length_that_the_plain_search_finds() {
+fn a_candidate_is_rated_by_the_length_that_the_plain_search_finds() {
     let kitten = |rows, cols, rules| hardest("kitten", Size::new(rows, cols), None, rules);
     let maze = |rows, cols, pieces| hardest("maze", Size::new(rows, cols), Some(pieces), &[]);
     let orders = [

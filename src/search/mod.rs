@@ -59,6 +59,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+pub use analysis::{FirstMove, StateCount};
 pub use bfs::solve;
 pub use budget::Budget;
 pub use outcome::{Outcome, Stop, Stopped};
@@ -67,7 +68,7 @@ pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
 pub(crate) use crate::platform::for_each_parallel;
-pub(crate) use analysis::{Analysis, FirstMove, StateCount, analyze, count_states};
+pub(crate) use analysis::{Analysis, analyze, count_states};
 pub(crate) use bfs::BreadthFirst;
 pub(crate) use memory::{BudgetSlice, BudgetVec};
 pub(crate) use pool::Reservation;

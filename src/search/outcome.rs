@@ -24,7 +24,8 @@ pub struct Stopped {
 }
 
 /// A limit of the [`Budget`](super::Budget).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stop {
     /// The time ran out.
@@ -40,15 +41,6 @@ pub enum Stop {
 impl Stop {
     pub(crate) fn at_least(self, at_least: u64) -> Stopped {
         Stopped { by: self, at_least }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Stop::Time => "time",
-            Stop::Memory => "memory",
-            Stop::States => "states",
-            Stop::Interrupt => "interrupt",
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Budget;
 
-/// What came of a move. `R` says why, where it went wrong.
+/// The result of a move. `R` is the reason why it loses or is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<R> {
     /// Play goes on.
@@ -70,7 +70,7 @@ pub trait Rules: Sync {
         None
     }
 
-    /// Makes each move, in order, from the position `key`, and shows `visit` what came of it.
+    /// Makes each move, in order, from the position `key`, and calls `visit` with each result.
     ///
     /// Override this to share work between the moves. It may leave out any move that loses, is
     /// illegal or changes nothing.

@@ -1,12 +1,13 @@
 //! `outwit generate`.
 
-mod outlet;
+mod writer;
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
@@ -14,18 +15,18 @@ use indicatif::ProgressBar;
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
 use super::run::{Exit, Runner};
-use crate::api::Error;
-use crate::format::Settings;
-use crate::generate::{LevelGenerator, Shortfall, Spec};
+use crate::api::{self, Error, GenerateOptions, GenerateSummary};
+use crate::generate::Shortfall;
 use crate::model::{Size, plural};
 use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Stop};
-use outlet::{Format, Outlet};
+use writer::{Format, LevelWriter};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-const TICK: Duration = Duration::from_millis(200);
+/// A run that ends sooner than this shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
-/// Make levels to order, each verified by the solver
+/// Make new levels, each verified by the solver
 #[derive(clap::Args)]
 #[command(
     mut_arg("time_limit", |arg| arg.help("Stop the whole run after this long [default: 60]")),
@@ -36,7 +37,7 @@ Examples:
   outwit generate maze --size 8x8 --hardest --time-limit 10
   outwit generate fishy --count 20 --format contest -o tests
 
-Exit codes: 0 the spec is filled, 2 bad usage, 3 stopped early (what was found is kept)."
+Exit codes: 0 all levels were made, 2 bad usage, 3 stopped early (what was found is kept)."
 )]
 pub struct Args {
     /// The puzzle to make levels of
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
     size: Option<Size>,
 
-    /// How many levels to make; none is a flip or turn of another
+    /// How many levels to make; none is a reflection or rotation of another
     #[arg(long, value_name = "N", default_value = "1")]
     count: NonZero<usize>,
 
@@ -102,15 +103,11 @@ fn size(text: &str) -> Result<Size, &'static str> {
 }
 
 impl Args {
-    fn spec(&self, time: Duration) -> Result<Spec, Error> {
-        let generator = self.puzzle.generator.expect("only puzzles with a generator are offered");
-        let mut settings = Settings::new(self.puzzle.format.options);
-        let overruled = settings.override_with(&self.rules.rules);
-        overruled.map_err(|cause| Error::invalid(format!("--rule: {cause}")))?;
-        Ok(Spec {
-            format: &self.puzzle.format,
-            settings,
-            size: self.size.unwrap_or(generator.size),
+    fn options(&self, time: Duration) -> GenerateOptions {
+        GenerateOptions {
+            puzzle: self.puzzle,
+            rules: self.rules.rules.clone(),
+            size: self.size,
             count: self.count.get(),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
             min_length: self.min_length,
@@ -118,76 +115,80 @@ impl Args {
             unique: self.unique,
             unsolvable: self.unsolvable,
             hardest: self.hardest.then_some(time),
-            pieces: self.pieces.as_deref().map(str::to_ascii_uppercase),
+            pieces: self.pieces.clone(),
             count_solutions: self.format == Format::Json,
-        })
+            engine: self.search.engine,
+        }
     }
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
-    let spec = args.spec(time)?;
-    let generator =
-        LevelGenerator::new(&spec, args.puzzle.generator.expect("offered"), runner.engine)
-            .map_err(Error::invalid)?;
-    let mut outlet = Outlet::open(&spec, args.format, args.output.as_deref(), &runner)?;
+    let options = args.options(time);
+    options.validate()?;
+    let mut writer = LevelWriter::open(&options, args.format, args.output.as_deref(), &runner)?;
     runner.catch_interrupts();
     if args.seed.is_none() && !args.hardest {
-        output::note(&format!("--seed {} makes these levels again\n", spec.seed));
+        output::note(&format!("--seed {} makes these levels again\n", options.seed));
     }
-    let (found, end) = fill(&generator, &spec, &runner.budget.clone().time(time), &mut outlet);
-    outlet.close()?;
-    let Err(shortfall) = end else { return Ok(Exit::Yes) };
-    report(&spec, shortfall, found, generator.longest.load(Relaxed));
-    // The end of its time is how a search for the hardest is meant to end.
-    let is_due = args.hardest && found > 0 && shortfall == Shortfall::Stopped(Stop::Time);
-    Ok(if is_due { Exit::Yes } else { Exit::Stopped })
+    let summary = generate(&options, runner.budget.clone().time(time), &mut writer)?;
+    writer.close()?;
+    let Some(shortfall) = summary.shortfall else { return Ok(Exit::Yes) };
+    report(&options, shortfall, summary);
+    // A search for the hardest level is meant to end by running out of time.
+    let is_expected =
+        args.hardest && summary.found > 0 && shortfall == Shortfall::Stopped(Stop::Time);
+    Ok(if is_expected { Exit::Yes } else { Exit::Stopped })
 }
 
-/// Shows the progress on a terminal meanwhile, and gives the number of levels found.
-fn fill(
-    generator: &LevelGenerator,
-    spec: &Spec,
-    budget: &Budget,
-    outlet: &mut Outlet,
-) -> (usize, Result<(), Shortfall>) {
-    let (bar, found) = (&ProgressBar::new_spinner(), &AtomicUsize::new(0));
-    let end = std::thread::scope(|scope| {
-        let (_working, idle) = channel::<()>();
-        scope.spawn(move || {
-            while idle.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let (found, longest) = (found.load(Relaxed), generator.longest.load(Relaxed));
-                let levels = format!("{found} of {}", plural(spec.count, "level"));
-                let longest = format!("the longest so far takes {}", plural(longest, "move"));
-                bar.set_message(match (spec.hardest, spec.constrains_length()) {
-                    (Some(_), _) => longest,
-                    (None, true) => format!("{levels}; {longest}"),
-                    (None, false) => levels,
-                });
+/// Generates the levels, showing the progress on a terminal.
+fn generate(
+    options: &GenerateOptions,
+    mut budget: Budget,
+    writer: &mut LevelWriter,
+) -> Result<GenerateSummary, Error> {
+    let (bar, found) = (ProgressBar::new_spinner(), Arc::new(AtomicUsize::new(0)));
+    if !bar.is_hidden() {
+        let (options, bar, found) = (options.clone(), bar.clone(), found.clone());
+        budget = budget.progress(move |progress| {
+            if progress.elapsed >= PROGRESS_DELAY {
+                bar.set_message(describe_progress(&options, found.load(Relaxed), progress.longest));
                 bar.tick();
             }
+            ControlFlow::Continue(())
         });
-        generator.fill(budget, |generated| {
-            found.fetch_add(1, Relaxed);
-            bar.suspend(|| outlet.put(&generated))
-        })
+    }
+    let summary = api::generate(options, &budget, |generated| {
+        found.fetch_add(1, Relaxed);
+        bar.suspend(|| writer.write(&generated));
     });
     bar.finish_and_clear();
-    (found.load(Relaxed), end)
+    summary
 }
 
-fn report(spec: &Spec, shortfall: Shortfall, found: usize, longest: u64) {
+fn describe_progress(options: &GenerateOptions, found: usize, longest: u64) -> String {
+    let levels = format!("{found} of {}", plural(options.count, "level"));
+    let longest = format!("the longest so far takes {}", plural(longest, "move"));
+    match (options.hardest, options.min_length.or(options.max_length)) {
+        (Some(_), _) => longest,
+        (None, Some(_)) => format!("{levels}; {longest}"),
+        (None, None) => levels,
+    }
+}
+
+fn report(options: &GenerateOptions, shortfall: Shortfall, summary: GenerateSummary) {
+    let GenerateSummary { found, longest, .. } = summary;
     let why = match shortfall {
         Shortfall::Stopped(stop) => stop.to_string(),
-        Shortfall::Exhausted => format!("a {} board seems to have no more to offer", spec.size),
+        Shortfall::Exhausted => "a board of this size seems to have no more such levels".into(),
     };
-    let closest = match spec.min_length {
+    let closest = match options.min_length {
         Some(least) if (1..least).contains(&longest) => {
             format!("; the longest that came up takes {}", plural(longest, "move"))
         }
         _ => String::new(),
     };
-    let wanted = plural(spec.count, "level");
+    let wanted = plural(options.count, "level");
     output::note(&format!("{UNSURE}found {found} of {wanted}:{UNSURE:#} {why}{closest}\n"));
 }

@@ -1,24 +1,24 @@
 //! `outwit play`.
 
-mod adviser;
-mod keys;
-mod round;
-mod table;
+mod controls;
+mod game;
+mod solver_thread;
+mod view;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::run::flags::{LevelFlags, RuleFlags, SearchFlags};
+use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::screen::{self, FullScreen};
 use super::run::{Exit, Runner, input, output};
 use crate::api::Error;
 use crate::format::Level;
 use crate::model::{Move, plural};
-use adviser::Limits;
-use table::{Leave, Table};
+use solver_thread::SolverThread;
+use view::{Leave, LevelView};
 
 /// How long a hint or a warning is searched for, unless `--time-limit` says.
-const PATIENCE: Duration = Duration::from_secs(10);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Play in the terminal, with hints
 #[derive(clap::Args)]
@@ -47,14 +47,14 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if !screen::is_interactive() {
         return Err(Error::invalid("play needs a terminal; `outwit show` draws without one"));
     }
-    let time = runner.time_limit.unwrap_or(PATIENCE);
-    let limits = Limits { engine: runner.engine, budget: runner.budget.clone(), time };
+    let solver =
+        SolverThread::start(runner.budget.clone(), runner.time_limit.unwrap_or(DEFAULT_TIME));
     let broken = |error| Error::invalid(format!("can't use the terminal: {error}"));
     let (screen, mut wins) = (FullScreen::take().map_err(broken)?, String::new());
     let exit = loop {
         let (number, level) = (nth + 1, &levels[nth]);
-        let table = Table { screen: &screen, level, number, count: levels.len() };
-        let (leave, win) = table.play(&limits).map_err(broken)?;
+        let view = LevelView { screen: &screen, level, number, count: levels.len() };
+        let (leave, win) = view.play(&solver).map_err(broken)?;
         wins.extend(win.map(|moves| {
             format!(
                 "Level {number}: won in {}: {}\n",
@@ -77,10 +77,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 
 /// Every level of the file, and which to begin with.
 fn open(args: &Args, runner: &Runner) -> Result<(Vec<Result<Level, Error>>, usize), Error> {
-    let rules = RuleFlags { rules: args.levels.rules.rules.clone() };
-    let all = LevelFlags { puzzle: args.levels.puzzle, rules, level: None };
+    let all = LevelFlags { level: None, ..args.levels.clone() };
     let found = input::levels(std::slice::from_ref(&args.file), &all, runner);
-    let levels: Vec<_> = found.map(|found| found.open(&runner.budget)).collect();
+    let levels: Vec<_> = found.map(|found| found.entry.read(&runner.budget)).collect();
     let first = args.levels.level.map_or(0, |number| number.get() - 1);
     match (&levels[..], levels.get(first)) {
         ([Err(error)], _) => Err(error.clone()),

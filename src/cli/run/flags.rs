@@ -5,26 +5,26 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::format::file::Overrides;
+use crate::api::ReadOptions;
 use crate::model::Engine;
-use crate::puzzles::{self, PuzzleKind, TABLE};
+use crate::puzzles::PuzzleKind;
 
 /// Accepts the name of any puzzle for which `wanted` holds.
 pub fn puzzle(
     wanted: fn(&PuzzleKind) -> bool,
 ) -> impl TypedValueParser<Value = &'static PuzzleKind> {
-    let names = TABLE.iter().filter(|kind| wanted(kind)).map(|kind| kind.format.name);
-    PossibleValuesParser::new(names).map(|name| puzzles::named(&name).expect("a listed name"))
+    let names = PuzzleKind::all().filter(|kind| wanted(kind)).map(PuzzleKind::name);
+    PossibleValuesParser::new(names).map(|name| PuzzleKind::named(&name).expect("a listed name"))
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct RuleFlags {
     /// Set a rule option, whatever the file says (repeatable; see `outwit rules`)
     #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = rule)]
     pub rules: Vec<(String, String)>,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct LevelFlags {
     /// Read the levels as this puzzle [default: by their header or shape]
     #[arg(long, value_name = "NAME", value_parser = puzzle(|_| true), ignore_case = true)]
@@ -39,8 +39,11 @@ pub struct LevelFlags {
 }
 
 impl LevelFlags {
-    pub fn overrides(&self) -> Overrides {
-        Overrides { format: self.puzzle.map(|kind| &kind.format), rules: self.rules.rules.clone() }
+    pub fn options(&self, file_name: &str, engine: Engine) -> ReadOptions {
+        let options = ReadOptions::new().file_name(file_name).engine(engine);
+        let options = self.puzzle.into_iter().fold(options, ReadOptions::puzzle);
+        let options = self.level.into_iter().fold(options, ReadOptions::level);
+        self.rules.rules.iter().fold(options, |options, (name, value)| options.rule(name, value))
     }
 }
 
@@ -63,7 +66,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub memory_limit: Option<usize>,
 
-    /// Give up on a level before storing more states: a limit that reproduces
+    /// Give up on a level before storing more states; the result is the same on every machine
     #[arg(long, value_name = "N")]
     pub max_states: Option<u64>,
 }

@@ -1,5 +1,6 @@
 //! What the commands share: flags, input, limits, batches, progress and output.
 
+pub mod answer;
 pub mod batch;
 pub mod flags;
 pub mod input;

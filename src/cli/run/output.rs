@@ -38,7 +38,7 @@ pub fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports are plain data") + "\n"
 }
 
-/// With no one left to read the results, there is nothing to go on for.
+/// Ends the program if the output is closed, since further results would be lost.
 fn write(mut stdout: impl Write, text: &str) {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Ok(()) => {}

@@ -1,4 +1,4 @@
-//! The limits of one run of the program, shared out among its levels.
+//! The limits of one run of the program, shared among its levels.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Once, RwLock};
@@ -23,8 +23,10 @@ pub struct Runner {
     interrupted: Arc<AtomicBool>,
     catching_interrupts: Once,
     progress: Option<ProgressLine>,
-    /// Shared by attempts that run side by side, and held alone by one that needs all the memory.
-    floor: RwLock<()>,
+    /// Held for reading by attempts that run side by side, and for writing by one that is being retried
+    /// with all the memory.
+    memory_lock: RwLock<()>,
+    /// Counts of attempts, which tell whether one overlapped with any other.
     begun: AtomicUsize,
     ended: AtomicUsize,
 }
@@ -46,7 +48,7 @@ impl Runner {
             budget,
             interrupted,
             catching_interrupts: Once::new(),
-            floor: RwLock::new(()),
+            memory_lock: RwLock::new(()),
             begun: AtomicUsize::new(0),
             ended: AtomicUsize::new(0),
         }
@@ -79,14 +81,14 @@ impl Runner {
         })
     }
 
-    /// Runs `work` beside whatever else is running. If it runs out of memory in company, it is run
-    /// again alone, and is told how much time the first try took.
+    /// Runs `work` beside whatever else is running. If it runs out of memory while others are
+    /// using some, it is run again alone, and is told how much time the first try took.
     pub fn attempt<T>(
         &self,
         work: impl Fn(Duration) -> T,
         lacked_memory: impl Fn(&T) -> bool,
     ) -> T {
-        let shared = self.floor.read();
+        let shared = self.memory_lock.read();
         let (ended_before, began) = (self.ended.load(SeqCst), Instant::now());
         self.begun.fetch_add(1, SeqCst);
         let result = work(Duration::ZERO);
@@ -97,7 +99,7 @@ impl Runner {
             return result;
         }
         drop(result);
-        let _alone = self.floor.write();
+        let _alone = self.memory_lock.write();
         work(spent)
     }
 

@@ -11,7 +11,7 @@ use crate::api::Error;
 
 /// Finds out, before any time goes into a search, whether `path` can be written.
 pub fn probe(path: &Path) -> Result<(), Error> {
-    stand_in(path).map(drop).map_err(|error| unwritable(path, error))
+    temporary_for(path).map(drop).map_err(|error| unwritable(path, error))
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -23,13 +23,14 @@ pub fn unwritable(path: &Path, cause: impl Display) -> Error {
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let Some((mut file, path)) = stand_in(path)? else { return fs::write(path, contents) };
+    let Some((mut file, path)) = temporary_for(path)? else { return fs::write(path, contents) };
     file.write_all(contents)?;
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// A new file that can be renamed to `path`, and where that really is. A device or a pipe has none.
-fn stand_in(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+/// A temporary file beside `path`, and `path` with its links resolved. Gives `None` for a device or
+/// a pipe, which has to be written directly.
+fn temporary_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let old = fs::metadata(path).ok();
     match &old {
         Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),

@@ -13,7 +13,7 @@ pub fn is_interactive() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-/// The terminal as it is now, but for `reserved` lines.
+/// The terminal as it is now, less `reserved` lines.
 pub fn view(reserved: u32) -> View {
     let size = terminal::size().ok().filter(|&(columns, lines)| columns > 0 && lines > 0);
     let (columns, lines) = size.unwrap_or((80, 24));
@@ -72,12 +72,12 @@ impl FullScreen {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             let _no_more_drawing = io::stdout().lock();
-            give_back();
+            restore();
             report(panic);
             std::process::exit(101);
         }));
         #[cfg(unix)]
-        give_back_on_signals()?;
+        restore_on_signals()?;
         let _no_signal_meanwhile = io::stdout().lock();
         terminal::enable_raw_mode()?;
         IS_TAKEN.store(true, SeqCst);
@@ -93,11 +93,11 @@ impl FullScreen {
 
 impl Drop for FullScreen {
     fn drop(&mut self) {
-        give_back();
+        restore();
     }
 }
 
-fn give_back() {
+fn restore() {
     let mut stdout = io::stdout().lock();
     if IS_TAKEN.swap(false, SeqCst) {
         // If the terminal is gone, there is nothing left to restore.
@@ -108,13 +108,13 @@ fn give_back() {
 
 /// On a thread of its own, since the main one may be deep in a slow move.
 #[cfg(unix)]
-fn give_back_on_signals() -> io::Result<()> {
+fn restore_on_signals() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let watch = move || {
         for signal in signals.forever() {
             let _no_more_drawing = io::stdout().lock();
-            give_back();
+            restore();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     };

@@ -60,10 +60,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
         Some(moves) => render::of_moves(&level, input::moves(moves, &args.file, &runner.budget)?),
-        None => render::of_verdict(
-            &level,
-            runner.search(|budget| level.start().solve(runner.engine, budget)),
-        ),
+        None => render::of_verdict(&level, runner.search(|budget| level.solve(budget))),
     };
     runner.catch_interrupts();
     runner.budget.poll()?;

@@ -4,7 +4,7 @@ use crate::format::Fault;
 use crate::format::text::{Layout, Lines, field_count};
 use crate::model::plural;
 
-/// Holds the cases of a body to its count line.
+/// Checks the number of cases in a body against its count line.
 #[derive(Default)]
 pub struct Cases {
     /// The count, and a fault that points at it.
@@ -27,7 +27,7 @@ impl Cases {
         Ok(Self { declared: Some((count[0], line.fault_at_start(""))), seen: 0 })
     }
 
-    /// Whether the body may hold just so many.
+    /// Whether exactly this many cases would agree with the count line.
     pub fn allow(&self, cases: usize) -> bool {
         self.declared.as_ref().is_none_or(|(count, _)| *count == cases as u64)
     }

@@ -16,7 +16,7 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// What is a title depends on the `letters` that the puzzle's boards use.
+    /// A line counts as a title only if it has a word that isn't made of the board's `letters`.
     pub fn read(lines: Lines<'a>, letters: &str, options: &[RuleOption]) -> Self {
         let mut header = Self { bare_title: None, lines: Vec::new(), body: lines };
         while let Some(line) = header.body.peek() {
@@ -43,8 +43,8 @@ impl<'a> Header<'a> {
             line.text.get(..key.len()).is_some_and(|start| start.eq_ignore_ascii_case(key))
         };
         let titled = self.lines.iter().any(|(_, key, _)| key.eq_ignore_ascii_case("title"));
-        let in_doubt = !self.lines.is_empty() && (titled || keys(options).any(lost_its_colon));
-        !in_doubt && words.any(is_prose)
+        let is_suspect = !self.lines.is_empty() && (titled || keys(options).any(lost_its_colon));
+        !is_suspect && words.any(is_prose)
     }
 
     /// Whether there is nothing here, except perhaps the name of a puzzle.
@@ -70,7 +70,7 @@ impl<'a> Header<'a> {
         })
     }
 
-    /// The title and the settings, for a level of `kind`.
+    /// The title and the settings, for a level of this `format`.
     pub fn apply(&self, format: &PuzzleFormat) -> Result<(Option<String>, Settings), Fault> {
         for line in self.bare_title.into_iter().chain(self.body.peek()) {
             format.options.iter().try_for_each(|option| refuse_misspelt(line, option))?;
@@ -105,7 +105,8 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Taken for a title, `wait=yes` or `dog steps: 1` would change the verdict in silence.
+/// Refuses lines such as `wait=yes` or `dog steps: 1`. If they passed for titles, the level would
+/// silently be solved under the wrong rules.
 fn refuse_misspelt(line: Line, option: &RuleOption) -> Result<(), Fault> {
     let gaps = [' ', '\t', '-', '_'];
     let after_key = option.name.split('-').try_fold(line.text, |rest, word| {
@@ -117,21 +118,23 @@ fn refuse_misspelt(line: Line, option: &RuleOption) -> Result<(), Fault> {
     if !(rest.starts_with(['=', ':']) || option.values.allow(&value.to_lowercase())) {
         return Ok(());
     }
-    let mend = quote(&format!("{}: {value}", option.name));
-    let fault = line.fault_at_start("this looks like an option, but is no header line");
-    Err(fault.help(format!("write {mend}, or put `title:` before it if it is a title")))
+    let corrected = quote(&format!("{}: {value}", option.name));
+    let fault = line.fault_at_start("this looks like an option, but isn't written as `key: value`");
+    Err(fault.help(format!("write {corrected}, or put `title:` before it if it is a title")))
 }
 
 fn keys(options: &[RuleOption]) -> impl Iterator<Item = &'static str> {
     options.iter().map(|option| option.name).chain(COMMON_KEYS)
 }
 
-/// Readers know nothing of headers. If one tripped on a header line, this names the real cause.
-pub fn explain_stray(error: ReadError, mut body: Lines) -> ReadError {
+/// A puzzle's reader knows nothing of headers. If it failed on a header line, this names the real
+/// cause.
+pub fn explain_late_header(error: ReadError, mut body: Lines) -> ReadError {
     let ReadError::Bad(fault) = &error else { return error };
     let line = body.find(|line| line.number >= fault.line());
-    let is_stray = |line: &Line| line.header().is_some_and(|(key, _)| key.chars().nth(2).is_some());
-    line.filter(is_stray).map_or(error, |line| {
+    let is_header =
+        |line: &Line| line.header().is_some_and(|(key, _)| key.chars().nth(2).is_some());
+    line.filter(is_header).map_or(error, |line| {
         let fault = line.fault_at_start("a header line can't come after the board has begun");
         fault.help("move it up, or put a line `===` before it to start another level").into()
     })

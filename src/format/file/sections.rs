@@ -2,12 +2,18 @@
 
 use memchr::{memmem, memrchr2};
 
+use super::Cases;
 use super::header::Header;
-use super::{Cases, Overrides, first_case, no_level};
-use crate::format::PuzzleFormat;
 use crate::format::text::{Lines, Span};
-use crate::format::{Fault, ReadError, Reader, Sectioned, Settings};
+use crate::format::{Fault, PuzzleFormat, ReadError, Reader, Sectioned, Settings};
 use crate::search::Budget;
+
+/// Settings that apply to every level, in place of what its header says.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub format: Option<&'static PuzzleFormat>,
+    pub rules: Vec<(String, String)>,
+}
 
 /// A header that has been read, and the body that follows it.
 #[derive(Clone)]
@@ -19,11 +25,11 @@ pub struct Section {
     pub body: Span,
 }
 
-/// A place in a file. It borrows no text, so that it can be kept beside the text.
+/// A cursor over the sections of a file. It borrows no text, so one struct can own both.
 pub struct Sections {
     formats: &'static [&'static PuzzleFormat],
     overrides: Overrides,
-    /// The last puzzle that a header named.
+    /// The last puzzle that a header named, which carries over to later sections.
     carried: Option<&'static PuzzleFormat>,
     rest: Span,
     any_found: bool,
@@ -40,7 +46,7 @@ impl Sections {
 
     pub fn next(&mut self, text: &str) -> Option<Result<Section, Fault>> {
         while self.rest.start < self.rest.end {
-            let lines = Lines::new(text, self.cut(text));
+            let lines = Lines::new(text, self.next_span(text));
             if let Some(section) = self.read(lines).transpose() {
                 self.any_found = true;
                 return Some(section);
@@ -50,7 +56,7 @@ impl Sections {
     }
 
     /// Takes everything up to the next `===` line.
-    fn cut(&mut self, text: &str) -> Span {
+    fn next_span(&mut self, text: &str) -> Span {
         let (whole, mut from) = (self.rest, self.rest.start);
         while let Some(found) = memmem::find(&text.as_bytes()[from..], b"===") {
             let start =
@@ -80,13 +86,13 @@ impl Sections {
         }
         match self.overrides.format.or(self.carried) {
             Some(format) => self.read_as(format, &lines),
-            None => self.recognise(&lines).unwrap_or_else(|| {
+            None => self.detect(&lines).unwrap_or_else(|| {
                 let names: Vec<_> = self.formats.iter().map(|format| format.name).collect();
                 let help =
                     format!("name it with --puzzle or a `puzzle:` line: {}", names.join(", "));
                 Err(loose
                     .first_body_line()?
-                    .fault_at_start("this is no board of a known puzzle")
+                    .fault_at_start("this doesn't look like a board of any known puzzle")
                     .help(help))
             }),
         }
@@ -102,22 +108,22 @@ impl Sections {
         let header = Header::read(lines.clone(), reader.letters, format.options);
         let (title, mut settings) = header.apply(format)?;
         let first = header.first_body_line()?;
-        // Cases say where they end. Two other boards would be read as one.
+        // Two fenced boards would otherwise be read as one. Cases are safe, since they state their size.
         if reader.skip_case.is_none()
-            && let Some(stray) = header.body.clone().first_past_a_fence()
+            && let Some(extra) = header.body.clone().first_past_a_fence()
         {
-            let fault = stray.fault_at_start("the level should have ended with its closing fence");
+            let fault = extra.fault_at_start("the level should have ended with its closing fence");
             return Err(fault.help("if this is another level, put a line `===` before it"));
         }
-        let overruled = settings.override_with(&self.overrides.rules);
-        overruled.map_err(|cause| {
+        let overridden = settings.override_with(&self.overrides.rules);
+        overridden.map_err(|cause| {
             first.fault_at_start(format!("--rule for {}: {cause}", format.name))
         })?;
         Ok(Section { format, reader, title, settings, body: header.body.span() })
     }
 
-    /// Lets the body's shape decide. Where it looks like two puzzles, the one that can read it wins.
-    fn recognise(&self, lines: &Lines) -> Option<Result<Section, Fault>> {
+    /// Detects the puzzle from the body's shape. If it looks like two, the one that can read it wins.
+    fn detect(&self, lines: &Lines) -> Option<Result<Section, Fault>> {
         let fits = |format: &&PuzzleFormat| match &format.reader {
             Reader::Sectioned(reader) => {
                 (reader.fits)(Header::read(lines.clone(), reader.letters, format.options).body)
@@ -156,9 +162,22 @@ fn try_body(section: &Section, lines: &Lines) -> Result<(), Fault> {
         Cases::begin(&mut body)?;
     }
     let case = lines.at(first_case(section.reader, &mut body));
-    // A level too big for this little memory has passed the checks of its size already.
+    // A level that runs out of this little memory has a valid size line, which is evidence enough.
     match (section.reader.read)(case, &section.settings, &Budget::new().memory(8 << 20)) {
         Err(ReadError::Bad(fault)) => Err(fault),
         Ok(_) | Err(ReadError::Stopped(_)) => Ok(()),
     }
+}
+
+pub(super) fn no_level(text: &str) -> Fault {
+    Fault::new(text.lines().next().unwrap_or_default(), 1, 1, "there is no level here")
+}
+
+/// Takes one case from `body`: all of it, for a reader without cases.
+pub(super) fn first_case(reader: &Sectioned, body: &mut Lines) -> Span {
+    let whole = body.span();
+    reader.skip_case.map_or(whole, |skip| {
+        skip(body);
+        Span { end: body.span().start, ..whole }
+    })
 }

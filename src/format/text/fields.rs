@@ -49,7 +49,7 @@ impl Layout {
         })
     }
 
-    /// Fills `numbers` from a line that has just so many, none above `max`.
+    /// Fills `numbers` from a line that has exactly that many, none above `max`.
     pub fn numbers(
         self,
         line: Line,
@@ -85,7 +85,7 @@ impl Layout {
         self.fields(line).flatten().map(|field| field.chars().count()).sum()
     }
 
-    /// Reads a row of just `width` one-character cells. `read` gets each one's column and symbol, in
+    /// Reads a row of exactly `width` one-character cells. `read` gets each one's column and symbol, in
     /// upper case, and says what is wrong with it if anything is.
     #[inline]
     pub fn cells(

@@ -1,8 +1,8 @@
-//! From text to the lines that matter.
+//! From text to lines, skipping those without content.
 
 use std::fmt::Display;
 
-use super::clean;
+use super::fast_numbers;
 use crate::format::Fault;
 use crate::model::Size;
 use crate::search::{Budget, Stop};
@@ -49,7 +49,7 @@ impl<'a> Line<'a> {
         self.fault(self.text, cause)
     }
 
-    /// A fault in what the line lacks.
+    /// A fault about something missing from the end of the line.
     pub fn fault_at_end(&self, cause: impl Display) -> Fault {
         self.fault(&self.text[self.text.len()..], cause)
     }
@@ -63,7 +63,7 @@ impl<'a> Line<'a> {
         part.as_ptr().addr() - self.raw.as_ptr().addr()
     }
 
-    fn matters(&self) -> bool {
+    fn has_content(&self) -> bool {
         !(self.text.is_empty() || self.text.starts_with(';') || self.is_fence())
     }
 
@@ -81,7 +81,7 @@ pub struct Span {
     pub lines_before: usize,
 }
 
-/// The lines of a span, less blank ones, comments and Markdown fences.
+/// The lines of a span, without blank ones, comments and Markdown fences.
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     text: &'a str,
@@ -131,10 +131,10 @@ impl<'a> Lines<'a> {
     }
 
     /// Takes the next line if it is exactly `numbers.len()` numbers as a program writes them. This
-    /// is only a short cut: if it declines, read the line the usual way.
+    /// is only a fast path: if it returns false, read the line the usual way.
     #[inline(always)]
     pub fn take_clean(&mut self, numbers: &mut [u64]) -> bool {
-        let next = clean::line(self.text.as_bytes(), self.rest.start, numbers);
+        let next = fast_numbers::line(self.text.as_bytes(), self.rest.start, numbers);
         next.map(|next| self.advance(next - self.rest.start)).is_some()
     }
 
@@ -147,7 +147,11 @@ impl<'a> Lines<'a> {
         most: u64,
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        let table = clean::Table { text: self.text.as_bytes(), width: size.cols as usize, most };
+        let table = fast_numbers::NumberRows {
+            text: self.text.as_bytes(),
+            width: size.cols as usize,
+            most,
+        };
         let Some(next) = table.read(self.rest.start, numbers, budget)? else { return Ok(false) };
         self.rest.start = next;
         self.rest.lines_before += size.rows as usize;
@@ -170,7 +174,7 @@ impl<'a> Lines<'a> {
         Line::new(last, self.rest.lines_before.max(1)).fault_at_end(cause)
     }
 
-    /// The first line that a Markdown fence parts from those before it.
+    /// The first line that a Markdown fence separates from those before it.
     pub fn first_past_a_fence(mut self) -> Option<Line<'a>> {
         memchr::memchr2(b'`', b'~', self.rest().as_bytes())?;
         self.next();
@@ -197,6 +201,6 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        std::iter::from_fn(|| self.next_raw()).find(Line::matters)
+        std::iter::from_fn(|| self.next_raw()).find(Line::has_content)
     }
 }

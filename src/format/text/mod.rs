@@ -1,13 +1,16 @@
 //! The one text layer that all puzzles read through: bytes, then lines, then fields.
 //!
 //! Every accepted way of saving or typing a level is undone here, so a puzzle's reader sees only
-//! clean lines and needs no leniency of its own.
+//! clean lines and doesn't have to be tolerant itself.
 
-mod clean;
 mod decode;
+mod fast_numbers;
 mod fields;
 mod lines;
+mod load;
 
-pub use decode::{LoadError, Text};
+pub use decode::Text;
 pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
+#[cfg(feature = "cli")]
+pub use load::{LoadError, load};

@@ -7,27 +7,28 @@ use std::fmt;
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
-    pub const CLEAR: Self = Self([0; 4]);
-    pub const WHITE: Self = Self::hex(0xFFFFFF);
+    pub(crate) const CLEAR: Self = Self([0; 4]);
+    pub(crate) const WHITE: Self = Self::hex(0xFFFFFF);
     /// For outlines and lettering.
-    pub const INK: Self = Self::hex(0x2A2733);
+    pub(crate) const INK: Self = Self::hex(0x2A2733);
 
     /// An opaque colour, written `0xRRGGBB`.
-    pub const fn hex(rgb: u32) -> Self {
+    pub(crate) const fn hex(rgb: u32) -> Self {
         Self((rgb << 8 | 0xFF).to_be_bytes())
     }
 
-    pub const fn with_opacity(self, opacity: u8) -> Self {
+    pub(crate) const fn with_opacity(self, opacity: u8) -> Self {
         let [red, green, blue, _] = self.0;
         Self([red, green, blue, opacity])
     }
 
+    /// From 0, which is invisible, to 255.
     pub fn opacity(self) -> u8 {
         self.0[3]
     }
 
     /// What is seen of this colour on an opaque one.
-    pub fn over(self, ground: Self) -> Self {
+    pub(crate) fn over(self, ground: Self) -> Self {
         let share = u32::from(self.opacity());
         let mix = |nth: usize| {
             ((u32::from(self.0[nth]) * share + u32::from(ground.0[nth]) * (255 - share)) / 255)
@@ -37,7 +38,7 @@ impl Colour {
     }
 
     /// The average of some colours, each counted by its opacity.
-    pub fn mean(colours: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn mean(colours: impl IntoIterator<Item = Self>) -> Self {
         let (mut sums, mut weight, mut count) = ([0; 3], 0, 0);
         for Self([red, green, blue, opacity]) in colours {
             for (sum, part) in sums.iter_mut().zip([red, green, blue]) {
@@ -50,13 +51,13 @@ impl Colour {
     }
 
     /// How light it looks, from 0 to 255.
-    pub fn lightness(self) -> u8 {
+    pub(crate) fn lightness(self) -> u8 {
         let [red, green, blue, _] = self.0.map(u32::from);
         ((3 * red + 6 * green + blue) / 10) as u8
     }
 
     /// Ink or white, whichever can be read on this colour.
-    pub fn lettering(self) -> Self {
+    pub(crate) fn lettering(self) -> Self {
         if self.lightness() > 140 { Self::INK } else { Self::WHITE }
     }
 }

@@ -16,18 +16,20 @@ use crate::search::Rules;
 pub trait Draw: Rules {
     fn scene<'a>(&'a self, state: &'a Self::State) -> Scene<'a>;
 
-    /// Shows what lies between `state` and the position after `mv`, such as a pursuer's steps.
+    /// Calls `show` with each scene between `state` and the position after `mv`, such as a pursuer's steps.
     fn substeps(&self, _state: &Self::State, _mv: Move, _show: &mut dyn FnMut(Scene<'_>)) {}
 }
 
-/// A position. Its sprites are told apart by address, so they are statics or live in the puzzle.
+/// What a position looks like: a board of tiles, and the pieces that move over it.
 pub struct Scene<'a> {
+    /// The size of the board.
     pub size: Size,
-    /// The same pieces in every scene of a level. The first is the player.
+    /// Every scene of a level lists the same pieces, in the same order. The first is the player.
     pub pieces: Vec<Piece<'a>>,
     /// A few words on what the board doesn't show, such as the player's strength.
     pub status: String,
-    /// Scenes of a level that have the same revision differ only in their pieces and status.
+    /// Scenes of a level that have the same `Some` revision have the same tiles and borders, so those
+    /// need not be drawn again.
     pub revision: Option<u64>,
     tiles: Tiles<'a>,
     borders: Option<Borders<'a>>,
@@ -37,64 +39,80 @@ type Tiles<'a> = Box<dyn Fn(Cell, &mut Tile<'a>) + 'a>;
 type Borders<'a> = Box<dyn Fn(Cell, Move) -> Border + 'a>;
 
 /// What lies on a cell, apart from pieces.
-#[derive(Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Tile<'a> {
     /// From the ground up.
     pub sprites: Vec<&'a Sprite>,
+    /// A number to write on the cell, such as an enemy's strength.
     pub number: Option<u64>,
 }
 
 /// Something that moves from cell to cell, and leaves a trail.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Piece<'a> {
+    /// What it looks like.
     pub sprite: &'a Sprite,
-    /// `None` once it is gone.
+    /// Where it is, or `None` once it is gone.
     pub cell: Option<Cell>,
 }
 
 /// What stands between two cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Border {
+    /// The way is open.
     Nothing,
+    /// A thin wall.
     Wall,
+    /// A gate that is closed now.
     ClosedGate,
+    /// A gate that is open now.
     OpenGate,
 }
 
 impl<'a> Scene<'a> {
     /// `tiles` fills in an empty tile for any cell of the board.
-    pub fn new(size: Size, tiles: impl Fn(Cell, &mut Tile<'a>) + 'a) -> Self {
+    pub(crate) fn new(size: Size, tiles: impl Fn(Cell, &mut Tile<'a>) + 'a) -> Self {
         let (pieces, status, revision, borders) = Default::default();
         Self { size, pieces, status, revision, tiles: Box::new(tiles), borders }
     }
 
-    pub fn with_piece(mut self, sprite: &'a Sprite, cell: impl Into<Option<Cell>>) -> Self {
+    pub(crate) fn with_piece(mut self, sprite: &'a Sprite, cell: impl Into<Option<Cell>>) -> Self {
         self.pieces.push(Piece { sprite, cell: cell.into() });
         self
     }
 
     /// `borders` tells what a step from a cell would cross.
-    pub fn with_borders(self, borders: impl Fn(Cell, Move) -> Border + 'a) -> Self {
+    pub(crate) fn with_borders(self, borders: impl Fn(Cell, Move) -> Border + 'a) -> Self {
         Self { borders: Some(Box::new(borders)), ..self }
     }
 
-    pub fn with_status(self, status: String) -> Self {
+    pub(crate) fn with_status(self, status: String) -> Self {
         Self { status, ..self }
     }
 
-    pub fn with_revision(self, revision: u64) -> Self {
+    pub(crate) fn with_revision(self, revision: u64) -> Self {
         Self { revision: Some(revision), ..self }
     }
 
-    /// Replaces `tile` with the one at `cell`, in the same memory.
-    pub fn read(&self, cell: Cell, tile: &mut Tile<'a>) {
+    /// What lies on `cell`, or `None` if that is off the board.
+    pub fn tile(&self, cell: Cell) -> Option<Tile<'a>> {
+        let mut tile = Tile::default();
+        self.size.contains(cell).then(|| self.read(cell, &mut tile))?;
+        Some(tile)
+    }
+
+    /// Replaces `tile` with the one at `cell`, reusing its memory.
+    pub(crate) fn read(&self, cell: Cell, tile: &mut Tile<'a>) {
         tile.sprites.clear();
         tile.number = None;
         (self.tiles)(cell, tile);
     }
 
     /// The sprites of the pieces and of some cells, each once.
-    pub fn sprites(&self, cells: impl Iterator<Item = Cell>) -> Vec<&'a Sprite> {
+    pub(crate) fn sprites(&self, cells: impl Iterator<Item = Cell>) -> Vec<&'a Sprite> {
         let (mut seen, mut tile) = (Vec::new(), Tile::default());
         let mut note = |sprite| {
             if !seen.contains(&sprite) {
@@ -112,14 +130,21 @@ impl<'a> Scene<'a> {
         seen
     }
 
+    /// Whether the puzzle has thin walls at all.
     pub fn has_borders(&self) -> bool {
         self.borders.is_some()
     }
 
+    /// What a step from `cell` would cross.
     pub fn border(&self, cell: Cell, step: Move) -> Border {
-        self.borders.as_ref().map_or(Border::Nothing, |borders| borders(cell, step))
+        let is_edge = self.size.contains(cell) && Move::STEPS.contains(&step);
+        self.borders
+            .as_ref()
+            .filter(|_| is_edge)
+            .map_or(Border::Nothing, |borders| borders(cell, step))
     }
 
+    /// The player's cell, if the player is on the board.
     pub fn player(&self) -> Option<Cell> {
         self.pieces.first()?.cell
     }

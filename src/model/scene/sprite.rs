@@ -10,27 +10,33 @@ pub const PIXELS: usize = 5;
 /// Rows of colours, which may be [`Colour::CLEAR`].
 pub type Pixels = [[Colour; PIXELS]; PIXELS];
 
+/// What one thing looks like. Sprites are compared by address, so each is a static or lives in its
+/// level.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Sprite {
-    /// For the legend, which leaves out a sprite that has none.
+    /// Its name in the legend. It is empty for one that needs no explaining, such as the floor.
     pub name: Cow<'static, str>,
     /// Stands for it in a terminal. A space lets the symbol beneath show.
     pub symbol: char,
     /// Stands for it where there is no room for its art.
     pub colour: Colour,
+    /// Its picture.
     pub art: Art,
 }
 
+/// The picture of a [`Sprite`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Art {
     /// Shapes that fill the cell.
     Ground(&'static [Shape]),
     /// Shapes that stand on the ground.
     Figure(&'static [Shape]),
+    /// Rows of pixels, as in PuzzleScript.
     Pixels(Pixels),
 }
 
-/// Sprites are told apart by address.
 impl PartialEq for Sprite {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -38,7 +44,7 @@ impl PartialEq for Sprite {
 }
 
 impl Sprite {
-    pub const fn ground(
+    pub(crate) const fn ground(
         name: &'static str,
         symbol: char,
         colour: Colour,
@@ -47,7 +53,7 @@ impl Sprite {
         Self { name: Cow::Borrowed(name), symbol, colour, art: Art::Ground(shapes) }
     }
 
-    pub const fn figure(
+    pub(crate) const fn figure(
         name: &'static str,
         symbol: char,
         colour: Colour,
@@ -56,18 +62,18 @@ impl Sprite {
         Self { name: Cow::Borrowed(name), symbol, colour, art: Art::Figure(shapes) }
     }
 
-    pub fn pixels(name: String, symbol: char, pixels: Pixels) -> Self {
+    pub(crate) fn pixels(name: String, symbol: char, pixels: Pixels) -> Self {
         let colour = Colour::mean(pixels.into_iter().flatten());
         Self { name: name.into(), symbol, colour, art: Art::Pixels(pixels) }
     }
 
     /// A plain colour for sprites of pixels to lie on.
-    pub fn backdrop(colour: Colour) -> Self {
+    pub(crate) fn backdrop(colour: Colour) -> Self {
         Self::pixels(String::new(), ' ', [[colour; PIXELS]; PIXELS])
     }
 
     /// The pixel art in a pile of sprites as it is seen from above, if there is any.
-    pub fn flatten(pile: &[&Self]) -> Option<Pixels> {
+    pub(crate) fn flatten(pile: &[&Self]) -> Option<Pixels> {
         let mut seen = None;
         for sprite in pile {
             let Art::Pixels(pixels) = &sprite.art else { continue };
@@ -80,7 +86,7 @@ impl Sprite {
     }
 
     /// The colour of a pile of sprites, but for its figures.
-    pub fn ground_colour(pile: &[&Self]) -> Colour {
+    pub(crate) fn ground_colour(pile: &[&Self]) -> Colour {
         let ground = pile.iter().filter(|sprite| !matches!(sprite.art, Art::Figure(_)));
         ground.fold(Colour::INK, |below, sprite| sprite.colour.over(below))
     }
@@ -88,30 +94,33 @@ impl Sprite {
 
 /// A filled or stroked outline. A sprite's shapes stay within a square of side 100.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Shape<P = &'static str> {
     /// In the syntax of an SVG path.
     pub path: P,
+    /// The colour inside it.
     pub fill: Colour,
-    /// Lines have round ends and corners, so a very short one is a dot.
+    /// The colour of its line. Lines have round ends and corners, so a very short one is a dot.
     pub stroke: Colour,
+    /// The width of its line.
     pub width: f32,
 }
 
 impl<P> Shape<P> {
-    pub const fn new(fill: Colour, stroke: Colour, width: f32, path: P) -> Self {
+    pub(crate) const fn new(fill: Colour, stroke: Colour, width: f32, path: P) -> Self {
         Self { path, fill, stroke, width }
     }
 
-    pub const fn fill(colour: Colour, path: P) -> Self {
+    pub(crate) const fn fill(colour: Colour, path: P) -> Self {
         Self::new(colour, Colour::CLEAR, 0.0, path)
     }
 
     /// Filled, with the dark outline that all figures share.
-    pub const fn inked(colour: Colour, path: P) -> Self {
+    pub(crate) const fn inked(colour: Colour, path: P) -> Self {
         Self::new(colour, Colour::INK, 3.5, path)
     }
 
-    pub const fn line(colour: Colour, width: f32, path: P) -> Self {
+    pub(crate) const fn line(colour: Colour, width: f32, path: P) -> Self {
         Self::new(Colour::CLEAR, colour, width, path)
     }
 }

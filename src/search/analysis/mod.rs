@@ -10,10 +10,14 @@ use super::{BreadthFirst, Budget, BudgetVec, Rules, Step, Stop, Stopped};
 use graph::{Graph, NO_WIN, WIN};
 
 /// How many states a level has, and whether it can be won.
+///
+/// It serialises as the fields of `outwit analyze --only states --json` from `verdict` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct StateCount {
+#[non_exhaustive]
+pub struct StateCount {
     /// Reachable positions in which play goes on, the start included.
     pub states: u64,
+    /// Whether the level can be won.
     pub solvable: bool,
 }
 
@@ -31,12 +35,15 @@ pub(crate) struct Analysis<M> {
 
 /// What a first move leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FirstMove {
+#[non_exhaustive]
+pub enum FirstMove {
     /// The shortest solution that begins with it has this many moves.
     WinsIn(u64),
     /// Play goes on, but no win is left.
     Dead,
+    /// It loses at once.
     Loses,
+    /// It can't be made.
     Illegal,
 }
 

@@ -37,7 +37,7 @@ fn the_packed_rules_give_the_plain_figures_and_solutions() {
         let maze = random(&mut dice, size);
         let figures = |engine| {
             let all = maze.analyze(engine, &Budget::new()).unwrap();
-            (all.length, all.shortest_count, all.depths, all.openings)
+            (all.length, all.shortest_count, all.depths, all.first_moves)
         };
         assert_eq!(figures(Engine::Fast), figures(Engine::Plain), "\n{}", maze.text());
 

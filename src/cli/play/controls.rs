@@ -1,4 +1,4 @@
-//! What the keys mean.
+//! The keyboard controls.
 
 use std::io;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::model::Move;
 #[derive(Clone, Copy)]
 pub enum Command {
     Move(Move),
-    /// The action key, or waiting in a puzzle that has none.
+    /// The action move, or waiting in a puzzle that has none.
     Act,
     Undo,
     Restart,
@@ -25,21 +25,23 @@ pub enum Command {
     Redraw,
 }
 
-/// Waits for a key, but no longer than `patience`.
-pub fn read(patience: Duration) -> io::Result<Option<Command>> {
-    if !event::poll(patience)? {
+/// Waits for a keystroke, but no longer than `timeout`.
+pub fn read(timeout: Duration) -> io::Result<Option<Command>> {
+    if !event::poll(timeout)? {
         return Ok(None);
     }
     Ok(Some(match event::read()? {
-        Event::Key(key) if key.kind != KeyEventKind::Release => meaning(key),
+        Event::Key(keystroke) if keystroke.kind != KeyEventKind::Release => meaning(keystroke),
         _ => Command::Redraw,
     }))
 }
 
-fn meaning(key: KeyEvent) -> Command {
-    let code =
-        key.code.as_char().map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
-    if key.modifiers.contains(KeyModifiers::CONTROL) {
+fn meaning(keystroke: KeyEvent) -> Command {
+    let code = keystroke
+        .code
+        .as_char()
+        .map_or(keystroke.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
+    if keystroke.modifiers.contains(KeyModifiers::CONTROL) {
         return if code.is_char('c') { Command::Interrupt } else { Command::Redraw };
     }
     match code {
@@ -60,7 +62,7 @@ fn meaning(key: KeyEvent) -> Command {
     }
 }
 
-/// A move as advice.
+/// A move in words, as a hint names it.
 pub fn name(mv: Move) -> &'static str {
     match mv {
         Move::Up => "go up",
@@ -72,9 +74,9 @@ pub fn name(mv: Move) -> &'static str {
     }
 }
 
-/// The keys for a level with these moves, in a file that may have other levels.
+/// The controls for a level with these moves, in a file that may have other levels.
 pub fn help(moves: &[Move], has_others: bool) -> String {
-    let keys = [
+    let controls = [
         ("arrows/WASD move", true),
         ("Space act", moves.contains(&Move::Action)),
         ("Space wait", moves.contains(&Move::Wait)),
@@ -82,5 +84,9 @@ pub fn help(moves: &[Move], has_others: bool) -> String {
         ("N/P level", has_others),
         ("Q quit", true),
     ];
-    keys.iter().filter_map(|&(key, applies)| applies.then_some(key)).collect::<Vec<_>>().join("  ")
+    controls
+        .iter()
+        .filter_map(|&(text, applies)| applies.then_some(text))
+        .collect::<Vec<_>>()
+        .join("  ")
 }

@@ -3,17 +3,15 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
 
-use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::api::Error;
+use crate::api::{Error, GenerateOptions};
 use crate::cli::run::{Runner, output, save};
 use crate::format::file::Overrides;
-use crate::generate::{GeneratedLevel, Spec};
-use crate::model::{Move, plural, printable};
+use crate::format::{Level, Reader};
+use crate::generate::GeneratedLevel;
+use crate::model::{plural, printable};
 use crate::puzzles::FORMATS;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -23,35 +21,26 @@ pub enum Format {
     Levels,
     /// The contest's input; with -o, its answer too
     Contest,
-    /// A line a level, with its solution
+    /// A line of JSON for each level, with its solution
     Json,
-}
-
-#[derive(Serialize)]
-struct Line {
-    puzzle: &'static str,
-    text: String,
-    moves: Option<String>,
-    length: Option<u64>,
-    shortest_count: Option<String>,
 }
 
 enum Sink {
     Stream,
     /// Written whole at the end, to a file or else to standard output.
-    Held {
+    Buffer {
         text: String,
         file: Option<PathBuf>,
     },
-    /// Its tests are numbered on from `last`.
+    /// New tests are numbered from one past `last`.
     Folder {
         path: PathBuf,
         last: usize,
     },
 }
 
-pub struct Outlet<'a> {
-    spec: &'a Spec,
+pub struct LevelWriter<'a> {
+    options: &'a GenerateOptions,
     format: Format,
     runner: &'a Runner,
     sink: Sink,
@@ -59,75 +48,73 @@ pub struct Outlet<'a> {
     has_warned: bool,
 }
 
-impl<'a> Outlet<'a> {
+impl<'a> LevelWriter<'a> {
     /// Fails now, and not after the search, if `path` can't be written.
     pub fn open(
-        spec: &'a Spec,
+        options: &'a GenerateOptions,
         format: Format,
         path: Option<&Path>,
         runner: &'a Runner,
     ) -> Result<Self, Error> {
-        if format == Format::Contest
-            && crate::puzzles::named(spec.format.name).unwrap().contest.is_none()
-        {
-            let name = spec.format.name;
+        if format == Format::Contest && options.puzzle.contest.is_none() {
+            let name = options.puzzle.name();
             return Err(Error::invalid(format!(
-                "{name} is from no contest, so it has no such format"
+                "{name} isn't a contest puzzle, so it has no contest format"
             )));
         }
-        let mut outlet =
-            Self { spec, format, runner, sink: Sink::Stream, levels: 0, has_warned: false };
+        let mut writer =
+            Self { options, format, runner, sink: Sink::Stream, levels: 0, has_warned: false };
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) if format == Format::Contest => {
                 let last = open_folder(path).map_err(|error| save::unwritable(path, error))?;
-                outlet.sink = Sink::Folder { path: path.into(), last };
+                writer.sink = Sink::Folder { path: path.into(), last };
             }
             Some(path) => {
                 save::probe(path)?;
-                outlet.sink = Sink::Held { text: String::new(), file: Some(path.into()) };
+                writer.sink = Sink::Buffer { text: String::new(), file: Some(path.into()) };
             }
-            None if outlet.joins_cases() => {
-                outlet.sink = Sink::Held { text: String::new(), file: None }
+            None if writer.joins_cases() => {
+                writer.sink = Sink::Buffer { text: String::new(), file: None }
             }
-            None if format == Format::Contest && spec.count > 1 => output::note(
+            None if format == Format::Contest && options.count > 1 => output::note(
                 "only `outwit judge` reads inputs joined by ===; -o DIR gives each its own file\n",
             ),
             None => {}
         }
-        Ok(outlet)
+        Ok(writer)
     }
 
     /// Whether the levels are the cases of one contest input, under their count.
     fn joins_cases(&self) -> bool {
-        let crate::format::Reader::Sectioned(format) = &self.spec.format.reader else {
+        let Reader::Sectioned(reader) = &self.options.puzzle.format.reader else {
             return false;
         };
-        self.format == Format::Contest && format.skip_case.is_some()
+        self.format == Format::Contest && reader.skip_case.is_some()
     }
 
-    pub fn put(&mut self, generated: &GeneratedLevel) {
+    pub fn write(&mut self, generated: &GeneratedLevel) {
         self.levels += 1;
-        self.warn_if_past_the_contest(generated);
-        let put = match &self.sink {
+        self.warn_if_over_contest_limits(generated);
+        let write = match &self.sink {
             Sink::Folder { path, last } => self.add_test(path, last + self.levels, generated),
             _ => Ok(self.text(generated)).map(|text| match &mut self.sink {
-                Sink::Held { text: held, .. } => held.push_str(&text),
+                Sink::Buffer { text: buffer, .. } => buffer.push_str(&text),
                 _ => output::print(&text),
             }),
         };
         // As with standard output, there is no point in making levels that can't be kept.
-        if let Err(error) = put {
+        if let Err(error) = write {
             output::error(&error);
             std::process::exit(2);
         }
     }
 
-    fn warn_if_past_the_contest(&mut self, generated: &GeneratedLevel) {
-        if let Some(contest) = crate::puzzles::named(self.spec.format.name).unwrap().contest
+    fn warn_if_over_contest_limits(&mut self, generated: &GeneratedLevel) {
+        if let Some(contest) = self.options.puzzle.contest
             && self.format == Format::Contest
             && !self.has_warned
             && let Err(fault) = contest
-                .validate_input(generated.level.puzzle.body().as_bytes(), &self.spec.settings)
+                .validate_input(generated.level.puzzle.body().as_bytes(), &generated.level.settings)
         {
             let (number, cause) = (self.levels, fault.cause());
             output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
@@ -136,22 +123,17 @@ impl<'a> Outlet<'a> {
     }
 
     fn text(&self, generated: &GeneratedLevel) -> String {
-        let (spec, body) = (self.spec, generated.level.puzzle.body());
-        let (puzzle, header) = (spec.format.name, spec.settings.header());
-        let rule = if self.levels > 1 { "===\n" } else { "" };
+        let (level, separator) = (&generated.level, if self.levels > 1 { "===\n" } else { "" });
         match self.format {
-            Format::Contest if self.joins_cases() => body.split_inclusive('\n').skip(1).collect(),
-            Format::Contest => format!("{rule}{body}"),
-            Format::Levels => {
-                format!("{rule}puzzle: {puzzle}\ntitle: {}\n{header}{body}", self.title(generated))
+            Format::Contest if self.joins_cases() => {
+                level.puzzle.body().split_inclusive('\n').skip(1).collect()
             }
-            Format::Json => output::json_line(&Line {
-                puzzle,
-                text: header + &body,
-                moves: generated.moves().map(Move::spell),
-                length: generated.length(),
-                shortest_count: generated.shortest_count.as_ref().map(ToString::to_string),
-            }),
+            Format::Contest => format!("{separator}{}", level.puzzle.body()),
+            Format::Levels => {
+                let titled = Level { title: Some(self.title(generated)), ..level.clone() };
+                format!("{separator}{titled}")
+            }
+            Format::Json => output::json_line(generated),
         }
     }
 
@@ -170,15 +152,15 @@ impl<'a> Outlet<'a> {
         number: usize,
         generated: &GeneratedLevel,
     ) -> Result<(), Error> {
-        let (spec, input) = (self.spec, generated.level.puzzle.body());
-        let contest =
-            crate::puzzles::named(spec.format.name).unwrap().contest.expect("checked on opening");
+        let input = generated.level.puzzle.body();
+        let contest = self.options.puzzle.contest.expect("checked on opening");
         // The level has been solved once, so this is short, and Ctrl-C mustn't lose it.
-        let budget = self.runner.budget.clone().interrupt(Arc::default()).time(Duration::MAX);
+        let budget = self.runner.budget.uninterruptible();
         let (text, overrides) = (generated.level.to_string(), Overrides::default());
         let answer = contest.output(&text, &FORMATS, overrides, self.runner.engine, &budget);
         let answer = answer.map_err(|error| Error::reading("a generated level", error))?;
-        let digits = (number - self.levels).saturating_add(spec.count).to_string().len().max(2);
+        let digits =
+            (number - self.levels).saturating_add(self.options.count).to_string().len().max(2);
         // The answer comes first, so that no input is ever without one.
         for (extension, text) in [("ans", answer), ("in", input)] {
             let path = folder.join(format!("{number:0digits$}.{extension}"));
@@ -196,8 +178,8 @@ impl<'a> Outlet<'a> {
         match self.sink {
             _ if self.levels == 0 => {}
             Sink::Stream => {}
-            Sink::Held { text, file: None } => output::print(&format!("{}\n{text}", self.levels)),
-            Sink::Held { text, file: Some(path) } => {
+            Sink::Buffer { text, file: None } => output::print(&format!("{}\n{text}", self.levels)),
+            Sink::Buffer { text, file: Some(path) } => {
                 save::write(&path, text)?;
                 wrote(plural(self.levels, "level"), &path);
             }

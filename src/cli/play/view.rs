@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use crossterm::event;
 
-use super::adviser::{Adviser, Limits};
-use super::keys::{self, Command};
-use super::round::Round;
+use super::controls::{self, Command};
+use super::game::Game;
+use super::solver_thread::SolverThread;
 use crate::api::Error;
 use crate::cli::run::output::{BAD, DIM, STRONG};
 use crate::cli::run::screen::{self, FullScreen};
@@ -18,14 +18,14 @@ use crate::render;
 use crate::render::terminal::{self, Colours};
 use crate::search::Step;
 
-/// How often to look whether the adviser has an answer.
+/// How often to look whether the solver has an answer.
 const TICK: Duration = Duration::from_millis(40);
-/// How long each step within a move is shown. A key skips the rest of them.
+/// How long each step within a move is shown. A keystroke skips the rest of them.
 const STEP_TIME: Duration = Duration::from_millis(110);
-/// The heading, a blank line, the message, the keys and the cursor's line.
+/// The heading, a blank line, the message, the controls and the cursor's line.
 const RESERVED_LINES: u32 = 6;
 
-pub struct Table<'a> {
+pub struct LevelView<'a> {
     pub screen: &'a FullScreen,
     pub level: &'a Result<Level, Error>,
     /// From 1, of `count`.
@@ -40,45 +40,39 @@ pub enum Leave {
     Interrupt,
 }
 
-impl Table<'_> {
+impl LevelView<'_> {
     /// Also gives the latest moves that won.
-    pub fn play(&self, limits: &Limits) -> io::Result<(Leave, Option<Vec<Move>>)> {
+    pub fn play(&self, solver: &SolverThread) -> io::Result<(Leave, Option<Vec<Move>>)> {
         match self.level {
-            Ok(level) => std::thread::scope(|scope| {
-                self.play_round(level, Round::new(level, Adviser::start(scope, limits)))
-            }),
+            Ok(level) => self.play_game(Game::new(level.play(), solver)),
             Err(error) => Ok((self.show_fault(error)?, None)),
         }
     }
 
-    fn play_round(
-        &self,
-        level: &Level,
-        mut round: Round,
-    ) -> io::Result<(Leave, Option<Vec<Move>>)> {
-        let has_action = level.puzzle.moves().contains(&Move::Action);
-        let (mut is_stale, mut win) = (true, round.win());
+    fn play_game(&self, mut game: Game) -> io::Result<(Leave, Option<Vec<Move>>)> {
+        let has_action = game.session.level().moves().contains(&Move::Action);
+        let (mut is_stale, mut win) = (true, game.win());
         loop {
-            if round.consult() || is_stale {
-                self.draw(level, &round, &round.game().scene(), round.message())?;
+            if game.poll_solver() || is_stale {
+                self.draw(&game, &game.session.scene(), game.messages())?;
             }
-            let command = keys::read(TICK)?;
+            let command = controls::read(TICK)?;
             is_stale = command.is_some();
             match command {
-                Some(Command::Move(mv)) => self.step(level, &mut round, mv)?,
-                Some(Command::Act) if has_action => self.step(level, &mut round, Move::Action)?,
-                Some(Command::Act) => self.step(level, &mut round, Move::Wait)?,
-                Some(Command::Undo) => round.undo(),
-                Some(Command::Restart) => round.restart(),
-                Some(Command::Hint) => round.hint(),
+                Some(Command::Move(mv)) => self.step(&mut game, mv)?,
+                Some(Command::Act) if has_action => self.step(&mut game, Move::Action)?,
+                Some(Command::Act) => self.step(&mut game, Move::Wait)?,
+                Some(Command::Undo) => game.undo(),
+                Some(Command::Restart) => game.restart(),
+                Some(Command::Hint) => game.ask_for_hint(),
                 Some(other) => {
-                    if let Some(leave) = self.leave(other, round.win().is_some()) {
+                    if let Some(leave) = self.leave(other, game.win().is_some()) {
                         return Ok((leave, win));
                     }
                 }
                 None => continue,
             }
-            win = round.win().or(win);
+            win = game.win().or(win);
         }
     }
 
@@ -88,8 +82,8 @@ impl Table<'_> {
             self.print(&format!(
                 "{heading}\n\n{BAD}error:{BAD:#} {fault}\n\n{DIM}N/P level  Q quit{DIM:#}"
             ))?;
-            if let Some(leave) =
-                keys::read(Duration::from_secs(60))?.and_then(|key| self.leave(key, true))
+            if let Some(leave) = controls::read(Duration::from_secs(60))?
+                .and_then(|command| self.leave(command, true))
             {
                 return Ok(leave);
             }
@@ -109,12 +103,12 @@ impl Table<'_> {
     }
 
     /// Makes a move, and shows the steps within it.
-    fn step(&self, level: &Level, round: &mut Round, mv: Move) -> io::Result<()> {
+    fn step(&self, game: &mut Game, mv: Move) -> io::Result<()> {
         let mut is_skipped = Ok(false);
-        if let Some(before) = round.step(mv).then(|| round.before()).flatten() {
-            before.substeps(mv, &mut |scene| {
+        if game.step(mv) {
+            game.session.substeps(|scene| {
                 if matches!(is_skipped, Ok(false)) {
-                    let drawn = self.draw(level, round, &scene, Default::default());
+                    let drawn = self.draw(game, &scene, Default::default());
                     is_skipped = drawn.and_then(|()| event::poll(STEP_TIME));
                 }
             });
@@ -122,17 +116,12 @@ impl Table<'_> {
         is_skipped.map(drop)
     }
 
-    fn draw(
-        &self,
-        level: &Level,
-        round: &Round,
-        scene: &Scene,
-        message: [String; 2],
-    ) -> io::Result<()> {
+    fn draw(&self, game: &Game, scene: &Scene, message: [String; 2]) -> io::Result<()> {
+        let level = game.session.level();
         let board = terminal::draw_in(scene, screen::view(RESERVED_LINES));
-        let [standing, reply] = message;
-        let onward = match round.game().status() {
-            Step::Won if standing.is_empty() => "",
+        let [status, reply] = message;
+        let prompt = match game.session.status() {
+            Step::Won if status.is_empty() => "",
             Step::Won if self.number < self.count => " Press Enter for the next level.",
             Step::Won => " Press Enter to finish.",
             _ => "",
@@ -140,11 +129,11 @@ impl Table<'_> {
         let heading = format!(
             "{}   move {}   {}",
             self.heading(Some(level)),
-            round.game().played(),
+            game.session.moves().len(),
             scene.status
         );
-        let help = keys::help(level.puzzle.moves(), self.count > 1);
-        self.print(&format!("{heading}\n\n{board}{standing}{onward}\n{reply}\n{DIM}{help}{DIM:#}"))
+        let help = controls::help(level.moves(), self.count > 1);
+        self.print(&format!("{heading}\n\n{board}{status}{prompt}\n{reply}\n{DIM}{help}{DIM:#}"))
     }
 
     fn heading(&self, level: Option<&Level>) -> String {

@@ -1,26 +1,28 @@
-//! A quick reader for lines of numbers as programs write them: digits and single spaces.
+//! A fast path for lines of numbers as programs write them: digits and single spaces.
 //!
-//! It declines anything else, and never reports an error. The tolerant reader has the last word.
+//! It returns `None` for anything else, and never reports an error. The caller then falls back on
+//! the tolerant reader in `fields`.
 
 use fearless_simd::{Level as Vectors, Simd, dispatch, prelude::*, u8x64};
 
-use crate::search::{Budget, Stop, for_each_parallel};
+use crate::platform::for_each_parallel;
+use crate::search::{Budget, Stop};
 
-/// Any number of so many digits fits in a word.
+/// Any number of this many digits fits in a word.
 const MAX_DIGITS: usize = 19;
-/// A line of fewer numbers isn't worth vectors.
+/// A line of fewer numbers isn't worth SIMD.
 const LONG_LINE: usize = 16;
-/// About so many numbers are a thread's task.
-const BAND: usize = 1 << 16;
+
+const NUMBERS_PER_TASK: usize = 1 << 16;
 
 /// Lines of `width` numbers each, none of them over `most`.
-pub struct Table<'a> {
+pub struct NumberRows<'a> {
     pub text: &'a [u8],
     pub width: usize,
     pub most: u64,
 }
 
-impl Table<'_> {
+impl NumberRows<'_> {
     /// Fills `numbers` from the lines at `start`, and gives the start of the next line.
     #[inline(always)]
     pub fn read(
@@ -29,30 +31,30 @@ impl Table<'_> {
         numbers: &mut [u64],
         budget: &Budget,
     ) -> Result<Option<usize>, Stop> {
-        if numbers.len() <= BAND {
-            return Ok(self.read_band(start, numbers));
+        if numbers.len() <= NUMBERS_PER_TASK {
+            return Ok(self.read_rows(start, numbers));
         }
-        let (rows, mut next) = (BAND.div_ceil(self.width), start);
-        let bands = numbers.chunks_mut(rows * self.width).map(|band| {
+        let (rows, mut next) = (NUMBERS_PER_TASK.div_ceil(self.width), start);
+        let tasks = numbers.chunks_mut(rows * self.width).map(|task| {
             let (start, rest) = (next, &self.text[next..]);
-            let end = memchr::memchr_iter(b'\n', rest).nth(band.len() / self.width - 1);
+            let end = memchr::memchr_iter(b'\n', rest).nth(task.len() / self.width - 1);
             next += end.map_or(rest.len(), |end| end + 1);
-            (start, band)
+            (start, task)
         });
-        let mut all_clean = vec![true; budget.available_threads()];
+        let mut all_read = vec![true; budget.available_threads()];
         for_each_parallel(
-            &mut all_clean,
-            bands.take_while(|_| budget.poll().is_ok()),
-            |all, (start, band)| {
-                *all = *all && self.read_band(start, band).is_some();
+            &mut all_read,
+            tasks.take_while(|_| budget.poll().is_ok()),
+            |all, (start, task)| {
+                *all = *all && self.read_rows(start, task).is_some();
             },
         );
         budget.poll()?;
-        Ok((!all_clean.contains(&false)).then_some(next))
+        Ok((!all_read.contains(&false)).then_some(next))
     }
 
     #[inline(always)]
-    fn read_band(&self, mut start: usize, mut numbers: &mut [u64]) -> Option<usize> {
+    fn read_rows(&self, mut start: usize, mut numbers: &mut [u64]) -> Option<usize> {
         while let Some(row) = numbers.split_off_mut(..self.width) {
             start = line(self.text, start, row)?;
             row.iter().all(|&number| number <= self.most).then_some(())?;
@@ -93,7 +95,8 @@ fn by_bytes(text: &[u8], mut at: usize, numbers: &mut [u64]) -> Option<usize> {
     Some(at)
 }
 
-/// The same, but it finds the gaps of 64 bytes at once, so that no number waits for the one before.
+/// Like `by_bytes`, but it finds the separators in 64 bytes at once, so that numbers can be parsed
+/// independently of each other.
 #[inline(never)]
 fn by_vectors(vectors: Vectors, text: &[u8], start: usize, numbers: &mut [u64]) -> Option<usize> {
     dispatch!(vectors, simd => by_blocks(simd, text, start, numbers))
@@ -156,19 +159,19 @@ mod tests {
     use crate::format::text::{Layout, Line};
 
     #[test]
-    fn a_table_is_read_in_bands_unless_any_line_is_amiss() {
-        let expected: Vec<u64> = (0..3 * BAND as u64 + 12).collect();
+    fn rows_are_read_in_parallel_unless_any_is_irregular() {
+        let expected: Vec<u64> = (0..3 * NUMBERS_PER_TASK as u64 + 12).collect();
         let line = |row: &[u64]| row.iter().map(|number| format!("{number} ")).collect::<String>();
         let read = |text: &str, width, most| {
             let (table, mut numbers) =
-                (Table { text: text.as_bytes(), width, most }, vec![0; expected.len()]);
+                (NumberRows { text: text.as_bytes(), width, most }, vec![0; expected.len()]);
             let end = table.read(0, &mut numbers, &Budget::new().threads(3)).unwrap();
             end.inspect(|_| assert!(numbers == expected))
         };
-        for width in [1, 3, BAND + 4] {
+        for width in [1, 3, NUMBERS_PER_TASK + 4] {
             let text: String = expected.chunks(width).map(|row| line(row) + "\n").collect();
             assert_eq!(read(&format!("{text}7\n"), width, u64::MAX), Some(text.len()));
-            assert_eq!(read(&text, width, 3 * BAND as u64), None);
+            assert_eq!(read(&text, width, 3 * NUMBERS_PER_TASK as u64), None);
             assert_eq!(read(&text[..text.len() / 2], width, u64::MAX), None);
             assert_eq!(read(&text.replace("99999 ", "9 9 "), width, u64::MAX), None);
         }

@@ -1,0 +1,179 @@
+//! Generating levels.
+
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::Error;
+use crate::format::Settings;
+use crate::generate::{GeneratedLevel, LevelGenerator, Shortfall, Spec, hardest, jobs};
+use crate::model::{Engine, Move, Size, Solution};
+use crate::puzzles::PuzzleKind;
+use crate::search::Budget;
+
+/// What levels to [`generate`]. Start from [`GenerateOptions::new`], and set the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GenerateOptions {
+    /// The puzzle to make levels of.
+    pub puzzle: &'static PuzzleKind,
+    /// [Rule options](PuzzleKind::options), as names and values.
+    pub rules: Vec<(String, String)>,
+    /// The size of the board. By default it is a small one that suits the puzzle.
+    pub size: Option<Size>,
+    /// How many levels to make. None is a reflection or rotation of another.
+    pub count: usize,
+    /// The same seed gives the same levels on every platform, unless `hardest` is set.
+    pub seed: u64,
+    /// The shortest solution has at least this many moves.
+    pub min_length: Option<u64>,
+    /// The shortest solution has at most this many moves.
+    pub max_length: Option<u64>,
+    /// There is exactly one shortest solution.
+    pub unique: bool,
+    /// There is no solution.
+    pub unsolvable: bool,
+    /// Spend this long looking for the longest shortest solution.
+    pub hardest: Option<Duration>,
+    /// A letter for each of a maze's chasers, traps and keys.
+    pub pieces: Option<String>,
+    /// Fill in [`GeneratedLevel::shortest_count`].
+    pub count_solutions: bool,
+    /// The engine that verifies each level.
+    pub engine: Engine,
+}
+
+impl GenerateOptions {
+    /// One solvable level of `puzzle`, from seed 0.
+    pub fn new(puzzle: &'static PuzzleKind) -> Self {
+        Self {
+            puzzle,
+            rules: Vec::new(),
+            size: None,
+            count: 1,
+            seed: 0,
+            min_length: None,
+            max_length: None,
+            unique: false,
+            unsolvable: false,
+            hardest: None,
+            pieces: None,
+            count_solutions: false,
+            engine: Engine::default(),
+        }
+    }
+
+    /// Gives the error that [`generate`] would, without generating anything.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.generator().map(drop)
+    }
+
+    fn generator(&self) -> Result<LevelGenerator, Error> {
+        let Self {
+            count,
+            seed,
+            min_length,
+            max_length,
+            unique,
+            unsolvable,
+            hardest,
+            count_solutions,
+            engine,
+            ..
+        } = *self;
+        let format = &self.puzzle.format;
+        let Some(generator) = self.puzzle.generator else {
+            return Err(Error::invalid(format!("{} levels can't be generated", format.name)));
+        };
+        let mut settings = Settings::new(format.options);
+        settings
+            .override_with(&self.rules)
+            .map_err(|cause| Error::invalid(format!("--rule: {cause}")))?;
+        let size = self.size.unwrap_or(generator.size);
+        let pieces = self.pieces.as_deref().map(str::to_ascii_uppercase);
+        let spec = Spec {
+            format,
+            settings,
+            size,
+            count,
+            seed,
+            min_length,
+            max_length,
+            unique,
+            unsolvable,
+            hardest,
+            pieces,
+            count_solutions,
+            engine,
+        };
+        LevelGenerator::new(spec, generator).map_err(Error::invalid)
+    }
+}
+
+/// How a call of [`generate`] went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use = "fewer levels may have been found than were asked for"]
+#[non_exhaustive]
+pub struct GenerateSummary {
+    /// How many levels were delivered.
+    pub found: usize,
+    /// Why that is fewer than were asked for, if it is.
+    pub shortfall: Option<Shortfall>,
+    /// The greatest length that came up, even in a level that was too short to deliver.
+    pub longest: u64,
+}
+
+/// Makes levels, and passes each to `deliver` as soon as the solver has verified it.
+///
+/// It fails at once if the options plainly can't be met. Otherwise it goes on until it has them all,
+/// so give `budget` a time limit or a way to cancel.
+///
+/// ```
+/// use outwit::search::Budget;
+/// use outwit::{GenerateOptions, PuzzleKind};
+///
+/// let mut options = GenerateOptions::new(PuzzleKind::named("maze")?);
+/// options.min_length = Some(20);
+/// let mut levels = Vec::new();
+/// let summary = outwit::generate(&options, &Budget::new(), |level| levels.push(level))?;
+/// assert_eq!(summary.shortfall, None);
+/// assert!(levels[0].length() >= Some(20));
+/// # Ok::<(), outwit::Error>(())
+/// ```
+pub fn generate(
+    options: &GenerateOptions,
+    budget: &Budget,
+    mut deliver: impl FnMut(GeneratedLevel) + Send,
+) -> Result<GenerateSummary, Error> {
+    let (generator, mut found) = (options.generator()?, 0);
+    let mut deliver = |level| {
+        found += 1;
+        deliver(level);
+    };
+    let end = match options.hardest {
+        Some(time) => hardest::generate(&generator, time, budget, &mut deliver),
+        None => jobs::generate(&generator, budget, &mut deliver),
+    };
+    Ok(GenerateSummary { found, shortfall: end.err(), longest: generator.longest() })
+}
+
+impl Serialize for GeneratedLevel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            puzzle: &'a str,
+            text: String,
+            moves: Option<String>,
+            length: Option<u64>,
+            shortest_count: Option<&'a str>,
+        }
+        let fields = Fields {
+            puzzle: self.level.puzzle_name(),
+            text: self.level.settings.header() + &self.level.puzzle.body(),
+            moves: self.solution.as_ref().and_then(Solution::moves).map(Move::spell),
+            length: self.length(),
+            shortest_count: self.shortest_count.as_deref(),
+        };
+        fields.serialize(serializer)
+    }
+}

@@ -1,0 +1,202 @@
+//! From the contents of a file to its levels.
+
+use std::iter::once;
+use std::num::NonZero;
+use std::sync::Arc;
+
+use super::{Analysis, Error, Report};
+use crate::format::file::{Overrides, UnreadLevel, find_levels};
+use crate::format::text::Text;
+use crate::format::{Fault, Level};
+use crate::model::{Engine, Verdict, plural};
+use crate::platform::Instant;
+use crate::puzzles::{FORMATS, PuzzleKind};
+use crate::search::{Budget, StateCount, Stopped};
+
+/// How to read a file. By default every level is read, as its header or its shape says.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ReadOptions {
+    file_name: Option<Arc<str>>,
+    puzzle: Option<&'static PuzzleKind>,
+    rules: Vec<(String, String)>,
+    level: Option<NonZero<usize>>,
+    engine: Engine,
+}
+
+impl ReadOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the file in errors and reports.
+    pub fn file_name(self, name: &str) -> Self {
+        Self { file_name: Some(name.into()), ..self }
+    }
+
+    /// Reads every level as this puzzle.
+    pub fn puzzle(self, puzzle: &'static PuzzleKind) -> Self {
+        Self { puzzle: Some(puzzle), ..self }
+    }
+
+    /// Sets a [rule option](PuzzleKind::options), whatever the file says.
+    pub fn rule(mut self, name: &str, value: &str) -> Self {
+        self.rules.push((name.into(), value.into()));
+        self
+    }
+
+    /// Takes only this level, counting from 1. It is an error if the file has fewer.
+    pub fn level(self, number: NonZero<usize>) -> Self {
+        Self { level: Some(number), ..self }
+    }
+
+    /// Gives each level this engine, as [`Level::with_engine`] does.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+}
+
+/// Reads the contents of a level file, or of a PuzzleScript game.
+///
+/// There is one item for each level, so a fault in one doesn't hide the others, and there is always
+/// at least one item.
+///
+/// # Panics
+///
+/// If the system has no memory left for a level. [`read_with`] gives an error instead.
+pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fault>> + 'static {
+    read_with(contents.as_ref(), &ReadOptions::new(), &Budget::new()).map(|level| {
+        level.map_err(|error| match error {
+            Error::Fault { fault, .. } => fault,
+            other => panic!("{other}"),
+        })
+    })
+}
+
+/// Like [`read`], with options and within a budget.
+///
+/// ```
+/// use outwit::search::{Budget, Stop};
+/// use outwit::{Move, ReadOptions};
+///
+/// let options = ReadOptions::new().rule("wait", "yes");
+/// let level = outwit::read_with(b"C.K", &options, &Budget::new()).next().unwrap()?;
+/// assert!(level.moves().contains(&Move::Wait));
+///
+/// let error = outwit::read_with(b"C.K", &options, &Budget::new().memory(1)).next().unwrap();
+/// assert_eq!(error.unwrap_err().stopped_by(), Some(Stop::Memory));
+/// # Ok::<(), outwit::Error>(())
+/// ```
+pub fn read_with(
+    contents: &[u8],
+    options: &ReadOptions,
+    budget: &Budget,
+) -> impl Iterator<Item = Result<Level, Error>> + Send + use<> {
+    let (entries, budget) = (entries(contents, options, budget), budget.clone());
+    entries.map(move |entry| entry.read(&budget))
+}
+
+/// Finds the levels of a file without reading them yet. There is always at least one entry.
+///
+/// This is for batches: each entry can be read and solved on a thread and in a budget of its own,
+/// and gives a [`Report`] even if its level is faulty.
+pub fn entries(
+    contents: &[u8],
+    options: &ReadOptions,
+    budget: &Budget,
+) -> impl Iterator<Item = Entry> + Send + use<> {
+    entries_of(Text::new(contents, budget).map_err(Error::from), options, budget)
+}
+
+/// Like [`entries`], for a file that has been loaded or has failed to load.
+pub(crate) fn entries_of(
+    text: Result<Text, Error>,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Box<dyn Iterator<Item = Entry> + Send> {
+    let (file, engine) = (options.file_name.clone(), options.engine);
+    let entry = move |number, level| Entry { file: file.clone(), number, engine, level };
+    let overrides =
+        Overrides { format: options.puzzle.map(|kind| &kind.format), rules: options.rules.clone() };
+    let levels = match text {
+        Ok(text) => find_levels(text, &FORMATS, &overrides, budget),
+        Err(error) => {
+            return Box::new(once(entry(options.level.map_or(1, usize::from), Err(error))));
+        }
+    };
+    let Some(wanted) = options.level.map(usize::from) else {
+        return Box::new(levels.zip(1..).map(move |(level, number)| entry(number, Ok(level))));
+    };
+    let (count, last) = (1..=wanted).zip(levels).last().expect("there is always one");
+    let last = entry(wanted, Ok(last));
+    if count == wanted {
+        return Box::new(once(last));
+    }
+    // A fault in the last level may be what hides the one that was asked for.
+    let error = last.read(budget).err().unwrap_or_else(|| {
+        let file = last.file.as_deref().unwrap_or("the file");
+        Error::invalid(format!("{file} has only {}", plural(count, "level")))
+    });
+    Box::new(once(entry(wanted, Err(error))))
+}
+
+/// A level that has been found in a file, but not read yet. See [`entries`].
+pub struct Entry {
+    file: Option<Arc<str>>,
+    number: usize,
+    engine: Engine,
+    level: Result<UnreadLevel, Error>,
+}
+
+impl Entry {
+    /// Its number in the file, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Reads the level.
+    pub fn read(&self, budget: &Budget) -> Result<Level, Error> {
+        let level = self.level.as_ref().map_err(Error::clone)?.read(budget);
+        Ok(level
+            .map_err(|error| Error::reading(self.file.as_deref(), error))?
+            .with_engine(self.engine))
+    }
+
+    /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it is
+    /// reached in reading or in searching, so the verdict is never unknown.
+    pub fn solve(&self, budget: &Budget) -> Report<Verdict> {
+        self.report(budget, |level, budget| match level.solve(budget) {
+            Verdict::Unknown(stopped) => Err(stopped),
+            decided => Ok(decided),
+        })
+    }
+
+    /// Reads the level and [analyses](Level::analyze) it.
+    pub fn analyze(&self, budget: &Budget) -> Report<Analysis> {
+        self.report(budget, Level::analyze)
+    }
+
+    /// Reads the level and [counts its states](Level::count_states).
+    pub fn count_states(&self, budget: &Budget) -> Report<StateCount> {
+        self.report(budget, Level::count_states)
+    }
+
+    fn report<T>(
+        &self,
+        budget: &Budget,
+        ask: impl FnOnce(&Level, &Budget) -> Result<T, Stopped>,
+    ) -> Report<T> {
+        let began = Instant::now();
+        let level = budget.poll().map_err(Error::from).and_then(|()| self.read(budget));
+        let answer = level.as_ref().map_err(Error::clone).and_then(|level| Ok(ask(level, budget)?));
+        Report {
+            file: self.file.as_deref().map(String::from),
+            level: self.number,
+            puzzle: self.level.as_ref().ok().and_then(|level| Some(level.format?.name)),
+            answer,
+            seconds: began.elapsed().as_micros() as f64 / 1e6,
+            title: level.ok().and_then(|level| level.title),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The JSON line that every front end gives for one level of a file.
+
+use serde::{Serialize, Serializer};
+
+use super::Error;
+use crate::model::{Cell, Move, Verdict};
+use crate::search::{Stop, Stopped};
+
+/// The answer for one level of a file, with what identifies that level.
+///
+/// It serialises as a line of `outwit solve --json` or `outwit analyze --json`.
+#[derive(Clone, Debug, Serialize)]
+#[serde(bound = "T: Serialize")]
+#[non_exhaustive]
+pub struct Report<T> {
+    /// The name of the file, if it was given one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The number of the level in its file, from 1.
+    pub level: usize,
+    /// The name of the puzzle, unless reading failed before it was known.
+    pub puzzle: Option<&'static str>,
+    /// The title of the level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The answer, or why there is none.
+    #[serde(flatten, serialize_with = "answer_fields")]
+    pub answer: Result<T, Error>,
+    /// The time that reading and searching took.
+    pub seconds: f64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "verdict", rename_all = "lowercase")]
+enum Fields<'a> {
+    Solved {
+        moves: Option<String>,
+        length: Option<usize>,
+        shortest: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        order: Option<CellsFromOne<'a>>,
+    },
+    Unsolvable {
+        why: WhyFields<'a>,
+    },
+    Unknown {
+        stopped_by: Stop,
+        at_least: u64,
+    },
+    Error {
+        message: String,
+    },
+}
+
+#[derive(Serialize)]
+struct WhyFields<'a> {
+    kind: &'a str,
+    text: &'a str,
+}
+
+/// Cells as `[row, column]`, counted from 1.
+struct CellsFromOne<'a>(&'a [Cell]);
+
+impl Serialize for CellsFromOne<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|cell| [cell.row + 1, cell.col + 1]))
+    }
+}
+
+impl From<Stopped> for Fields<'_> {
+    fn from(Stopped { by, at_least }: Stopped) -> Self {
+        Self::Unknown { stopped_by: by, at_least }
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = match self {
+            Self::Solved(solution) => Fields::Solved {
+                moves: solution.moves().map(Move::spell),
+                length: solution.moves().map(<[Move]>::len),
+                shortest: solution.is_shortest(),
+                order: solution.order().map(CellsFromOne),
+            },
+            Self::Unsolvable(why) => {
+                Fields::Unsolvable { why: WhyFields { kind: why.kind(), text: why.text() } }
+            }
+            Self::Unknown(stopped) => Fields::from(*stopped),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+fn answer_fields<T: Serialize, S: Serializer>(
+    answer: &Result<T, Error>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match answer {
+        Ok(answer) => answer.serialize(serializer),
+        Err(Error::Stopped(stopped)) => Fields::from(*stopped).serialize(serializer),
+        Err(error) => Fields::Error { message: error.to_string() }.serialize(serializer),
+    }
+}

@@ -1,0 +1,162 @@
+//! A game in progress, with undo and hints.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::design::{Hint, Outlook};
+use crate::format::Level;
+use crate::model::scene::Scene;
+use crate::model::{Move, Position, Verdict};
+use crate::search::{Budget, Step, Stopped};
+
+/// A game in progress. It owns all that it needs, so it can be stored or sent to another thread.
+///
+/// A clone plays on independently. Clones do share what searches have proved about the positions
+/// that they have in common, so a hint can be computed on a clone, in the background.
+///
+/// ```
+/// use outwit::search::{Budget, Step};
+/// use outwit::{Hint, Move};
+///
+/// let mut session = outwit::read("C.K").next().unwrap()?.play();
+/// assert!(matches!(session.step(Move::Up), Step::Illegal(_)));
+/// while let Hint::Move { next, .. } = session.hint(&Budget::new())? {
+///     session.step(next);
+/// }
+/// assert_eq!(*session.status(), Step::Won);
+/// session.undo();
+/// assert_eq!(session.moves(), [Move::Right]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Session {
+    level: Level,
+    /// From the start to the present position. A restart is one more item, so it too can be undone.
+    history: Vec<Arc<Node>>,
+}
+
+struct Node {
+    position: Box<dyn Position>,
+    /// The move that led here, unless this is the start.
+    last_move: Option<Move>,
+    outlook: Mutex<Outlook>,
+}
+
+impl Level {
+    /// Starts a game.
+    pub fn play(&self) -> Session {
+        let outlook = Mutex::new(Outlook::Unknown);
+        let start = Node { position: self.start(), last_move: None, outlook };
+        Session { level: self.clone(), history: vec![Arc::new(start)] }
+    }
+}
+
+impl Session {
+    /// The level that is being played.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// Makes a move. An illegal one changes nothing.
+    pub fn step(&mut self, mv: Move) -> Step<String> {
+        let mut position = self.position().fork();
+        let step = position.step(mv);
+        if !matches!(step, Step::Illegal(_)) {
+            let outlook = Mutex::new(self.outlook().after(mv));
+            self.history.push(Arc::new(Node { position, last_move: Some(mv), outlook }));
+        }
+        step
+    }
+
+    /// Takes back the last move or restart, and tells whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.history.len() > 1 && self.history.pop().is_some()
+    }
+
+    /// Goes back to the start, and tells whether it was anywhere else.
+    pub fn restart(&mut self) -> bool {
+        let has_moved = self.current().last_move.is_some();
+        self.history.extend(has_moved.then(|| self.history[0].clone()));
+        has_moved
+    }
+
+    /// [`Step::On`], [`Step::Won`], or [`Step::Lost`] with the reason.
+    pub fn status(&self) -> &Step<String> {
+        self.position().status()
+    }
+
+    /// The moves that lead from the start to the present position.
+    pub fn moves(&self) -> Vec<Move> {
+        let since_start = &self.history[self.history.len() - self.position().played() as usize..];
+        since_start.iter().filter_map(|node| node.last_move).collect()
+    }
+
+    /// What the present position looks like.
+    pub fn scene(&self) -> Scene<'_> {
+        self.position().scene()
+    }
+
+    /// Calls `show` with each scene that the last move passed through on the way to the present
+    /// one, such as each step of a pursuer. This is for animating a move.
+    pub fn substeps(&self, mut show: impl FnMut(Scene<'_>)) {
+        if let [.., before, now] = &self.history[..]
+            && let Some(mv) = now.last_move
+        {
+            before.position.substeps(mv, &mut show);
+        }
+    }
+
+    /// Solves the rest of the level, from the present position.
+    pub fn solve(&self, budget: &Budget) -> Verdict {
+        self.position().solve(self.level.engine, budget)
+    }
+
+    /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
+    pub fn can_win(&self, budget: &Budget) -> Result<bool, Stopped> {
+        if let Some(known) = self.outlook().can_win() {
+            return Ok(known);
+        }
+        let can_win =
+            self.position().can_win(self.level.engine, &budget.clone().moves(u64::MAX))?;
+        // A clone may have found a whole solution meanwhile.
+        if let outlook @ Outlook::Unknown = &mut *self.outlook() {
+            *outlook = if can_win { Outlook::Winnable } else { Outlook::Unwinnable };
+        }
+        Ok(can_win)
+    }
+
+    /// What to do next. Further hints are instant for as long as they are followed.
+    pub fn hint(&self, budget: &Budget) -> Result<Hint, Stopped> {
+        if let Some(known) = self.known_hint() {
+            return Ok(known);
+        }
+        let outlook = Outlook::of(self.solve(&budget.clone().moves(u64::MAX)))?;
+        let hint = outlook.hint().expect("a verdict always gives a hint");
+        *self.outlook() = outlook;
+        Ok(hint)
+    }
+
+    /// The hint, if earlier searches have already settled it. This never searches.
+    pub fn known_hint(&self) -> Option<Hint> {
+        self.outlook().hint()
+    }
+
+    pub(super) fn position(&self) -> &(dyn Position + 'static) {
+        &*self.current().position
+    }
+
+    fn outlook(&self) -> MutexGuard<'_, Outlook> {
+        self.current().outlook.lock().expect("nothing panics while it holds the lock")
+    }
+
+    fn current(&self) -> &Node {
+        self.history.last().expect("the start is never undone")
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut session = f.debug_struct("Session");
+        session.field("level", &self.level).field("moves", &Move::spell(&self.moves())).finish()
+    }
+}

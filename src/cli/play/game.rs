@@ -1,0 +1,124 @@
+//! A session at the keyboard: which searches to run in the background, and what to tell the player.
+
+use super::controls;
+use super::solver_thread::{Pending, Question, SolverThread};
+use crate::api::Session;
+use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
+use crate::design::Hint;
+use crate::model::{Move, plural, printable};
+use crate::search::{Step, Stop};
+
+pub struct Game<'a> {
+    pub session: Session,
+    solver: &'a SolverThread,
+    turn: Turn,
+}
+
+/// What applies only until the position changes.
+#[derive(Default)]
+struct Turn {
+    pending: Option<Pending>,
+    /// How the last search of this position ended.
+    searched: Option<Result<(), Stop>>,
+    wants_hint: bool,
+    /// Why the last move couldn't be made.
+    illegal: Option<String>,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(session: Session, solver: &'a SolverThread) -> Self {
+        Self { session, solver, turn: Turn::default() }
+    }
+
+    /// Tells whether the move could be made.
+    pub fn step(&mut self, mv: Move) -> bool {
+        let Step::Illegal(reason) = self.session.step(mv) else {
+            self.turn = Turn::default();
+            return true;
+        };
+        // The usual reason would name a missing move by its letter, but on the keyboard W means up.
+        let is_known = self.session.level().moves().contains(&mv);
+        self.turn.illegal =
+            Some(if is_known { reason } else { format!("you can't {} here", controls::name(mv)) });
+        false
+    }
+
+    pub fn restart(&mut self) {
+        if self.session.restart() {
+            self.turn = Turn::default();
+        }
+    }
+
+    pub fn undo(&mut self) {
+        if self.session.undo() {
+            self.turn = Turn::default();
+        }
+    }
+
+    pub fn ask_for_hint(&mut self) {
+        (self.turn.wants_hint, self.turn.illegal) = (true, None);
+    }
+
+    /// Starts whichever search is wanted now, and tells whether the messages may have changed.
+    pub fn poll_solver(&mut self) -> bool {
+        let turn = &mut self.turn;
+        turn.searched = turn.pending.as_ref().and_then(Pending::result).or(turn.searched);
+        let question = match turn.searched {
+            _ if *self.session.status() != Step::On || self.session.known_hint().is_some() => None,
+            None | Some(Ok(())) if turn.wants_hint => Some(Question::Hint),
+            None => Some(Question::CanWin),
+            Some(_) => None,
+        };
+        let has_changed = turn.pending.as_ref().map(|pending| pending.question) != question;
+        if has_changed {
+            turn.pending = question.map(|question| self.solver.ask(&self.session, question));
+        }
+        has_changed
+    }
+
+    /// The moves since the start, if they have won.
+    pub fn win(&self) -> Option<Vec<Move>> {
+        (*self.session.status() == Step::Won).then(|| self.session.moves())
+    }
+
+    /// Two lines: how the game stands, and the reply to the last keystroke.
+    pub fn messages(&self) -> [String; 2] {
+        let status = match (self.session.status(), self.session.known_hint()) {
+            (Step::Won, _) => {
+                format!("{GOOD}Won{GOOD:#} in {}!", plural(self.session.moves().len(), "move"))
+            }
+            (Step::Lost(reason), _) => format!("{BAD}Lost:{BAD:#} {}.", printable(reason)),
+            (_, Some(Hint::Unwinnable)) => {
+                format!("{UNSURE}This can't be won{UNSURE:#}{}", self.way_back())
+            }
+            _ => String::new(),
+        };
+        let reply = match &self.turn.illegal {
+            Some(reason) => format!("{DIM}No: {}.{DIM:#}", printable(reason)),
+            None if self.turn.wants_hint && status.is_empty() => self.hint(),
+            None => String::new(),
+        };
+        [status, reply]
+    }
+
+    fn way_back(&self) -> &'static str {
+        let mut start = self.session.clone();
+        start.restart();
+        match start.known_hint() {
+            Some(Hint::Unwinnable) => ": the level has no solution.",
+            _ => " from here. Undo or restart.",
+        }
+    }
+
+    fn hint(&self) -> String {
+        match (self.session.known_hint(), self.turn.searched) {
+            (Some(Hint::Move { next, remaining }), _) => {
+                let (next, remaining) = (controls::name(next), plural(remaining, "more move"));
+                format!("Hint: {GOOD}{next}{GOOD:#}. It can be won in {remaining}.")
+            }
+            (Some(Hint::Take(cell)), _) => format!("Hint: {GOOD}take {cell}{GOOD:#} next."),
+            (_, Some(Err(stop))) => format!("No hint: {stop}."),
+            _ => format!("{DIM}Thinking…{DIM:#}"),
+        }
+    }
+}

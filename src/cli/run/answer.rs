@@ -1,0 +1,53 @@
+//! A level's report as it is printed: a line of JSON, or words for a person.
+
+use serde::Serialize;
+
+use super::Exit;
+use super::batch::JobOutput;
+use super::input::Found;
+use super::output::{self, UNSURE};
+use crate::api::{Error, Report};
+use crate::model::{plural, printable};
+use crate::search::Stopped;
+
+/// What a command found out about one level.
+pub trait Answer: Serialize {
+    fn exit(&self) -> Exit {
+        Exit::Yes
+    }
+
+    /// For a person: what follows the level's name.
+    fn describe(&self) -> String;
+}
+
+pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool) -> JobOutput {
+    let text = match &report.answer {
+        _ if json => output::json_line(&report),
+        Ok(answer) => format!("{}: {}\n", name(found, &report), answer.describe()),
+        Err(Error::Stopped(stopped)) => {
+            format!("{}: {}\n", name(found, &report), unknown(*stopped))
+        }
+        Err(_) => String::new(),
+    };
+    let exit = report.answer.as_ref().map_or_else(Exit::from, T::exit);
+    let stopped_by = report.answer.as_ref().err().and_then(Error::stopped_by);
+    JobOutput {
+        text,
+        exit,
+        error: report.answer.err().filter(|_| stopped_by.is_none()),
+        stopped_by,
+    }
+}
+
+pub fn unknown(Stopped { by, at_least }: Stopped) -> String {
+    let bound =
+        (at_least > 0).then(|| format!("; any solution has at least {}", plural(at_least, "move")));
+    format!("{UNSURE}unknown{UNSURE:#}: {by}{}", bound.unwrap_or_default())
+}
+
+fn name<T>(found: &Found, report: &Report<T>) -> String {
+    let file = printable(report.file.as_deref().unwrap_or_default());
+    let number = found.is_one_of_many.then(|| format!(", level {}", report.level));
+    let title = report.title.as_ref().map(|title| format!(" ({title})"));
+    file + &number.unwrap_or_default() + &title.unwrap_or_default()
+}

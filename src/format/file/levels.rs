@@ -1,0 +1,135 @@
+//! Listing the levels of a file.
+
+use std::sync::Arc;
+
+use super::sections::{first_case, no_level};
+use super::{Cases, Overrides, Section, Sections, header};
+use crate::format::text::{Lines, Span, Text};
+use crate::format::{Level, PuzzleFormat, ReadError, Reader, Settings, WholeFileLevel};
+use crate::search::Budget;
+
+/// A level that has been found but not yet read.
+pub struct UnreadLevel {
+    /// `None` if a fault came before the puzzle was known.
+    pub format: Option<&'static PuzzleFormat>,
+    source: Result<Source, ReadError>,
+}
+
+enum Source {
+    Body { text: Arc<Text>, section: Section, span: Span },
+    Read(Level),
+}
+
+impl UnreadLevel {
+    pub fn failed(format: Option<&'static PuzzleFormat>, error: impl Into<ReadError>) -> Self {
+        Self { format, source: Err(error.into()) }
+    }
+
+    pub fn read(&self, budget: &Budget) -> Result<Level, ReadError> {
+        match self.source.as_ref().map_err(ReadError::clone)? {
+            Source::Read(level) => Ok(level.clone()),
+            Source::Body { text, section, span } => {
+                let body = Lines::new(text, *span);
+                let read = (section.reader.read)(body.clone(), &section.settings, budget);
+                let puzzle = read.map_err(|error| header::explain_late_header(error, body))?;
+                Ok(Level::new(
+                    section.format,
+                    section.title.clone(),
+                    section.settings.clone(),
+                    puzzle,
+                ))
+            }
+        }
+    }
+}
+
+/// The levels of a file, in order. There is always at least one item, even if it is only a fault.
+pub fn find_levels(
+    text: Text,
+    formats: &'static [&'static PuzzleFormat],
+    overrides: &Overrides,
+    budget: &Budget,
+) -> Box<dyn Iterator<Item = UnreadLevel> + Send> {
+    let whole_file = |format: &&'static PuzzleFormat| match (&format.reader, overrides.format) {
+        (Reader::WholeFile(reader), None) if (reader.fits)(&text) => Some((*format, reader)),
+        (Reader::WholeFile(reader), Some(asked)) if asked.name == format.name => {
+            Some((*format, reader))
+        }
+        _ => None,
+    };
+    let Some((format, reader)) = formats.iter().find_map(whole_file) else {
+        let sections = Sections::new(&text, formats, overrides.clone());
+        return Box::new(SectionedLevels { text: Arc::new(text), sections, cases: None });
+    };
+    let mut settings = Settings::new(format.options);
+    let levels = match settings.override_with(&overrides.rules) {
+        Ok(()) => (reader.read)(&text, budget),
+        Err(cause) => Err(no_level(&text).because(format!("--rule: {cause}")).into()),
+    };
+    let unread = move |level: WholeFileLevel| {
+        let read =
+            |(title, puzzle)| Source::Read(Level::new(format, title, settings.clone(), puzzle));
+        UnreadLevel { format: Some(format), source: level.map(read).map_err(ReadError::Bad) }
+    };
+    match levels {
+        Ok(levels) if !levels.is_empty() => Box::new(levels.into_iter().map(unread)),
+        Ok(_) => Box::new(std::iter::once(UnreadLevel::failed(Some(format), no_level(&text)))),
+        Err(error) => Box::new(std::iter::once(UnreadLevel::failed(Some(format), error))),
+    }
+}
+
+struct SectionedLevels {
+    text: Arc<Text>,
+    sections: Sections,
+    /// The section whose cases are being listed. Its body is what is left of it.
+    cases: Option<(Section, Cases)>,
+}
+
+impl SectionedLevels {
+    fn body(&self, section: Section, span: Span) -> UnreadLevel {
+        let format = Some(section.format);
+        UnreadLevel { format, source: Ok(Source::Body { text: self.text.clone(), section, span }) }
+    }
+
+    fn next_case(&mut self) -> Option<UnreadLevel> {
+        let (mut section, mut cases) = self.cases.take()?;
+        let mut rest = Lines::new(&self.text, section.body);
+        match cases.more(&rest) {
+            Ok(true) => {}
+            Ok(false) => return None,
+            Err(fault) => return Some(UnreadLevel::failed(Some(section.format), fault)),
+        }
+        let span = first_case(section.reader, &mut rest);
+        section.body = rest.span();
+        self.cases = Some((section.clone(), cases));
+        Some(self.body(section, span))
+    }
+}
+
+impl Iterator for SectionedLevels {
+    type Item = UnreadLevel;
+
+    fn next(&mut self) -> Option<UnreadLevel> {
+        loop {
+            if let Some(unread) = self.next_case() {
+                return Some(unread);
+            }
+            let mut section = match self.sections.next(&self.text)? {
+                Ok(section) => section,
+                Err(fault) => return Some(UnreadLevel::failed(None, fault)),
+            };
+            if section.reader.skip_case.is_none() {
+                let span = section.body;
+                return Some(self.body(section, span));
+            }
+            let mut body = Lines::new(&self.text, section.body);
+            match Cases::begin(&mut body) {
+                Ok(cases) => {
+                    section.body = body.span();
+                    self.cases = Some((section, cases));
+                }
+                Err(fault) => return Some(UnreadLevel::failed(Some(section.format), fault)),
+            }
+        }
+    }
+}
