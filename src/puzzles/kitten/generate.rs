@@ -1,7 +1,12 @@
-//! Drafts of kitten levels.
+//! Candidate kitten levels for the generator.
+//!
+//! A mutation toggles a wall, or moves the cat or the dog. The kitten is placed last, while the
+//! candidate is rated, because one search gives the solution length for every cell that it could be
+//! on.
 
 use super::parse;
 use super::rules::{Kitten, Options, Reason, State};
+
 use crate::generate::{
     Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, Pattern, PursuitRules, Rating,
     SearchSpace, SinglePursuerSearch, Spec,
@@ -24,7 +29,7 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
     spec.need_cells(2, "the cat and the kitten")?;
     let cells = spec.size.area() as u64;
     Ok(SearchSpace {
-        // A shortest solution never repeats a pair of places of the cat and the dog.
+        // A shortest solution never repeats a state, which is a cell each for the cat and the dog.
         longest: (cells - 1) * (cells - 1),
         candidate_count: 2u64.saturating_pow(cells as u32 - 2).saturating_mul(cells * cells),
         is_huge: cells > 100 * 100,
@@ -35,23 +40,27 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
 struct KittenCandidate {
     level: Kitten,
     goals: GoalPicker,
+    /// A faster way to rate the level, where the spec and the options allow it.
     single_pursuer: Option<SinglePursuerSearch>,
-    /// The start before the last tweak, and the cell that it built on or cleared.
-    before: (State, Option<Cell>),
+    /// The start before the last mutation, and the cell whose wall it toggled, if any.
+    undo_record: (State, Option<Cell>),
 }
 
 impl KittenCandidate {
     fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
         let size = spec.size;
-        let mut walls =
-            if spec.needs_labyrinth() { labyrinth(size, dice) } else { rubble(spec, dice) };
+        let mut walls = if spec.needs_labyrinth() {
+            labyrinth_walls(size, dice)
+        } else {
+            random_walls(spec, dice)
+        };
         // On the smallest boards, hardly any level with a dog can be won.
         let has_dog = size.area() > if spec.unsolvable { 2 } else { 4 };
-        let places = dice.cells(size, 2 + usize::from(has_dog));
-        places.iter().for_each(|&cell| walls.set(cell, false));
-        let start = State { cat: places[0], dog: places.get(2).copied() };
+        let piece_cells = dice.cells(size, 2 + usize::from(has_dog));
+        piece_cells.iter().for_each(|&cell| walls.set(cell, false));
+        let start = State { cat: piece_cells[0], dog: piece_cells.get(2).copied() };
         let level =
-            Kitten { walls, kitten: places[1], start, options: Options::new(&spec.settings) };
+            Kitten { walls, kitten: piece_cells[1], start, options: Options::new(&spec.settings) };
         let Options { may_wait, touch_wins, dog_steps } = level.options;
         let pursuit = PursuitRules { may_wait, axes: HORIZONTAL_FIRST, steps: dog_steps };
         let is_open = |from, mv| level.is_open(from, mv);
@@ -60,18 +69,19 @@ impl KittenCandidate {
         } else {
             SinglePursuerSearch::new(spec, pursuit, is_open, budget)?
         };
-        Ok(Self { level, goals: GoalPicker::new(size), single_pursuer, before: (start, None) })
+        Ok(Self { level, goals: GoalPicker::new(size), single_pursuer, undo_record: (start, None) })
     }
 
-    fn toggle(&mut self, cell: Cell) {
+    fn toggle_wall(&mut self, cell: Cell) {
         self.level.walls.set(cell, !self.level.walls.contains(cell));
         if let Some(single_pursuer) = &mut self.single_pursuer {
-            for beside in self.level.size().neighbours(cell) {
-                single_pursuer.update(beside, |from, mv| self.level.is_open(from, mv));
+            for neighbour in self.level.size().neighbours(cell) {
+                single_pursuer.update(neighbour, |from, mv| self.level.is_open(from, mv));
             }
         }
     }
 
+    /// Finds the solution length for each cell that the kitten could be on.
     fn explore(&mut self, evaluator: &mut Evaluator) -> Result<(), Stop> {
         let touch_wins = self.level.options.touch_wins;
         self.goals.explore(evaluator, &self.level, |step, state| match step {
@@ -82,18 +92,19 @@ impl KittenCandidate {
     }
 }
 
-fn is_taken(start: State, cell: Cell) -> bool {
+fn is_occupied(start: State, cell: Cell) -> bool {
     cell == start.cat || Some(cell) == start.dog
 }
 
-fn rubble(spec: &Spec, dice: &mut Dice) -> CellSet {
-    // Past four cells in ten, a large board falls into islands.
+fn random_walls(spec: &Spec, dice: &mut Dice) -> CellSet {
+    // With more than about 40% walls, a large board breaks into disconnected areas.
     let density = if spec.unsolvable { dice.between(25, 50) } else { dice.between(10, 35) };
     CellSet::of(spec.size, spec.size.cells().filter(|_| dice.percent(density)))
 }
 
-/// Rooms lie on even rows and columns, and a few extra doors make loops to run round.
-fn labyrinth(size: Size, dice: &mut Dice) -> CellSet {
+/// A labyrinth whose junctions lie on even rows and columns. A few more walls are left out, which
+/// makes loops for the cat to run round.
+fn labyrinth_walls(size: Size, dice: &mut Dice) -> CellSet {
     let mut walls = CellSet::of(size, size.cells().filter(|_| !dice.percent(1)));
     dice.labyrinth(Size::new(size.rows.div_ceil(2), size.cols.div_ceil(2)), |from, mv| {
         let room = Cell::new(2 * from.row, 2 * from.col);
@@ -114,29 +125,33 @@ impl Candidate for KittenCandidate {
             cell = dice.hop(size, *piece);
             *piece = cell;
         }
-        self.before = (self.level.start, None);
-        if is_taken(self.level.start, cell) {
+        self.undo_record = (self.level.start, None);
+        if is_occupied(self.level.start, cell) {
             return;
         }
         self.level.start = start;
         if !moves_piece || self.level.walls.contains(cell) {
-            self.toggle(cell);
-            self.before.1 = Some(cell);
+            self.toggle_wall(cell);
+            self.undo_record.1 = Some(cell);
         }
     }
 
     fn undo(&mut self) {
-        self.level.start = self.before.0;
-        if let Some(cell) = self.before.1 {
-            self.toggle(cell);
+        self.level.start = self.undo_record.0;
+        if let Some(cell) = self.undo_record.1 {
+            self.toggle_wall(cell);
         }
     }
 
-    fn rate(&mut self, evaluator: &mut Evaluator, floor: u64) -> Result<Rating, Stop> {
+    fn rate(&mut self, evaluator: &mut Evaluator, min_score: u64) -> Result<Rating, Stop> {
         let start = self.level.start;
         if let Some((single_pursuer, dog)) = self.single_pursuer.as_mut().zip(start.dog)
-            && let Some(rating) =
-                single_pursuer.rate(evaluator, [start.cat, dog], floor, &mut self.level.kitten)?
+            && let Some(rating) = single_pursuer.rate(
+                evaluator,
+                [start.cat, dog],
+                min_score,
+                &mut self.level.kitten,
+            )?
         {
             return Ok(rating);
         }
@@ -144,8 +159,10 @@ impl Candidate for KittenCandidate {
         self.goals.clear();
         self.explore(evaluator)?;
         let walls = &self.level.walls;
-        self.goals.list_options(evaluator, |cell| !walls.contains(cell) && !is_taken(start, cell));
-        if self.goals.may_reach(evaluator, floor) {
+        self.goals
+            .list_options(evaluator, |cell| !walls.contains(cell) && !is_occupied(start, cell));
+        if self.goals.may_reach(evaluator, min_score) {
+            // The dog must matter: without it, the solution has to be shorter.
             self.level.start.dog = None;
             self.explore(evaluator)?;
             self.level.start = start;
@@ -158,7 +175,7 @@ impl Candidate for KittenCandidate {
         parse::write(&self.level)
     }
 
-    /// The dog tries the horizontal first, so rows can't be swapped for columns.
+    /// The dog tries the horizontal step first, so the transposed board is a different level.
     fn pattern(&self) -> Pattern {
         let Kitten { walls, kitten, start, .. } = &self.level;
         let pieces = [Some(*kitten), Some(start.cat), start.dog];

@@ -1,27 +1,29 @@
 //! Reading and writing a kitten board.
 
 use super::rules::{Kitten, Options, State};
+
 use crate::format::text::{Layout, Line, Lines};
 use crate::format::{Fault, Settings};
 use crate::model::{Cell, CellSet, Size, plural};
 
 const MAX_SIDE: u64 = 4096;
 
+/// Whether `body` looks like a kitten board, even a faulty one.
 pub fn fits(mut body: Lines) -> bool {
-    let sized = body.peek().is_some_and(|line| line.starts_with_number());
-    let Some(row) = body.clone().nth(usize::from(sized)) else { return false };
+    let has_size_line = body.peek().is_some_and(|line| line.starts_with_number());
+    let Some(row) = body.clone().nth(usize::from(has_size_line)) else { return false };
     let is_row =
         row.text.contains(['.', '#', '@', 'C', 'c', 'K', 'k']) && !row.starts_with_number();
-    let is_drawing = row.text.matches(['+', '-', '|']).nth(1).is_some();
+    let is_maze_drawing = row.text.matches(['+', '-', '|']).nth(1).is_some();
     // A first row of nothing but walls could also be the top of a maze.
     let is_all_walls = row.text.bytes().all(|byte| byte == b'#');
-    let mut has_cast = || body.any(|line| line.text.contains(['C', 'c', '@']));
-    is_row && (sized || !is_drawing && (!is_all_walls || has_cast()))
+    let mut has_cat_or_dog = || body.any(|line| line.text.contains(['C', 'c', '@']));
+    is_row && (has_size_line || !is_maze_drawing && (!is_all_walls || has_cat_or_dog()))
 }
 
 pub fn read(mut body: Lines, settings: &Settings) -> Result<Kitten, Fault> {
-    let (layout, size) = measure(&mut body)?;
-    let top = body.clone().expect("its first row")?;
+    let (layout, size) = read_size(&mut body)?;
+    let first_row = body.clone().expect("its first row")?;
     let mut walls = CellSet::new(size);
     let (mut cat, mut kitten, mut dog) = (None, None, None);
     for row in 0..size.rows {
@@ -43,15 +45,15 @@ pub fn read(mut body: Lines, settings: &Settings) -> Result<Kitten, Fault> {
         })?;
     }
     body.finish(format_args!("the {} that its size line gives", plural(size.rows, "row")))?;
-    let kitten = kitten.ok_or_else(|| top.fault_at_start("the board has no kitten `K`"))?;
-    // The contest counts a kitten with no room for a cat as rescued.
+    let kitten = kitten.ok_or_else(|| first_row.fault_at_start("the board has no kitten `K`"))?;
+    // The 1×1 board `K` has no room for a cat, and the contest counts it as already won.
     let cat = cat.or((size.area() == 1).then_some(kitten));
-    let cat = cat.ok_or_else(|| top.fault_at_start("the board has no cat `C`"))?;
+    let cat = cat.ok_or_else(|| first_row.fault_at_start("the board has no cat `C`"))?;
     Ok(Kitten { walls, kitten, start: State { cat, dog }, options: Options::new(settings) })
 }
 
-/// Takes the size line, or else measures the rows.
-fn measure(body: &mut Lines) -> Result<(Layout, Size), Fault> {
+/// Consumes the size line if there is one, or else measures the rows.
+fn read_size(body: &mut Lines) -> Result<(Layout, Size), Fault> {
     let first = body.clone().expect("its board")?;
     let (layout, mut sides) = (Layout::of(&first), [0; 2]);
     if first.starts_with_number() {

@@ -1,4 +1,4 @@
-//! The plain rules of Kitten rescue.
+//! The plain rules of Kitten rescue, through which every solution is replayed.
 
 use std::fmt;
 
@@ -24,11 +24,13 @@ pub struct State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     pub may_wait: bool,
+    /// Whether the cat wins as soon as it reaches the kitten, before the dog moves.
     pub touch_wins: bool,
     pub dog_steps: u8,
 }
 
 impl Options {
+    /// The rules as the contest set them, which are also the defaults.
     pub const CONTEST: Self = Self { may_wait: false, touch_wins: false, dog_steps: 2 };
 
     pub fn new(settings: &Settings) -> Self {
@@ -40,6 +42,7 @@ impl Options {
     }
 }
 
+/// Why a move is illegal or loses.
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
     OffBoard,
@@ -65,7 +68,7 @@ impl Kitten {
         self.walls.size()
     }
 
-    /// Whether a step that stays on the board meets no wall.
+    /// Whether the step meets no wall. It must not leave the board.
     #[inline(always)]
     pub fn is_open(&self, from: Cell, mv: Move) -> bool {
         !self.walls.contains(from.moved(mv))
@@ -76,9 +79,14 @@ impl Kitten {
         pursue(dog, cat, HORIZONTAL_FIRST, |from, mv| self.is_open(from, mv))
     }
 
-    /// One turn. `watch` sees the position before each of the dog's steps.
+    /// Plays one turn. `on_substep` is shown the state before each of the dog's steps.
     #[inline(always)]
-    pub fn turn(&self, state: &mut State, mv: Move, mut watch: impl FnMut(&State)) -> Step<Reason> {
+    pub fn turn(
+        &self,
+        state: &mut State,
+        mv: Move,
+        mut on_substep: impl FnMut(&State),
+    ) -> Step<Reason> {
         let Some(cat) = self.size().step(state.cat, mv) else {
             return Step::Illegal(Reason::OffBoard);
         };
@@ -98,7 +106,7 @@ impl Kitten {
             if next == dog {
                 break;
             }
-            watch(state);
+            on_substep(state);
             state.dog = Some(next);
             if next == cat {
                 return Step::Lost(Reason::Caught(cat));
@@ -132,6 +140,7 @@ impl Rules for Kitten {
         1
     }
 
+    /// The key has 16 bits each for, from the top: the dog's row and column, then the cat's.
     #[inline(always)]
     fn pack(&self, state: &State, key: &mut [u64]) {
         let pack = |cell: Cell| u64::from(cell.row << 16 | cell.col);

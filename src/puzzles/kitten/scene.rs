@@ -1,6 +1,7 @@
-//! What a kitten level looks like.
+//! Draws a kitten level: its scene and sprites.
 
 use super::rules::{Kitten, State};
+
 use crate::model::Move;
 use crate::model::scene::stock::{FLOOR, WALL};
 use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};

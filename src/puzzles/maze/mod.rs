@@ -9,6 +9,7 @@ mod solve;
 use std::sync::Arc;
 
 use super::kind::PuzzleKind;
+
 use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Values};
 
 pub static KIND: PuzzleKind = PuzzleKind {

@@ -1,10 +1,15 @@
 //! Reading and writing the drawing of a maze.
+//!
+//! Lines and columns alternate between edges and cells, so a cell's symbol is at an odd line and an
+//! odd column, counting from 0.
 
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
+
 use crate::format::text::{Line, Lines};
 use crate::format::{Fault, Settings};
 use crate::model::{Cell, Move, Size};
 
+/// Whether `body` looks like a maze, even a faulty one.
 pub fn fits(mut body: Lines) -> bool {
     let Some(top) = body.next().filter(|line| !line.starts_with_number()) else { return false };
     let is_wall = top.text.chars().skip(1).step_by(2).all(|edge| "#EeXx".contains(edge));
@@ -15,23 +20,23 @@ pub fn fits(mut body: Lines) -> bool {
 pub fn read(body: Lines, settings: &Settings) -> Result<Maze, Fault> {
     let top = body.clone().expect("its drawing")?;
     let size = measure(top, body.clone())?;
-    let mut reader = Reader { maze: Maze::empty(size), hero: None, exit: None };
+    let mut builder = MazeBuilder { maze: Maze::empty(size), hero: None, exit: None };
     for (y, line) in (0..).zip(body) {
         for (x, (at, symbol)) in (0..).zip(line.text.char_indices()) {
-            let read = reader.read(y, x, symbol.to_ascii_uppercase());
+            let read = builder.read_symbol(y, x, symbol.to_ascii_uppercase());
             read.map_err(|cause| line.fault(&line.text[at..], cause))?;
         }
     }
-    for (key, symbol) in [("exit", 'E'), ("key", 'K'), ("trap", 'O')] {
-        for setting in settings.all(key) {
+    for (name, symbol) in [("exit", 'E'), ("key", 'K'), ("trap", 'O')] {
+        for setting in settings.all(name) {
             let cell = setting.cell().filter(|&cell| size.contains(cell));
-            let cell = cell.ok_or_else(|| format!("the {key} is off the {size} board"));
+            let cell = cell.ok_or_else(|| format!("the {name} is off the {size} board"));
             let place = || setting.place.clone().unwrap_or_else(|| top.fault_at_start(""));
-            cell.and_then(|cell| reader.cell(cell, symbol))
+            cell.and_then(|cell| builder.read_cell(cell, symbol))
                 .map_err(|cause| place().because(cause))?;
         }
     }
-    let Reader { mut maze, hero, exit } = reader;
+    let MazeBuilder { mut maze, hero, exit } = builder;
     maze.start.hero = hero.ok_or_else(|| top.fault_at_start("the maze has no hero `T`"))?;
     maze.exit = exit.ok_or_else(|| {
         let help = "if a piece covers it, give its place in the header, as in `exit: 1,4`";
@@ -40,6 +45,7 @@ pub fn read(body: Lines, settings: &Settings) -> Result<Maze, Fault> {
     Ok(maze)
 }
 
+/// The maze's size in cells, if the drawing is a rectangle of a possible size.
 fn measure(top: Line, body: Lines) -> Result<Size, Fault> {
     let (width, mut height, mut bottom) = (top.text.chars().count(), 0, top);
     let too_big = || format!("a maze has at most {MAX_SIDE}×{MAX_SIDE} cells");
@@ -48,7 +54,7 @@ fn measure(top: Line, body: Lines) -> Result<Size, Fault> {
     }
     if width < 3 || width.is_multiple_of(2) {
         return Err(
-            top.fault_at_end("the top wall should be corners and edges in turn, like `+-+-+`")
+            top.fault_at_end("the top wall should alternate corners and edges, like `+-+-+`")
         );
     }
     for line in body {
@@ -65,30 +71,30 @@ fn measure(top: Line, body: Lines) -> Result<Size, Fault> {
     }
     if height < 3 || height.is_multiple_of(2) {
         let cause =
-            "the drawing should be lines of edges and of cells in turn, and end with a wall";
+            "the drawing should alternate lines of edges and lines of cells, and end with a wall";
         return Err(bottom.fault_at_end(cause));
     }
     Ok(Size::new(height / 2, width as u32 / 2))
 }
 
-struct Reader {
+struct MazeBuilder {
     maze: Maze,
     hero: Option<Cell>,
     exit: Option<Cell>,
 }
 
-impl Reader {
-    /// Takes the symbol at line `y` and column `x` of the drawing.
-    fn read(&mut self, y: u32, x: u32, symbol: char) -> Result<(), String> {
+impl MazeBuilder {
+    /// Reads the symbol at line `y` and column `x` of the drawing.
+    fn read_symbol(&mut self, y: u32, x: u32, symbol: char) -> Result<(), String> {
         let Size { rows, cols } = self.maze.size;
         let outer = y == 0 || x == 0 || y == 2 * rows || x == 2 * cols;
         let cell = Cell::new((y / 2).min(rows - 1), (x / 2).min(cols - 1));
         let edge = match (y % 2, x % 2, symbol) {
-            (1, 1, _) => return self.cell(cell, symbol),
+            (1, 1, _) => return self.read_cell(cell, symbol),
             (0, 0, ' ') if outer => return Err("a corner of the outer wall is missing".into()),
             (0, 0, _) => return Ok(()),
             (.., '-' | '|' | '#') if outer => return Ok(()),
-            (.., 'E' | 'X') if outer => return self.cell(cell, symbol),
+            (.., 'E' | 'X') if outer => return self.read_cell(cell, symbol),
             _ if outer => {
                 return Err(format!("the outer wall must be whole, but has {symbol:?} here"));
             }
@@ -106,8 +112,8 @@ impl Reader {
         Ok(())
     }
 
-    fn cell(&mut self, cell: Cell, symbol: char) -> Result<(), String> {
-        let only = |piece: &mut Option<Cell>, name: &str| match piece.replace(cell) {
+    fn read_cell(&mut self, cell: Cell, symbol: char) -> Result<(), String> {
+        let set_once = |piece: &mut Option<Cell>, name: &str| match piece.replace(cell) {
             Some(first) if first != cell => {
                 Err(format!("a second {name}: the first is at {first}"))
             }
@@ -115,8 +121,8 @@ impl Reader {
         };
         match (symbol, Chaser::ALL.into_iter().find(|kind| kind.letter() == symbol)) {
             ('.' | ' ', _) => {}
-            ('T' | '*', _) => only(&mut self.hero, "hero")?,
-            ('E' | 'X', _) => only(&mut self.exit, "exit")?,
+            ('T' | '*', _) => set_once(&mut self.hero, "hero")?,
+            ('E' | 'X', _) => set_once(&mut self.exit, "exit")?,
             ('O', _) => self.maze.traps.set(cell, true),
             ('K', _) => self.maze.keys.set(cell, true),
             (_, Some(kind)) if self.maze.kinds.len() < MAX_CHASERS => {
@@ -131,7 +137,7 @@ impl Reader {
     }
 }
 
-/// The drawing, under header lines for whatever a piece covers.
+/// The drawing, after a header line for each exit, key or trap that something covers.
 pub fn write(maze: &Maze) -> String {
     let edge = |cell, step, wall| match maze.edge(cell, step) {
         Edge::Open => ' ',
@@ -152,7 +158,7 @@ pub fn write(maze: &Maze) -> String {
     header + &drawing
 }
 
-/// What is uppermost on `cell`. The rest goes into `header`.
+/// The symbol of what is uppermost on `cell`. Whatever lies under it is appended to `header`.
 fn symbol(maze: &Maze, cell: Cell, header: &mut String) -> char {
     let chaser = maze.chasers(&maze.start).find(|&(_, at)| at == cell);
     let mut symbol =
@@ -162,10 +168,10 @@ fn symbol(maze: &Maze, cell: Cell, header: &mut String) -> char {
         (maze.keys.contains(cell), 'K', "key"),
         (maze.traps.contains(cell), 'O', "trap"),
     ];
-    for (_, letter, key) in ground.into_iter().filter(|&(is_here, ..)| is_here) {
+    for (_, letter, name) in ground.into_iter().filter(|&(is_here, ..)| is_here) {
         match symbol {
             None => symbol = Some(letter),
-            Some(_) => header.push_str(&format!("{key}: {cell}\n")),
+            Some(_) => header.push_str(&format!("{name}: {cell}\n")),
         }
     }
     symbol.unwrap_or('.')

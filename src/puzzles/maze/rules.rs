@@ -1,4 +1,7 @@
-//! The plain rules of chase mazes.
+//! The plain rules of chase mazes, through which every solution is replayed.
+//!
+//! After the hero's move, the chasers step in three *rounds*: the slow ones, the fast ones, and the
+//! fast ones again. When chasers meet on a cell only one remains, the first in order of *rank*.
 
 use std::fmt;
 
@@ -17,21 +20,24 @@ pub struct Maze {
     pub traps: CellSet,
     pub keys: CellSet,
     pub exit: Cell,
-    /// The kind of each of a state's chasers, in order of rank.
+    /// The kind of each of [`State::chasers`], in order of rank.
     pub kinds: Vec<Chaser>,
     pub start: State,
 }
 
+/// What lies between two neighbouring cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge {
     Open,
     Wall,
     /// A gate that is closed at the start.
     ClosedGate,
+    /// A gate that is open at the start.
     OpenGate,
 }
 
-/// In order of rank: of those that meet on a cell, the first remains.
+/// A kind of chaser: its speed, and the axis that it tries first. The variants are in order of
+/// rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Chaser {
     FastHorizontal,
@@ -43,8 +49,9 @@ pub enum Chaser {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub hero: Cell,
-    /// `None` for one that is gone.
+    /// In order of rank. `None` for a chaser that was removed when it met another.
     pub chasers: [Option<Cell>; MAX_CHASERS],
+    /// Whether every gate is the opposite of how it started.
     pub flipped: bool,
 }
 
@@ -77,6 +84,7 @@ impl Chaser {
     }
 }
 
+/// Why a move is illegal or loses.
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
     Wall(Cell),
@@ -125,7 +133,7 @@ impl Maze {
         self.edges[self.size.index(cell.moved(step))][step.opposite() as usize] = edge;
     }
 
-    /// Adds one of at most [`MAX_CHASERS`].
+    /// Adds a chaser at its rank. A maze holds at most [`MAX_CHASERS`].
     pub fn add_chaser(&mut self, kind: Chaser, cell: Cell) {
         let rank = self.kinds.partition_point(|&other| other <= kind);
         self.kinds.insert(rank, kind);
@@ -138,9 +146,14 @@ impl Maze {
         self.kinds.iter().zip(state.chasers).filter_map(|(&kind, cell)| Some((kind, cell?)))
     }
 
-    /// One turn. `watch` sees the position before each round of the chasers.
+    /// Plays one turn. `on_substep` is shown the state before each round of the chasers.
     #[inline(always)]
-    pub fn turn(&self, state: &mut State, mv: Move, mut watch: impl FnMut(&State)) -> Step<Reason> {
+    pub fn turn(
+        &self,
+        state: &mut State,
+        mv: Move,
+        mut on_substep: impl FnMut(&State),
+    ) -> Step<Reason> {
         if mv != Move::Wait {
             match self.edge(state.hero, mv) {
                 Edge::Wall => return Step::Illegal(Reason::Wall(state.hero)),
@@ -162,8 +175,8 @@ impl Maze {
             state.flipped = !flipped_before;
         }
         for fast in [false, true, true] {
-            watch(state);
-            let stepped_on_key = self.round(state, fast);
+            on_substep(state);
+            let stepped_on_key = self.step_chasers(state, fast);
             let chasers = &mut state.chasers[..self.kinds.len()];
             if chasers.contains(&Some(hero)) {
                 return Step::Lost(Reason::Caught(hero));
@@ -180,9 +193,10 @@ impl Maze {
         if hero == self.exit { Step::Won } else { Step::On }
     }
 
-    /// Steps the fast chasers or the slow ones, and tells whether any stepped onto a key.
+    /// Plays one round, of the fast chasers or the slow ones. Returns whether any stepped onto a
+    /// key.
     #[inline(always)]
-    fn round(&self, state: &mut State, fast: bool) -> bool {
+    fn step_chasers(&self, state: &mut State, fast: bool) -> bool {
         let (hero, flipped, mut stepped_on_key) = (state.hero, state.flipped, false);
         for (kind, chaser) in self.kinds.iter().zip(&mut state.chasers) {
             if let Some(from) = chaser.filter(|_| kind.is_fast() == fast) {
@@ -196,9 +210,11 @@ impl Maze {
     }
 }
 
-/// A key is the flip, the hero and each chaser, in this many bits a piece.
+/// The bits for each piece in a packed state. The hero comes lowest, with `flipped` in its lowest
+/// bit, and then each chaser.
 const PIECE_BITS: usize = 13;
-const GONE: u32 = MAX_SIDE * MAX_SIDE;
+/// The code of a removed chaser, which is past that of every cell.
+const REMOVED: u32 = MAX_SIDE * MAX_SIDE;
 
 impl Rules for Maze {
     type State = State;
@@ -228,8 +244,8 @@ impl Rules for Maze {
         let code = |cell: Cell| cell.row * MAX_SIDE + cell.col;
         let mut codes = [0; MAX_CHASERS];
         for (rank, kind) in self.kinds.iter().enumerate() {
-            codes[rank] = state.chasers[rank].map_or(GONE, code);
-            // Chasers of one kind are interchangeable, so they are packed in order of place.
+            codes[rank] = state.chasers[rank].map_or(REMOVED, code);
+            // Chasers of one kind are interchangeable, so they are sorted by cell.
             for at in (0..rank).rev().take_while(|&at| self.kinds[at] == *kind) {
                 (codes[at], codes[at + 1]) =
                     (codes[at].min(codes[at + 1]), codes[at].max(codes[at + 1]));
@@ -248,7 +264,7 @@ impl Rules for Maze {
         let piece = |nth: usize| (bits >> (nth * PIECE_BITS)) as u32 % (1 << PIECE_BITS);
         (state.hero, state.flipped) = (cell(piece(0) >> 1), piece(0) & 1 == 1);
         for (rank, chaser) in state.chasers[..self.kinds.len()].iter_mut().enumerate() {
-            *chaser = Some(piece(1 + rank)).filter(|&code| code != GONE).map(cell);
+            *chaser = Some(piece(1 + rank)).filter(|&code| code != REMOVED).map(cell);
         }
     }
 }

@@ -1,6 +1,7 @@
-//! What a maze looks like.
+//! Draws a maze: its scene and sprites.
 
 use super::rules::{Edge, Maze, State};
+
 use crate::model::Move;
 use crate::model::scene::stock::{FLOOR, SLAB};
 use crate::model::scene::{Border, Colour, Draw, Scene, Shape, Sprite};
@@ -27,7 +28,7 @@ impl Draw for Maze {
     }
 
     fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
-        // A round in which no chaser moves is nothing to see.
+        // A round in which no chaser moves is not shown.
         let (mut after, mut rounds) = (*state, Vec::new());
         self.turn(&mut after, mv, |between| rounds.push(*between));
         rounds.dedup();

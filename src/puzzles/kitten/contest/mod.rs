@@ -1,8 +1,9 @@
-//! Kitten rescue as the contest set it.
+//! Kitten rescue as the contest set it: its output format, input validator and limits.
 
-mod samples;
+mod test_inputs;
 
 use super::parse;
+
 use crate::contest::stress::TestInputs;
 use crate::contest::{Contest, MoveChecker, StrictReader};
 use crate::format::text::Lines;
@@ -18,15 +19,15 @@ pub const CONTEST: Contest = Contest {
     validate,
     test_inputs: TestInputs {
         max_side: MAX_SIDE,
-        edge_cases: samples::edge_cases,
-        random: samples::draw,
+        edge_cases: test_inputs::edge_cases,
+        random: test_inputs::random,
     },
 };
 
 const MAX_SIDE: u32 = 60;
 const MAX_MOVES: u64 = 100_000;
 
-/// The cap binds only on boards of contest size.
+/// The contest's limit on a solution's length applies only to boards within its size limit.
 fn max_moves(size: Size) -> u64 {
     if size.rows.max(size.cols) <= MAX_SIDE { MAX_MOVES } else { u64::MAX }
 }
@@ -56,10 +57,10 @@ fn move_checker(body: Lines, settings: &Settings) -> Result<MoveChecker, Fault> 
 }
 
 fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {
-    let side = || 1..=MAX_SIDE.into();
-    let [rows, cols] =
-        input.numbers([("the number of rows", side()), ("the number of columns", side())])?;
-    let (top, mut pieces) = (*input, Vec::new());
+    let side_range = || 1..=MAX_SIDE.into();
+    let [rows, cols] = input
+        .numbers([("the number of rows", side_range()), ("the number of columns", side_range())])?;
+    let (first_row, mut pieces) = (*input, Vec::new());
     for _ in 0..rows {
         input.row(cols, ".#CK@", |symbol| {
             if pieces.contains(&symbol) {
@@ -70,10 +71,10 @@ fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {
         })?;
     }
     if !pieces.contains(&b'K') {
-        return Err(top.fault("the board has no kitten `K`"));
+        return Err(first_row.fault("the board has no kitten `K`"));
     }
     if !pieces.contains(&b'C') && rows * cols > 1 {
-        return Err(top.fault("the board has no cat `C`"));
+        return Err(first_row.fault("the board has no cat `C`"));
     }
     Ok(())
 }

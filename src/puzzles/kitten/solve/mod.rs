@@ -1,33 +1,33 @@
-//! The kitten's fast engine, which is two searches that take turns.
+//! The kitten's fast engine: two searches that take turns until one has the answer.
 //!
-//! [`Chase`] is A*: it finds a shortest solution, and on an open board touches few states. But to
-//! prove that there is none it must visit them all, one by one. [`Flood`] visits them hundreds at a
-//! time but knows no distances, so it can only tell whether there is a solution.
+//! [`AStar`] finds a shortest solution, and on an open board visits few states. But to prove that
+//! there is no solution it must visit every state, one at a time. [`FloodFill`] visits hundreds at
+//! a time but keeps no distances, so it can only tell whether there is a solution.
 
-mod chase;
-mod dogs;
-mod flood;
-mod patch;
-mod pending;
-mod replies;
+mod astar;
+mod bitboard;
+mod dog_index;
+mod dog_moves;
+mod explain;
+mod flood_fill;
 mod tile;
+mod worklist;
 
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::Level as Vectors;
+use fearless_simd::Level as SimdLevel;
 
+use self::astar::AStar;
+use self::explain::EXPLAINER;
+use self::flood_fill::{FloodFill, Solvability};
 use super::parse;
 use super::rules::{Kitten, Options, State};
-use crate::model::{CellSet, Puzzle, Verdict, Why};
-use crate::puzzles::chase::{Cast, walkable};
+
+use crate::model::{Puzzle, Verdict, Why};
 use crate::search::{BreadthFirst, Budget, StateCount, Stop, Stopped};
-use chase::Chase;
-use flood::{Finding, Flood};
 
-const CAST: Cast = Cast { hero: "the cat", goal: "the kitten" };
-
-/// The states that A* may visit before the flood starts. Most levels need no more.
+/// How many states A* may expand before the flood fill starts. Most levels need no more.
 const HEAD_START: u64 = 1 << 14;
 
 impl Puzzle for Kitten {
@@ -36,67 +36,71 @@ impl Puzzle for Kitten {
     }
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        let walkable = self.walkable(self.start);
-        if !walkable.contains(self.kitten) {
-            return Ok(CAST.walled_off(walkable, self.kitten));
-        }
-        let mut safe = CellSet::new(self.size());
-        search.for_each_state(|state| safe.set(state.cat, true))?;
-        Ok(CAST.caught(safe, self.kitten))
+        self.why_unsolvable(search)
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        Some(self.race(*from, HEAD_START, Vectors::new(), budget))
+        Some(self.solve_interleaved(*from, HEAD_START, SimdLevel::new(), budget))
     }
 
     fn count_states_fast(&self, budget: &Budget) -> Option<Result<StateCount, Stopped>> {
-        let at_least = self.start.cat.distance(self.kitten).into();
-        let count_states =
-            || self.flood_census(Vectors::new(), budget).map_err(|stop| stop.at_least(at_least));
+        let lower_bound = self.start.cat.distance(self.kitten).into();
+        let count_states = || {
+            self.count_by_flood_fill(SimdLevel::new(), budget)
+                .map_err(|stop| stop.at_least(lower_bound))
+        };
         (self.options == Options::CONTEST).then(count_states)
     }
 }
 
 impl Kitten {
-    fn walkable(&self, from: State) -> CellSet {
-        walkable(self.size(), from.cat, |cell, mv| self.is_open(cell, mv))
-    }
-
-    fn flood_census(&self, vectors: Vectors, budget: &Budget) -> Result<StateCount, Stop> {
-        let mut flood = Flood::new(self, self.start, vectors, budget)?;
-        while flood.round()? {}
+    fn count_by_flood_fill(
+        &self,
+        simd_level: SimdLevel,
+        budget: &Budget,
+    ) -> Result<StateCount, Stop> {
+        let mut flood = FloodFill::new(self, self.start, simd_level, budget)?;
+        while flood.run_round()? {}
         Ok(StateCount { states: flood.states(), solvable: flood.has_won() })
     }
 
-    /// Doubles the work of both searches in every turn, until one of them has the answer.
-    fn race(&self, from: State, head_start: u64, vectors: Vectors, budget: &Budget) -> Verdict {
-        let mut chase = match Chase::new(self, from, budget) {
-            Ok(Some(chase)) => Ok(chase),
+    /// Runs A* and the flood fill in turns, doubling their work limit each time, until one of them
+    /// has the answer. The flood fill handles only the contest's rules.
+    fn solve_interleaved(
+        &self,
+        from: State,
+        head_start: u64,
+        simd_level: SimdLevel,
+        budget: &Budget,
+    ) -> Verdict {
+        let mut astar = match AStar::new(self, from, budget) {
+            Ok(Some(astar)) => Ok(astar),
             Ok(None) => {
-                return Verdict::Unsolvable(CAST.walled_off(self.walkable(from), self.kitten));
+                return Verdict::Unsolvable(EXPLAINER.walled_off(self.walkable(from), self.kitten));
             }
             Err(stop) => Err(stop.at_least(from.cat.distance(self.kitten).into())),
         };
-        let (mut flood, mut work) = (None, head_start);
+        let (mut flood, mut work_limit) = (None, head_start);
         loop {
-            match chase.as_mut().map(|chase| chase.advance(work)) {
+            match astar.as_mut().map(|astar| astar.advance(work_limit)) {
                 Ok(Ok(Some(answer))) => return Verdict::of(Ok(answer)),
-                // Dropping it leaves its memory to the flood, which needs far less a state.
-                Ok(Err(stopped)) => chase = Err(stopped),
+                // Dropping A* frees its memory for the flood fill, which needs far less per state.
+                Ok(Err(stopped)) => astar = Err(stopped),
                 Ok(Ok(None)) | Err(_) => {}
             }
-            if work == head_start && self.options == Options::CONTEST {
-                flood = Flood::new(self, from, vectors, budget).ok();
+            if work_limit == head_start && self.options == Options::CONTEST {
+                flood = FloodFill::new(self, from, simd_level, budget).ok();
             }
-            match (flood.as_mut().map(|flood| flood.advance(work)), &chase) {
-                (Some(Ok(Finding::NoWin(safe))), _) => {
-                    return Verdict::Unsolvable(CAST.caught(safe, self.kitten));
+            match (flood.as_mut().map(|flood| flood.advance(work_limit)), &astar) {
+                (Some(Ok(Solvability::Unsolvable(safe))), _) => {
+                    return Verdict::Unsolvable(EXPLAINER.caught(safe, self.kitten));
                 }
-                (Some(Ok(Finding::Nothing)), _) => {}
+                (Some(Ok(Solvability::Undecided)), _) => {}
                 (_, Err(stopped)) => return Verdict::Unknown(*stopped),
-                (Some(Ok(Finding::Win) | Err(_)) | None, Ok(_)) => flood = None,
+                // The flood fill can tell nothing more, so A* goes on alone.
+                (Some(Ok(Solvability::Solvable) | Err(_)) | None, Ok(_)) => flood = None,
             }
-            work = work.saturating_mul(2);
+            work_limit = work_limit.saturating_mul(2);
         }
     }
 }

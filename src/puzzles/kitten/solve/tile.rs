@@ -1,50 +1,58 @@
-//! All the states whose cat is in one square of the board, as a patch of cats for each dog.
+//! One tile of the flood fill: the states whose cat is in one 16×16 square of the board.
+//!
+//! A *dog* here means a cell that the dog is on, and a *cat* likewise. For each dog the tile keeps
+//! a bitboard of cats, so one vector operation handles up to 256 states.
 
 use fearless_simd::Simd;
 
-use super::dogs::Dogs;
-use super::patch::{Patch, Rows, SIDE, landing};
-use super::pending::Pending;
-use super::replies::{NO_DOG, Replies};
-use crate::model::{Cell, Move};
+use super::bitboard::{Bitboard, Rows, SIDE, entry_lines};
+use super::dog_index::DogIndex;
+use super::dog_moves::{DogMoves, NO_DOG};
+use super::worklist::Worklist;
+
+use crate::model::{Cell, Move, ones};
 use crate::puzzles::kitten::rules::{Kitten, State};
 use crate::search::{Budget, BudgetVec, Stop};
 
-/// Cats that cross one edge of a tile before the dog replies: its row and column, and a bit a cat.
+/// Cats that have stepped over one edge of a tile, and whose dog has yet to move: the dog's row and
+/// column, and a bit for each cell along the edge.
 pub type Crossing = (u16, u16, u16);
 
 pub struct Tile {
-    pub corner: Cell,
+    /// The top left cell.
+    pub origin: Cell,
     floor: Rows,
     kitten: Rows,
     /// For each step, the cells of the edge from which it leads to the floor of the next tile.
-    doors: [u16; 4],
-    dogs: Dogs,
-    /// By dog number.
+    open_edges: [u16; 4],
+    dogs: DogIndex,
+    /// By dog index: the cats that have been reached.
     cats: BudgetVec<Rows>,
-    /// The state that the flood begins with, until it has.
+    /// The flood fill's first state, until this tile has taken it in.
     pub start: Option<State>,
-    /// By the step that they take.
+    /// Crossings into this tile, indexed by the cats' step.
     pub incoming: [BudgetVec<Crossing>; 4],
+    /// Crossings out of it, likewise.
     pub outgoing: [BudgetVec<Crossing>; 4],
-    /// What has happened here since the flood last looked.
-    pub tally: Tally,
+    /// Counted since the flood fill last collected them.
+    pub stats: Stats,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct Stats {
     pub states: u64,
+    /// The number of bitboards of cats for which the dog was moved.
     pub work: u64,
     pub has_won: bool,
 }
 
 impl Tile {
-    pub fn new(level: &Kitten, corner: Cell, budget: &Budget) -> Result<Self, Stop> {
-        let at = |row, col| Cell::new(corner.row + row, corner.col + col);
+    pub fn new(level: &Kitten, origin: Cell, budget: &Budget) -> Result<Self, Stop> {
+        let at = |row, col| Cell::new(origin.row + row, origin.col + col);
         let is_floor = |cell| level.size().contains(cell) && !level.walls.contains(cell);
         let line =
             |has: &dyn Fn(u32) -> bool| (0..SIDE).map(|nth| u16::from(has(nth)) << nth).sum();
-        let door = |step: Move, nth| match step {
+        let edge_cell = |step: Move, nth| match step {
             Move::Up => at(0, nth),
             Move::Down => at(SIDE - 1, nth),
             Move::Left => at(nth, 0),
@@ -59,133 +67,142 @@ impl Tile {
             ])
         };
         Ok(Self {
-            corner,
+            origin,
             floor: std::array::from_fn(|row| line(&|col| is_floor(at(row as u32, col)))),
             kitten: std::array::from_fn(|row| line(&|col| at(row as u32, col) == level.kitten)),
-            doors: Move::STEPS.map(|step| line(&|nth| is_floor(door(step, nth).moved(step)))),
-            dogs: Dogs::new(budget)?,
+            open_edges: Move::STEPS
+                .map(|step| line(&|nth| is_floor(edge_cell(step, nth).moved(step)))),
+            dogs: DogIndex::new(budget)?,
             cats: BudgetVec::new(budget)?,
             start: None,
             incoming: lists()?,
             outgoing: lists()?,
-            tally: Tally::default(),
+            stats: Stats::default(),
         })
     }
 
     /// The cells on which the cat has been with any dog.
     pub fn safe_cells(&self) -> impl Iterator<Item = Cell> {
         let union = |all: Rows, rows: &Rows| std::array::from_fn(|row| all[row] | rows[row]);
-        let rows = (self.corner.row..).zip(self.cats.iter().fold(Rows::default(), union));
+        let rows = (self.origin.row..).zip(self.cats.iter().fold(Rows::default(), union));
         rows.flat_map(move |(row, cols)| {
-            crate::model::ones(cols.into()).map(move |col| Cell::new(row, self.corner.col + col))
+            ones(cols.into()).map(move |col| Cell::new(row, self.origin.col + col))
         })
     }
 }
 
-/// A thread at work on a tile.
-pub struct Visit<'a, S> {
+/// One thread's search within one tile.
+pub struct TileSearch<'a, S> {
     pub simd: S,
     pub tile: &'a mut Tile,
-    pub pending: &'a mut Pending,
-    pub replies: &'a Replies,
+    pub worklist: &'a mut Worklist,
+    pub dog_moves: &'a DogMoves,
     pub budget: &'a Budget,
 }
 
-impl<S: Simd> Visit<'_, S> {
-    /// Lets the incoming cats in, and finds every state that they reach without leaving the tile.
+impl<S: Simd> TileSearch<'_, S> {
+    /// Takes in the incoming cats, and finds every state that they reach without leaving the tile.
     #[inline(always)]
-    pub fn settle(&mut self) -> Result<(), Stop> {
+    pub fn run(&mut self) -> Result<(), Stop> {
         if let Some(State { cat, dog }) = self.tile.start.take() {
-            self.add(dog.unwrap_or(NO_DOG), single(self.simd, cat, self.tile.corner))?;
+            self.insert(dog.unwrap_or(NO_DOG), singleton(self.simd, cat, self.tile.origin))?;
         }
         for step in Move::STEPS {
             while let Some((row, col, edge)) = self.tile.incoming[step as usize].pop() {
-                let lines = landing(step, edge);
-                let cats = Patch::crossing(self.simd, lines.0, lines.1);
-                self.reply(Cell::new(row.into(), col.into()), cats, lines)?;
+                let lines = entry_lines(step, edge);
+                let cats = Bitboard::from_lines(self.simd, lines.0, lines.1);
+                self.move_dog(Cell::new(row.into(), col.into()), cats, lines)?;
             }
         }
-        while let Some((number, dog, cats)) = self.pending.take(self.simd) {
-            self.move_cats(number, dog, cats)?;
+        while let Some((dog_index, dog, cats)) = self.worklist.pop(self.simd) {
+            self.move_cats(dog_index, dog, cats)?;
         }
         Ok(())
     }
 
-    /// Makes every move of the pending cats of one dog.
+    /// Expands the queued cats of one dog.
     #[inline(always)]
-    fn move_cats(&mut self, number: usize, dog: Cell, mut cats: Patch<S>) -> Result<(), Stop> {
+    fn move_cats(
+        &mut self,
+        dog_index: usize,
+        dog: Cell,
+        mut cats: Bitboard<S>,
+    ) -> Result<(), Stop> {
         let (simd, tile) = (self.simd, &mut *self.tile);
-        let mut open = Patch::load(simd, &tile.floor);
+        let mut open = Bitboard::load(simd, &tile.floor);
 
-        // Where the dog is stuck, the cats roam freely.
-        let (rows, cols) = self.replies.stuck(dog, tile.corner);
+        // While the dog is stuck only the cat moves, so that area is filled with no dog moves.
+        let (rows, cols) = self.dog_moves.stuck_lines(dog, tile.origin);
         if rows != 0 && cols != 0 {
-            let stuck = Patch::crossing(simd, rows, cols) - Patch::load(simd, &tile.kitten);
-            let seen = Patch::load(simd, &tile.cats[number]);
-            let mut free = (open & stuck) - seen - single(simd, dog, tile.corner);
-            let mut front = cats.spread() & free;
-            while !front.is_empty() {
-                (cats, free) = (cats | front, free - front);
-                front = front.spread() & free;
+            let stuck = Bitboard::from_lines(simd, rows, cols) - Bitboard::load(simd, &tile.kitten);
+            let seen = Bitboard::load(simd, &tile.cats[dog_index]);
+            let mut free = (open & stuck) - seen - singleton(simd, dog, tile.origin);
+            let mut frontier = cats.neighbours() & free;
+            while !frontier.is_empty() {
+                (cats, free) = (cats | frontier, free - frontier);
+                frontier = frontier.neighbours() & free;
             }
-            tile.cats[number] = (seen | cats).rows();
+            tile.cats[dog_index] = (seen | cats).rows();
             open = open - stuck;
         }
-        tile.tally.states += cats.count();
+        tile.stats.states += cats.count();
 
         for step in Move::STEPS {
-            let (edge, outgoing) =
-                (cats.edge(step) & tile.doors[step as usize], &mut tile.outgoing[step as usize]);
+            let (edge, outgoing) = (
+                cats.edge(step) & tile.open_edges[step as usize],
+                &mut tile.outgoing[step as usize],
+            );
             outgoing.spare(1)?[0] = (dog.row as u16, dog.col as u16, edge);
             outgoing.keep(usize::from(edge != 0));
         }
-        let moved = cats.spread() & open;
-        self.reply(dog, moved, (moved.used_rows(), moved.used_cols()))
+        let moved = cats.neighbours() & open;
+        self.move_dog(dog, moved, (moved.used_rows(), moved.used_cols()))
     }
 
-    /// Lets the dog reply to cats that have just stepped, all of which are in these `lines`.
+    /// Moves the dog for cats that have just stepped. `lines` are rows and columns that hold them
+    /// all.
     #[inline(always)]
-    fn reply(&mut self, dog: Cell, cats: Patch<S>, lines: (u16, u16)) -> Result<(), Stop> {
-        self.tile.tally.work += 1;
-        self.budget.poll_periodically(self.tile.tally.work as usize)?;
-        let (simd, corner) = (self.simd, self.tile.corner);
-        self.replies.each(
+    fn move_dog(&mut self, dog: Cell, cats: Bitboard<S>, lines: (u16, u16)) -> Result<(), Stop> {
+        self.tile.stats.work += 1;
+        self.budget.poll_periodically(self.tile.stats.work as usize)?;
+        let (simd, origin) = (self.simd, self.tile.origin);
+        self.dog_moves.for_each_group(
             dog,
-            corner,
+            origin,
             lines,
             #[inline(always)]
-            |reply| {
-                let drawn = cats & Patch::crossing(simd, reply.rows, reply.cols);
-                let alive = drawn - single(simd, reply.dog, corner);
-                let playing = alive - Patch::load(simd, &self.tile.kitten);
-                self.tile.tally.has_won |= !(alive - playing).is_empty();
-                if playing.is_empty() { Ok(()) } else { self.add(reply.dog, playing) }
+            |group| {
+                let in_group = cats & Bitboard::from_lines(simd, group.rows, group.cols);
+                let alive = in_group - singleton(simd, group.dog, origin);
+                let playing = alive - Bitboard::load(simd, &self.tile.kitten);
+                self.tile.stats.has_won |= !(alive - playing).is_empty();
+                if playing.is_empty() { Ok(()) } else { self.insert(group.dog, playing) }
             },
         )
     }
 
     /// Records states, and queues those that are new.
     #[inline(always)]
-    fn add(&mut self, dog: Cell, cats: Patch<S>) -> Result<(), Stop> {
+    fn insert(&mut self, dog: Cell, cats: Bitboard<S>) -> Result<(), Stop> {
         let (simd, tile) = (self.simd, &mut *self.tile);
-        let number = tile.dogs.number(dog, self.budget)?;
-        if number == tile.cats.len() {
+        let dog_index = tile.dogs.get_or_insert(dog, self.budget)?;
+        if dog_index == tile.cats.len() {
             tile.cats.push(Rows::default())?;
         }
-        let seen = Patch::load(simd, &tile.cats[number]);
-        tile.cats[number] = (seen | cats).rows();
+        let seen = Bitboard::load(simd, &tile.cats[dog_index]);
+        tile.cats[dog_index] = (seen | cats).rows();
         let new = cats - seen;
         if new.is_empty() {
             Ok(())
         } else {
-            self.pending.add(simd, (number, dog), tile.corner, new)
+            self.worklist.push(simd, (dog_index, dog), tile.origin, new)
         }
     }
 }
 
-/// `cell` as a patch of the tile at `corner`: empty, if it lies outside.
+/// The bitboard of just `cell`, in the tile at `origin`. It is empty if the cell lies outside.
 #[inline(always)]
-fn single<S: Simd>(simd: S, cell: Cell, corner: Cell) -> Patch<S> {
-    let line = |cell: u32, corner: u32| (1u32 << cell.wrapping_sub(corner).min(SIDE)) as u16;
-    Patch::crossing(simd, line(cell.row, corner.row), line(cell.col, corner.col))
+fn singleton<S: Simd>(simd: S, cell: Cell, origin: Cell) -> Bitboard<S> {
+    let line = |cell: u32, origin: u32| (1u32 << cell.wrapping_sub(origin).min(SIDE)) as u16;
+    Bitboard::from_lines(simd, line(cell.row, origin.row), line(cell.col, origin.col))
 }

@@ -1,5 +1,7 @@
-//! The rules again, for mazes of up to three chasers: on a state that is its own key, and with no
-//! branch that depends on where a chaser goes.
+//! A faster form of the rules, for mazes of up to three chasers.
+//!
+//! A state is little more than four 16-bit cell indices, so it packs into a key cheaply. A chaser's
+//! step is a table look-up, so no branch depends on where it goes.
 
 use std::hint::select_unpredictable;
 
@@ -8,142 +10,161 @@ use crate::puzzles::chase::pursue;
 use crate::puzzles::maze::rules::{Chaser, MAX_SIDE, Maze, State};
 use crate::search::{Rules, Step};
 
-const CHASERS: usize = 3;
+const MAX_PACKED_CHASERS: usize = 3;
 
-/// A cell's number on a board of the greatest width.
-type Place = u16;
-/// Where a chaser that is gone stays: walled in, and off every board.
-const GONE: Place = (MAX_SIDE * MAX_SIDE) as Place;
-const PLACES: usize = 2 * GONE as usize;
-/// Added to the hero's place while the gates are flipped.
-const FLIPPED: Place = 1 << 15;
+/// A cell as `row * MAX_SIDE + col`, whatever the maze's width.
+type CellIndex = u16;
+/// Where a removed chaser stays. It is off every board and has no open moves.
+const REMOVED: CellIndex = (MAX_SIDE * MAX_SIDE) as CellIndex;
+/// A power of two above `REMOVED`, so that a cheap remainder replaces the bounds check.
+const TABLE_LEN: usize = 2 * REMOVED as usize;
+/// Added to the hero's index in a packed state while the gates are flipped.
+const FLIPPED: CellIndex = 1 << 15;
 
-/// What a place has, in bits. The low ones are its open sides, in the order of [`Move::STEPS`].
-type Features = u16;
-const SIDES_WHEN_FLIPPED: u32 = 8;
-const CAN_WAIT: Features = 1 << Move::Wait as u8;
-const TRAP: Features = 1 << 5;
-const KEY: Features = 1 << 6;
+/// A cell's properties, a bit each. The lowest are its open moves: those of [`Move::STEPS`] in
+/// order, then waiting.
+type CellFlags = u16;
+/// The open moves for flipped gates are this many bits higher.
+const FLIPPED_SHIFT: u32 = 8;
+const CAN_WAIT: CellFlags = 1 << Move::Wait as u8;
+const TRAP: CellFlags = 1 << 5;
+const KEY: CellFlags = 1 << 6;
 
-/// A chaser's step, by its open sides and the signs of the hero's offset.
-type Strides = [[i8; 16]; 16];
+/// What a chaser's step adds to its cell index. It is indexed by the open steps of the chaser's
+/// cell, and by its *clamped offset*: the hero's offset from it, clamped to ±1 on each axis.
+type StepTable = [[i8; 16]; 16];
 
-pub struct Packed {
-    features: Box<[Features; PLACES]>,
-    /// Of the chasers, in order of rank.
-    kinds: [Option<Chaser>; CHASERS],
-    strides: [Strides; CHASERS],
+pub struct PackedRules {
+    flags: Box<[CellFlags; TABLE_LEN]>,
+    /// The kind of each chaser, in order of rank.
+    kinds: [Option<Chaser>; MAX_PACKED_CHASERS],
+    step_tables: [StepTable; MAX_PACKED_CHASERS],
     has_keys: bool,
-    exit: Place,
-    start: Position,
+    exit: CellIndex,
+    start: PackedState,
 }
 
 #[derive(Clone, Copy)]
-pub struct Position {
-    hero: Place,
+pub struct PackedState {
+    hero: CellIndex,
     flipped: bool,
-    /// Those of one kind are in order of place.
-    chasers: [Place; CHASERS],
+    /// Chasers of one kind are interchangeable, so they are kept sorted by cell.
+    chasers: [CellIndex; MAX_PACKED_CHASERS],
 }
 
-impl Position {
+impl PackedState {
     pub fn hero(self) -> Cell {
         Cell::new(u32::from(self.hero) / MAX_SIDE, u32::from(self.hero) % MAX_SIDE)
     }
 }
 
-impl Packed {
-    /// Gives nothing for a maze with too many chasers.
+impl PackedRules {
+    /// Returns `None` for a maze with too many chasers.
     pub fn new(maze: &Maze, from: &State) -> Option<Self> {
-        if maze.kinds.len() > CHASERS {
+        if maze.kinds.len() > MAX_PACKED_CHASERS {
             return None;
         }
-        let mut features: Box<[Features; PLACES]> = bytemuck::zeroed_box();
+        let mut flags: Box<[CellFlags; TABLE_LEN]> = bytemuck::zeroed_box();
         for cell in maze.size.cells() {
-            let sides = |flipped| {
+            let open_moves = |flipped| {
                 let open =
                     Move::STEPS.into_iter().filter(|&mv| maze.edge(cell, mv).is_open(flipped));
-                open.fold(CAN_WAIT, |sides, mv| sides | 1 << mv as u8)
+                open.fold(CAN_WAIT, |open_moves, mv| open_moves | 1 << mv as u8)
             };
-            features[usize::from(place(cell))] = sides(false)
-                | sides(true) << SIDES_WHEN_FLIPPED
+            flags[usize::from(cell_index(cell))] = open_moves(false)
+                | open_moves(true) << FLIPPED_SHIFT
                 | if maze.traps.contains(cell) { TRAP } else { 0 }
                 | if maze.keys.contains(cell) { KEY } else { 0 };
         }
         let kinds = std::array::from_fn(|rank| maze.kinds.get(rank).copied());
-        let chasers = std::array::from_fn(|rank| from.chasers[rank].map_or(GONE, place));
-        let start = Position { hero: place(from.hero), flipped: from.flipped, chasers };
-        let strides = kinds.map(|kind| kind.map_or_else(Strides::default, strides));
+        let chasers = std::array::from_fn(|rank| from.chasers[rank].map_or(REMOVED, cell_index));
+        let start = PackedState { hero: cell_index(from.hero), flipped: from.flipped, chasers };
+        let step_tables = kinds.map(|kind| kind.map_or_else(StepTable::default, step_table));
         let mut packed = Self {
-            features,
+            flags,
             kinds,
-            strides,
+            step_tables,
             has_keys: maze.keys.count() > 0,
-            exit: place(maze.exit),
+            exit: cell_index(maze.exit),
             start,
         };
-        packed.start.chasers = packed.in_order(chasers);
+        packed.start.chasers = packed.sorted(chasers);
         Some(packed)
     }
 
     #[inline(always)]
-    fn features(&self, place: Place) -> Features {
-        self.features[usize::from(place) % PLACES]
+    fn flags(&self, cell: CellIndex) -> CellFlags {
+        self.flags[usize::from(cell) % TABLE_LEN]
     }
 
     #[inline(always)]
-    fn sides(&self, place: Place, flipped: bool) -> Features {
-        self.features(place) >> (u32::from(flipped) * SIDES_WHEN_FLIPPED)
+    fn open_moves(&self, cell: CellIndex, flipped: bool) -> CellFlags {
+        self.flags(cell) >> (u32::from(flipped) * FLIPPED_SHIFT)
     }
 
-    /// A legal move. Without keys, no step has to wait to learn whether the gates have flipped.
+    /// Plays a move, which must be legal. `KEYS` may be false if the maze has no keys: the
+    /// processor can then start each round without waiting to learn whether the one before flipped
+    /// the gates.
     #[inline(always)]
-    fn turn<const KEYS: bool>(&self, position: &mut Position, mv: Move) -> Step<()> {
-        let mut at = Position { flipped: KEYS && position.flipped, ..*position };
-        at.hero = at.hero.wrapping_add_signed(stride(mv).into());
-        let is_caught =
-            |at: &Position| at.chasers.iter().fold(false, |any, &chaser| any | (chaser == at.hero));
-        let (ground, flipped_before) = (self.features(at.hero), at.flipped);
-        at.flipped ^= KEYS & (mv != Move::Wait) & (ground & KEY != 0);
+    fn turn<const KEYS: bool>(&self, state: &mut PackedState, mv: Move) -> Step<()> {
+        let mut next = PackedState { flipped: KEYS && state.flipped, ..*state };
+        next.hero = next.hero.wrapping_add_signed(index_delta(mv).into());
+        let is_caught = |state: &PackedState| {
+            state.chasers.iter().fold(false, |any, &chaser| any | (chaser == state.hero))
+        };
+        let (hero_flags, flipped_before) = (self.flags(next.hero), next.flipped);
+        next.flipped ^= KEYS & (mv != Move::Wait) & (hero_flags & KEY != 0);
         for fast in [false, true, true] {
-            at.flipped =
-                select_unpredictable(KEYS & self.round(&mut at, fast), !flipped_before, at.flipped);
+            next.flipped = select_unpredictable(
+                KEYS & self.step_chasers(&mut next, fast),
+                !flipped_before,
+                next.flipped,
+            );
         }
-        *position = Position { chasers: self.in_order(at.chasers), ..at };
-        // A chaser on the hero's cell stays there, or gives way to another, so one look will do.
-        if is_caught(&at) | (ground & TRAP != 0) {
+        *state = PackedState { chasers: self.sorted(next.chasers), ..next };
+        // A chaser that reaches the hero's cell stays there, unless it is removed by another on
+        // that cell. So one check at the end of the turn is enough.
+        if is_caught(&next) | (hero_flags & TRAP != 0) {
             Step::Lost(())
-        } else if at.hero == self.exit {
+        } else if next.hero == self.exit {
             Step::Won
         } else {
             Step::On
         }
     }
 
-    /// Steps the fast chasers or the slow ones, and tells whether any stepped onto a key.
+    /// Plays one round, of the fast chasers or the slow ones. Returns whether any stepped onto a
+    /// key.
     #[inline(always)]
-    fn round(&self, at: &mut Position, fast: bool) -> bool {
+    fn step_chasers(&self, state: &mut PackedState, fast: bool) -> bool {
         let mut stepped_on_key = false;
-        for (rank, chaser) in at.chasers.iter_mut().enumerate() {
+        for (rank, chaser) in state.chasers.iter_mut().enumerate() {
             if self.kinds[rank].is_some_and(|kind| kind.is_fast() == fast) {
-                let side = MAX_SIDE as Place;
-                let sign = |hero: Place, chaser: Place| (hero.cmp(&chaser) as i8 + 1) as usize;
-                let bearing =
-                    4 * sign(at.hero / side, *chaser / side) + sign(at.hero % side, *chaser % side);
-                let stride = self.strides[rank][usize::from(self.sides(*chaser, at.flipped) % 16)]
-                    [bearing % 16];
-                *chaser = chaser.wrapping_add_signed(stride.into());
-                stepped_on_key |= (stride != 0) & (self.features(*chaser) & KEY != 0);
+                let width = MAX_SIDE as CellIndex;
+                let sign =
+                    |hero: CellIndex, chaser: CellIndex| (hero.cmp(&chaser) as i8 + 1) as usize;
+                let clamped_offset = 4 * sign(state.hero / width, *chaser / width)
+                    + sign(state.hero % width, *chaser % width);
+                let delta = self.step_tables[rank]
+                    [usize::from(self.open_moves(*chaser, state.flipped) % 16)]
+                    [clamped_offset % 16];
+                *chaser = chaser.wrapping_add_signed(delta.into());
+                stepped_on_key |= (delta != 0) & (self.flags(*chaser) & KEY != 0);
             }
         }
-        let [first, second, third] = at.chasers;
-        at.chasers[1] = select_unpredictable(second == first, GONE, second);
-        at.chasers[2] = select_unpredictable((third == first) | (third == second), GONE, third);
+        let [first, second, third] = state.chasers;
+        state.chasers[1] = select_unpredictable(second == first, REMOVED, second);
+        state.chasers[2] =
+            select_unpredictable((third == first) | (third == second), REMOVED, third);
         stepped_on_key
     }
 
+    /// Sorts the chasers of each kind by cell, with a sorting network.
     #[inline(always)]
-    fn in_order(&self, mut chasers: [Place; CHASERS]) -> [Place; CHASERS] {
+    fn sorted(
+        &self,
+        mut chasers: [CellIndex; MAX_PACKED_CHASERS],
+    ) -> [CellIndex; MAX_PACKED_CHASERS] {
         for rank in [0, 1, 0] {
             if self.kinds[rank] == self.kinds[rank + 1] {
                 let (one, other) = (chasers[rank], chasers[rank + 1]);
@@ -154,31 +175,34 @@ impl Packed {
     }
 }
 
-fn place(cell: Cell) -> Place {
-    (cell.row * MAX_SIDE + cell.col) as Place
+fn cell_index(cell: Cell) -> CellIndex {
+    (cell.row * MAX_SIDE + cell.col) as CellIndex
 }
 
+/// What a move adds to a cell index.
 #[inline(always)]
-fn stride(mv: Move) -> i8 {
+fn index_delta(mv: Move) -> i8 {
     let (down, right) = mv.offset();
     (down * MAX_SIDE as i32 + right) as i8
 }
 
-fn strides(kind: Chaser) -> Strides {
-    let step = |sides: usize, bearing: u32| {
-        let (from, hero) = (Cell::new(1, 1), Cell::new(bearing / 4, bearing % 4));
-        let to = pursue(from, hero, kind.axes(), |_, mv| sides >> mv as u8 & 1 == 1);
-        place(to) as i16 - place(from) as i16
+fn step_table(kind: Chaser) -> StepTable {
+    let step = |open_moves: usize, clamped_offset: u32| {
+        let (from, hero) = (Cell::new(1, 1), Cell::new(clamped_offset / 4, clamped_offset % 4));
+        let to = pursue(from, hero, kind.axes(), |_, mv| open_moves >> mv as u8 & 1 == 1);
+        cell_index(to) as i16 - cell_index(from) as i16
     };
-    std::array::from_fn(|sides| std::array::from_fn(|bearing| step(sides, bearing as u32) as i8))
+    std::array::from_fn(|open_moves| {
+        std::array::from_fn(|clamped_offset| step(open_moves, clamped_offset as u32) as i8)
+    })
 }
 
-impl Rules for Packed {
-    type State = Position;
+impl Rules for PackedRules {
+    type State = PackedState;
     type Move = Move;
     type Reason = ();
 
-    fn start(&self) -> (Position, Step<()>) {
+    fn start(&self) -> (PackedState, Step<()>) {
         (self.start, Step::On)
     }
 
@@ -188,18 +212,23 @@ impl Rules for Packed {
     }
 
     #[inline(always)]
-    fn step(&self, position: &mut Position, mv: Move) -> Step<()> {
-        if self.sides(position.hero, position.flipped) >> mv as u8 & 1 == 0 {
+    fn step(&self, state: &mut PackedState, mv: Move) -> Step<()> {
+        if self.open_moves(state.hero, state.flipped) >> mv as u8 & 1 == 0 {
             return Step::Illegal(());
         }
-        self.turn::<true>(position, mv)
+        self.turn::<true>(state, mv)
     }
 
     #[inline(always)]
-    fn expand(&self, key: &[u64], from: &mut Position, mut visit: impl FnMut(Step<()>, &Position)) {
+    fn expand(
+        &self,
+        key: &[u64],
+        from: &mut PackedState,
+        mut visit: impl FnMut(Step<()>, &PackedState),
+    ) {
         self.unpack(key, from);
-        for nth in ones((self.sides(from.hero, from.flipped) % (2 * CAN_WAIT)).into()) {
-            let (mut next, mv) = (*from, self.moves()[nth as usize]);
+        for move_index in ones((self.open_moves(from.hero, from.flipped) % (2 * CAN_WAIT)).into()) {
+            let (mut next, mv) = (*from, self.moves()[move_index as usize]);
             let step = if self.has_keys {
                 self.turn::<true>(&mut next, mv)
             } else {
@@ -215,14 +244,15 @@ impl Rules for Packed {
     }
 
     #[inline(always)]
-    fn pack(&self, at: &Position, key: &mut [u64]) {
-        let hero = at.hero + Place::from(at.flipped) * FLIPPED;
-        key[0] = at.chasers.iter().fold(hero.into(), |key, &chaser| key << 16 | u64::from(chaser));
+    fn pack(&self, state: &PackedState, key: &mut [u64]) {
+        let hero = state.hero + CellIndex::from(state.flipped) * FLIPPED;
+        key[0] =
+            state.chasers.iter().fold(hero.into(), |key, &chaser| key << 16 | u64::from(chaser));
     }
 
     #[inline(always)]
-    fn unpack(&self, key: &[u64], at: &mut Position) {
-        let [hero, chasers @ ..] = [48, 32, 16, 0].map(|shift| (key[0] >> shift) as Place);
-        *at = Position { hero: hero % FLIPPED, flipped: hero >= FLIPPED, chasers };
+    fn unpack(&self, key: &[u64], state: &mut PackedState) {
+        let [hero, chasers @ ..] = [48, 32, 16, 0].map(|shift| (key[0] >> shift) as CellIndex);
+        *state = PackedState { hero: hero % FLIPPED, flipped: hero >= FLIPPED, chasers };
     }
 }

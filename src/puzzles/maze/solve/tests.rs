@@ -1,4 +1,4 @@
-//! The packed rules against the plain ones.
+//! Compares the packed rules with the plain ones.
 
 use crate::generate::Dice;
 use crate::model::{AnyPuzzle, Cell, Engine, Move, Puzzle, Size, Verdict};
@@ -6,7 +6,7 @@ use crate::puzzles::maze::rules::{Chaser, Edge, Maze};
 use crate::search::Budget;
 
 /// Crowded, so that chasers meet on keys. Pieces may share a cell.
-fn random(dice: &mut Dice, size: Size) -> Maze {
+fn random_maze(dice: &mut Dice, size: Size) -> Maze {
     let mut maze = Maze::empty(size);
     let edges = [Edge::Wall, Edge::Wall, Edge::ClosedGate, Edge::OpenGate];
     let keys = dice.pick(&[0, 10, 20]);
@@ -29,21 +29,21 @@ fn random(dice: &mut Dice, size: Size) -> Maze {
 }
 
 #[test]
-fn the_packed_rules_give_the_plain_figures_and_solutions() {
+fn the_packed_rules_give_the_plain_analysis_and_solutions() {
     let (mut dice, mut solved) = (Dice::new(1, 0), 0);
     for round in 0..1500 {
         let small = dice.within(Size::new(6, 6));
         let size = dice.pick(&[small, small, small, Size::new(2, 64), Size::new(64, 2)]);
-        let maze = random(&mut dice, size);
-        let figures = |engine| {
+        let maze = random_maze(&mut dice, size);
+        let analysis = |engine| {
             let all = maze.analyze(engine, &Budget::new()).unwrap();
             (all.length, all.shortest_count, all.depths, all.openings)
         };
-        assert_eq!(figures(Engine::Fast), figures(Engine::Plain), "\n{}", maze.text());
+        assert_eq!(analysis(Engine::Fast), analysis(Engine::Plain), "\n{}", maze.text());
 
-        let (mut game, budget) = (maze.play(), Budget::new().moves([u64::MAX, 4][round % 2]));
-        game.step(dice.pick(Move::steps(true)));
-        match [Engine::Fast, Engine::Plain].map(|engine| game.solve(engine, &budget)) {
+        let (mut position, budget) = (maze.play(), Budget::new().moves([u64::MAX, 4][round % 2]));
+        position.step(dice.pick(Move::steps(true)));
+        match [Engine::Fast, Engine::Plain].map(|engine| position.solve(engine, &budget)) {
             [Verdict::Solved(fast), Verdict::Solved(plain)] => {
                 assert_eq!(fast.moves(), plain.moves());
                 solved += 1;

@@ -1,4 +1,6 @@
-//! A set of cells in a square of 16×16: one vector, with a lane a row.
+//! A set of cells in a square of 16×16, held in one SIMD vector with a lane per row.
+//!
+//! A *line* is a row or a column. A set of lines is a `u16` with a bit for each.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -8,13 +10,13 @@ use crate::model::Move;
 
 pub const SIDE: u32 = 16;
 
-/// A patch at rest.
+/// A bitboard as it is stored in memory.
 pub type Rows = [u16; SIDE as usize];
 
 #[derive(Clone, Copy)]
-pub struct Patch<S: Simd>(u16x16<S>);
+pub struct Bitboard<S: Simd>(u16x16<S>);
 
-impl<S: Simd> Patch<S> {
+impl<S: Simd> Bitboard<S> {
     #[inline(always)]
     pub fn load(simd: S, rows: &Rows) -> Self {
         Self(u16x16::load_array_ref(simd, rows))
@@ -25,9 +27,9 @@ impl<S: Simd> Patch<S> {
         self.0.to_array()
     }
 
-    /// The cells that are in one of `rows` and in one of `cols`, each given as a bit a line.
+    /// The cells that are both in one of `rows` and in one of `cols`.
     #[inline(always)]
-    pub fn crossing(simd: S, rows: u16, cols: u16) -> Self {
+    pub fn from_lines(simd: S, rows: u16, cols: u16) -> Self {
         let rows = mask16x16::from_bitmask(simd, rows.into());
         Self(rows.select(u16x16::splat(simd, cols), u16x16::splat(simd, 0)))
     }
@@ -46,15 +48,15 @@ impl<S: Simd> Patch<S> {
     /// A bit for each column that has a cell.
     #[inline(always)]
     pub fn used_cols(self) -> u16 {
-        let quads =
-            bytemuck::cast::<Rows, [u64; 4]>(self.rows()).iter().fold(0, |all, quad| all | quad);
-        let pairs = quads | quads >> 32;
-        (pairs | pairs >> 16) as u16
+        let merged =
+            bytemuck::cast::<Rows, [u64; 4]>(self.rows()).iter().fold(0, |all, word| all | word);
+        let halves = merged | merged >> 32;
+        (halves | halves >> 16) as u16
     }
 
     /// The cells that are one step from one of these.
     #[inline(always)]
-    pub fn spread(self) -> Self {
+    pub fn neighbours(self) -> Self {
         let rows = self.0;
         Self(
             rows << 1
@@ -64,7 +66,7 @@ impl<S: Simd> Patch<S> {
         )
     }
 
-    /// The line of cells from which `step` leaves the patch.
+    /// The cells from which `step` leaves the square, as a bit for each cell along that edge.
     #[inline(always)]
     pub fn edge(self, step: Move) -> u16 {
         match step {
@@ -79,14 +81,15 @@ impl<S: Simd> Patch<S> {
     pub fn count(self) -> u64 {
         bytemuck::cast::<Rows, [u64; 4]>(self.rows())
             .iter()
-            .map(|quad| u64::from(quad.count_ones()))
+            .map(|word| u64::from(word.count_ones()))
             .sum()
     }
 }
 
-/// The rows and the columns on which cats land when they `step` in from the `edge` of another patch.
+/// The rows and columns in which cats arrive when they `step` in from the `edge` of the next
+/// square.
 #[inline(always)]
-pub fn landing(step: Move, edge: u16) -> (u16, u16) {
+pub fn entry_lines(step: Move, edge: u16) -> (u16, u16) {
     let (first, last) = (1, 1 << (SIDE - 1));
     match step {
         Move::Up => (last, edge),
@@ -96,7 +99,7 @@ pub fn landing(step: Move, edge: u16) -> (u16, u16) {
     }
 }
 
-impl<S: Simd> BitAnd for Patch<S> {
+impl<S: Simd> BitAnd for Bitboard<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -105,7 +108,7 @@ impl<S: Simd> BitAnd for Patch<S> {
     }
 }
 
-impl<S: Simd> BitOr for Patch<S> {
+impl<S: Simd> BitOr for Bitboard<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -114,7 +117,7 @@ impl<S: Simd> BitOr for Patch<S> {
     }
 }
 
-impl<S: Simd> Sub for Patch<S> {
+impl<S: Simd> Sub for Bitboard<S> {
     type Output = Self;
 
     #[inline(always)]

@@ -1,27 +1,28 @@
-//! Numbering the dogs of one tile.
+//! Numbers the dog cells that occur in one tile, in order of first appearance.
 //!
-//! This is the flood's innermost look-up. A dog and its number fit in one slot, so it takes one load
-//! where the general map takes three.
+//! This is the flood fill's innermost look-up, so it has a hash table of its own. A cell and its
+//! index fit in one slot, so a look-up takes one load where `StateMap` takes three.
 
 use crate::model::Cell;
 use crate::search::{Budget, BudgetSlice, Stop};
 
-pub struct Dogs {
-    /// Open addressing, at most half full: a dog's code and its number. No code is 0.
+pub struct DogIndex {
+    /// Open addressing, at most half full. A slot holds a cell's code and its index. No code is 0,
+    /// which marks an empty slot.
     slots: BudgetSlice<(u32, u32)>,
     len: usize,
 }
 
-impl Dogs {
+impl DogIndex {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         Ok(Self { slots: BudgetSlice::new(8, budget)?, len: 0 })
     }
 
-    /// A new dog gets the next number.
+    /// The index of the dog's cell. A new cell gets the next index.
     #[inline(always)]
-    pub fn number(&mut self, dog: Cell, budget: &Budget) -> Result<usize, Stop> {
+    pub fn get_or_insert(&mut self, dog: Cell, budget: &Budget) -> Result<usize, Stop> {
         let code = (dog.row << 16 | dog.col) ^ 1 << 31;
-        let slot = find(&mut self.slots, code);
+        let slot = find_slot(&mut self.slots, code);
         if slot.0 == code {
             return Ok(slot.1 as usize);
         }
@@ -38,7 +39,7 @@ impl Dogs {
         let factor = if self.len < 1000 { 4 } else { 2 };
         let mut larger = BudgetSlice::new(factor * self.slots.len(), budget)?;
         for &slot in self.slots.iter().filter(|slot| slot.0 != 0) {
-            *find(&mut larger, slot.0) = slot;
+            *find_slot(&mut larger, slot.0) = slot;
         }
         self.slots = larger;
         Ok(())
@@ -47,7 +48,7 @@ impl Dogs {
 
 /// The slot that has `code`, or else the empty one where it belongs.
 #[inline(always)]
-fn find(slots: &mut [(u32, u32)], code: u32) -> &mut (u32, u32) {
+fn find_slot(slots: &mut [(u32, u32)], code: u32) -> &mut (u32, u32) {
     let hash = u64::from(code.wrapping_mul(0x9E37_79B9));
     let mut at = ((hash * slots.len() as u64) >> 32) as usize;
     while slots[at].0 != code && slots[at].0 != 0 {

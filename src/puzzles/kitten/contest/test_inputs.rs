@@ -1,4 +1,6 @@
-//! Kitten boards for a stress test. Each has a cat, since few programs allow for the board `K`.
+//! Kitten boards for a stress test: fixed edge cases, and random boards.
+//!
+//! Every board has a cat, since few contestants' programs handle the 1×1 board `K`.
 
 use crate::contest::stress::{Board, TestInput, is_decided_within};
 use crate::format::Settings;
@@ -7,96 +9,102 @@ use crate::model::{Axis, Cell, CellSet, Size};
 use crate::puzzles::kitten::parse;
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
 
-/// A search in Python gets through these in about half a second.
+/// A contestant's search in Python visits this many states in about half a second.
 const MAX_STATES: u64 = 15_000;
 const WALL: u64 = 1;
-/// The least that holds the parts of a lure.
-const LURE: Size = Size::new(10, 7);
+/// The smallest size that [`decoy_board`] can fill.
+const MIN_DECOY_SIZE: Size = Size::new(10, 7);
 
-const EDGES: &[&str] = &[
+const EDGE_CASES: &[&str] = &[
     "CK",          // no dog
     "K/C",         // no dog, one column
     "C#K",         // walled off
     "C@K",         // the dog is in the way
-    "CK@",         // arriving isn't enough
+    "CK@",         // the cat arrives, but is then caught
     "CK.@",        // the dog's second step catches
-    "CK..@",       // it has no third
+    "CK..@",       // the dog has no third step
     "@CK",         // the dog follows onto the kitten's cell
-    "CK#@",        // it can't pass a wall
-    "C#/#K",       // no step across a corner
-    "CK#/#.@",     // the dog's steps may turn one
+    "CK#@",        // the dog can't pass a wall
+    "C#/#K",       // no diagonal steps
+    "CK#/#.@",     // the dog's steps may turn a corner
     "CK./.#@",     // a blocked horizontal step gives way to a vertical one
     "CK/.#/.@",    // the dog never steps away to get round a wall
     ".@/#./CK",    // only waiting would win
     "C.K/##./..@", // the dog tries the horizontal step first
 ];
 
-/// Walls, and marks for the cat, the kitten and any dog.
-struct Chase(Board);
+/// A board whose values are its walls, and whose marks are the cat, the kitten and any dog.
+struct KittenInput(Board);
 
 pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
-    EDGES.iter().map(|drawing| Chase::drawn(drawing).boxed()).collect()
+    EDGE_CASES.iter().map(|drawing| KittenInput::from_drawing(drawing).boxed()).collect()
 }
 
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
+pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let size = if size.area() == 1 { Size::new(1, 2) } else { size };
-    let has_room = size.rows >= LURE.rows && size.cols >= LURE.cols;
+    let has_room = size.rows >= MIN_DECOY_SIZE.rows && size.cols >= MIN_DECOY_SIZE.cols;
     loop {
-        let is_lure = has_room && dice.percent(size.rows.min(size.cols).into());
-        let chase = Chase(if is_lure { lure(dice, size) } else { scatter(dice, size) });
-        if chase.is_sound() && is_decided_within(&chase.level(), MAX_STATES) {
-            return chase.boxed();
+        let is_decoy = has_room && dice.percent(size.rows.min(size.cols).into());
+        let input =
+            KittenInput(if is_decoy { decoy_board(dice, size) } else { random_board(dice, size) });
+        if input.is_valid() && is_decided_within(&input.level(), MAX_STATES) {
+            return input.boxed();
         }
     }
 }
 
-fn scatter(dice: &mut Dice, size: Size) -> Board {
+fn random_board(dice: &mut Dice, size: Size) -> Board {
     let (density, pieces) =
         (dice.pick(&[0, 10, 20, 25, 30, 35, 40]), if dice.percent(90) { 3 } else { 2 });
     let marks: Vec<_> = (0..pieces).map(|_| dice.cell(size)).collect();
     Board::new(size, marks.clone(), |cell| (dice.percent(density) && !marks.contains(&cell)).into())
 }
 
-/// A board whose solution can have twice as many moves as it has cells. The dog guards the kitten
-/// from a winding pen. The cat's only way there winds above the pen and draws the dog up, so first
-/// it has to draw the dog far down, by running the length of the comb once for each bend.
+/// A board on which the cat must lead the dog away, so that the solution can have twice as many
+/// moves as the board has cells.
+///
+/// The dog starts next to the kitten, in a winding corridor. The cat's only way to the kitten winds
+/// above that corridor and draws the dog up. So the cat must first draw the dog far down, by
+/// running the length of the zigzag once for each bend of the corridor.
 ///
 /// ```text
 /// .......
 /// .#####.
-/// .K@..#.   the pen
+/// .K@..#.   `dog_row`, where the dog's corridor starts
 /// ####.#.
 /// ##...#.
 /// ##.###.
 /// ##...#.
 /// ######.
-/// C#...#.   the comb
+/// C#...#.   `zigzag_row`, the top of the zigzag
 /// ...#...
 /// ```
-fn lure(dice: &mut Dice, size: Size) -> Board {
+fn decoy_board(dice: &mut Dice, size: Size) -> Board {
     let lanes_above = 1 + 2 * dice.side(size.rows / 30, size.rows / 20);
-    let (pen, comb) = (2 * lanes_above, 4 * lanes_above + 4);
+    let (dog_row, zigzag_row) = (2 * lanes_above, 4 * lanes_above + 4);
     let (bottom, right) = (size.rows - 1, (size.cols - 1) & !1);
     let is_open = |Cell { row, col }| match col {
         _ if col > right => false,
-        _ if row >= comb => col % 2 == 0 || row == if col % 4 == 1 { bottom } else { comb },
-        0 => row <= pen,
-        1 => row == 0 || row == pen,
-        _ if col == right => row >= pen - 2,
-        _ if col == right - 1 => row == pen - 2,
-        _ if row == pen - 1 || row == comb - 1 => false,
-        // Lanes, with the bends between them on alternate sides.
-        _ => row % 2 == 0 || col == if (row % 4 == 1) == (row < pen) { right - 2 } else { 2 },
+        _ if row >= zigzag_row => {
+            col % 2 == 0 || row == if col % 4 == 1 { bottom } else { zigzag_row }
+        }
+        0 => row <= dog_row,
+        1 => row == 0 || row == dog_row,
+        _ if col == right => row >= dog_row - 2,
+        _ if col == right - 1 => row == dog_row - 2,
+        _ if row == dog_row - 1 || row == zigzag_row - 1 => false,
+        // Horizontal lanes, joined by bends on alternate sides.
+        _ => row % 2 == 0 || col == if (row % 4 == 1) == (row < dog_row) { right - 2 } else { 2 },
     };
-    let marks = vec![Cell::new(comb, 0), Cell::new(pen, 1), Cell::new(pen, 2)];
+    let marks = vec![Cell::new(zigzag_row, 0), Cell::new(dog_row, 1), Cell::new(dog_row, 2)];
     let board = Board::new(size, marks, |cell| (!is_open(cell)).into());
     let mirror = |board: Board, axis| if dice.percent(50) { board.mirrored(axis) } else { board };
     [Axis::Horizontal, Axis::Vertical].into_iter().fold(board, mirror)
 }
 
-impl Chase {
-    /// From rows with `/` between them.
-    fn drawn(drawing: &str) -> Self {
+impl KittenInput {
+    /// Reads rows that are separated by `/`.
+    fn from_drawing(drawing: &str) -> Self {
         let (symbols, rows) = (drawing.replace('/', ""), drawing.split('/').count());
         let size = Size::new(rows as u32, (symbols.len() / rows) as u32);
         let marks = "CK@".chars().filter_map(|piece| symbols.find(piece)).map(|at| size.cell(at));
@@ -105,7 +113,7 @@ impl Chase {
     }
 
     /// Whether each piece has a floor cell to itself.
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let Self(board @ Board { marks, .. }) = self;
         let is_free = |nth: usize| board[marks[nth]] != WALL && !marks[..nth].contains(&marks[nth]);
         (0..marks.len()).all(is_free)
@@ -122,7 +130,7 @@ impl Chase {
     }
 }
 
-impl TestInput for Chase {
+impl TestInput for KittenInput {
     fn text(&self, _: &Settings) -> String {
         parse::write(&self.level())
     }
@@ -131,7 +139,7 @@ impl TestInput for Chase {
         let Self(board) = self;
         let without_dog = (board.marks.len() > 2)
             .then(|| Board { marks: board.marks[..2].into(), ..board.clone() });
-        let chases = without_dog.into_iter().chain(board.simpler()).map(Chase);
-        Box::new(chases.filter(Chase::is_sound).map(Chase::boxed))
+        let inputs = without_dog.into_iter().chain(board.simpler()).map(KittenInput);
+        Box::new(inputs.filter(KittenInput::is_valid).map(KittenInput::boxed))
     }
 }

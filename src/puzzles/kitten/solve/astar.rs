@@ -1,0 +1,211 @@
+//! A* over the plain rules. The heuristic is the cat's walking distance to the kitten.
+//!
+//! That distance changes by at most one per move, so the heuristic is consistent: a state is first
+//! expanded by a shortest path. It also means that a move raises the f-value (moves made plus
+//! distance left) by 0, 1 or 2, so the open list can be a bucket queue: a ring of four stacks.
+//! Stacks break ties in favour of the deepest state, which on an open board walks straight to the
+//! goal.
+
+use std::collections::VecDeque;
+
+use super::explain::EXPLAINER;
+
+use crate::model::{Cell, CellSet, Move, Why, ones};
+use crate::puzzles::kitten::rules::{Kitten, State};
+use crate::search::{Budget, BudgetSlice, BudgetVec, Rules, StateMap, Step, Stop, Stopped};
+
+/// The bits of a key that give the cat's cell within its block of 8×8 cells.
+const WITHIN_BLOCK: u64 = 7 << 16 | 7;
+const NO_PARENT: u32 = u32::MAX;
+
+/// A state's key, its parent node, and the index of the move from that parent.
+type OpenEntry = (u64, u32, u8);
+
+/// Two masks for a cell, with a bit per step: the steps that are open, and those that lead nearer
+/// to the kitten.
+type StepMasks = [u8; 2];
+
+/// The search. A *node* is an expanded state, numbered in order of expansion.
+pub struct AStar<'a> {
+    level: &'a Kitten,
+    budget: &'a Budget,
+    step_masks: BudgetSlice<StepMasks>,
+    /// The f-value being expanded. No solution is shorter.
+    f_value: u64,
+    /// The open list, indexed by f-value modulo 4.
+    open: [BudgetVec<OpenEntry>; 4],
+    /// The closed set. For each cell of the dog and block of 8×8 cells, it has a bit per cell on
+    /// which the cat has been. Nearby states share an entry, which keeps look-ups in the cache.
+    visited: StateMap<1, u64>,
+    /// The key of the block that was last looked up in `visited`, and its index there.
+    last_block: (u64, usize),
+    /// By node: its parent.
+    parents: BudgetVec<u32>,
+    /// By node: the index of the move from its parent.
+    moves: BudgetVec<u8>,
+}
+
+impl<'a> AStar<'a> {
+    /// Returns `None` if the kitten is walled off.
+    pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
+        let mut step_masks = BudgetSlice::new(level.size().area(), budget)?;
+        let Some(f_value) = fill_step_masks(level, from.cat, &mut step_masks, budget)? else {
+            return Ok(None);
+        };
+        let stack = || BudgetVec::new(budget);
+        let mut open = [stack()?, stack()?, stack()?, stack()?];
+        open[f_value as usize % 4].push((pack(level, &from), NO_PARENT, 0))?;
+        Ok(Some(Self {
+            level,
+            budget,
+            step_masks,
+            f_value,
+            open,
+            visited: StateMap::new(budget)?,
+            last_block: (u64::MAX, 0),
+            parents: BudgetVec::new(budget)?,
+            moves: BudgetVec::new(budget)?,
+        }))
+    }
+
+    /// Searches until it has a solution or the reason that there is none. Returns `None` once it
+    /// has expanded `max_expanded` states in all, and can then be called again.
+    pub fn advance(
+        &mut self,
+        max_expanded: u64,
+    ) -> Result<Option<Result<Vec<Move>, Why>>, Stopped> {
+        while (self.parents.len() as u64) < max_expanded {
+            if self.f_value > self.budget.max_moves() {
+                return Ok(Some(Err(Why::move_limit(self.budget.max_moves()))));
+            }
+            if let Some(entry) = self.open[self.f_value as usize % 4].pop() {
+                if let Some(last) =
+                    self.expand(entry).map_err(|stop| stop.at_least(self.f_value))?
+                {
+                    return Ok(Some(Ok(self.path(last))));
+                }
+            } else if self.open.iter().all(|stack| stack.is_empty()) {
+                return Ok(Some(Err(EXPLAINER.caught(self.safe_cells(), self.level.kitten))));
+            } else {
+                self.f_value += 1;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Expands a state, unless it was visited before. Returns its winning move, if it has one.
+    #[inline(always)]
+    fn expand(&mut self, (key, parent, mv): OpenEntry) -> Result<Option<Move>, Stop> {
+        if !self.mark_visited(key)? {
+            return Ok(None);
+        }
+        let (level, node) = (self.level, self.parents.len());
+        self.budget.check_states(node as u64 + 1)?;
+        if node.is_multiple_of(1 << 12) {
+            self.budget.poll()?;
+            self.budget.report(self.f_value, node as u64);
+        }
+        self.parents.push(parent)?;
+        self.moves.push(mv)?;
+        let node = u32::try_from(node + 1).map_err(|_| Stop::Memory)? - 1;
+        let mut state = level.start;
+        level.unpack(&[key], &mut state);
+        let [open_steps, nearer] = self.step_masks[level.size().index(state.cat)];
+        let mut untried = open_steps | u8::from(level.options.may_wait) << Move::Wait as u8;
+        // Moves are pushed in reverse order, so that the first is popped first.
+        while let Some(move_index) = untried.checked_ilog2() {
+            untried ^= 1 << move_index;
+            let (mv, mut next) = (level.moves()[move_index as usize], state);
+            match level.step(&mut next, mv) {
+                // A step onto the kitten keeps the f-value, so this solution is a shortest one.
+                Step::Won => return Ok(Some(mv)),
+                Step::On => {
+                    // 0 for a step nearer to the kitten, 1 for a wait, and 2 for a step away.
+                    let f_increase =
+                        2 - 2 * (nearer >> move_index & 1) - u8::from(mv == Move::Wait);
+                    let stack =
+                        &mut self.open[(self.f_value as usize + usize::from(f_increase)) % 4];
+                    stack.push((pack(level, &next), node, move_index as u8))?;
+                }
+                Step::Lost(_) | Step::Illegal(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns whether the state is new.
+    #[inline(always)]
+    fn mark_visited(&mut self, key: u64) -> Result<bool, Stop> {
+        let block = key & !WITHIN_BLOCK;
+        if block != self.last_block.0 {
+            self.last_block = (block, self.visited.index(&[block], self.budget)?);
+        }
+        let (cells, cell) =
+            (&mut self.visited.values[self.last_block.1], 1 << (key >> 13 & 56 | key & 7));
+        Ok(std::mem::replace(cells, *cells | cell) & cell == 0)
+    }
+
+    /// The moves to the node that was expanded last, followed by `last`.
+    fn path(&self, last: Move) -> Vec<Move> {
+        let mut path = vec![last];
+        let mut node = self.parents.len() - 1;
+        while self.parents[node] != NO_PARENT {
+            path.push(self.level.moves()[usize::from(self.moves[node])]);
+            node = self.parents[node] as usize;
+        }
+        path.reverse();
+        path
+    }
+
+    /// The cat's cells in all the visited states.
+    fn safe_cells(&self) -> CellSet {
+        let (mut safe, mut state) = (CellSet::new(self.level.size()), self.level.start);
+        for (index, &cells) in self.visited.values.iter().enumerate() {
+            self.level.unpack(&self.visited.key(index), &mut state);
+            for bit in ones(cells) {
+                safe.set(Cell::new(state.cat.row + bit / 8, state.cat.col + bit % 8), true);
+            }
+        }
+        safe
+    }
+}
+
+#[inline(always)]
+fn pack(level: &Kitten, state: &State) -> u64 {
+    let mut key = [0];
+    level.pack(state, &mut key);
+    key[0]
+}
+
+/// Fills in `step_masks` by a breadth-first search from the kitten. Returns the walking distance
+/// from `cat` to the kitten, if there is a path.
+fn fill_step_masks(
+    level: &Kitten,
+    cat: Cell,
+    step_masks: &mut [StepMasks],
+    budget: &Budget,
+) -> Result<Option<u64>, Stop> {
+    let (size, mut cat_distance) = (level.size(), None);
+    let mut queue = VecDeque::from([(level.kitten, 0u32)]);
+    for iteration in 0.. {
+        let Some((cell, distance)) = queue.pop_front() else { break };
+        budget.poll_periodically(iteration)?;
+        cat_distance = cat_distance.or((cell == cat).then_some(distance.into()));
+        let [_, nearer] = step_masks[size.index(cell)];
+        let mut open_steps = nearer;
+        // On a grid, neighbours are never equally far, so each that isn't nearer is one step
+        // farther.
+        for mv in Move::STEPS.into_iter().filter(|&mv| nearer >> mv as u8 & 1 == 0) {
+            if let Some(next) = size.step(cell, mv).filter(|&next| !level.walls.contains(next)) {
+                let [_, next_nearer] = &mut step_masks[size.index(next)];
+                if *next_nearer == 0 {
+                    queue.push_back((next, distance + 1));
+                }
+                *next_nearer |= 1 << mv.opposite() as u8;
+                open_steps |= 1 << mv as u8;
+            }
+        }
+        step_masks[size.index(cell)][0] = open_steps;
+    }
+    Ok(cat_distance)
+}
