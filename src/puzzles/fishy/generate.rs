@@ -1,8 +1,9 @@
-//! Drafts of fishy levels. The target is chosen last, among the boards that the start leads to.
+//! Generating fishy levels. Only the start is mutated. The target is chosen last, among the boards
+//! that the start leads to, because a random one is almost never reachable.
 
 use std::cmp::Reverse;
 
-use super::rules::{Days, Fishy, Options, State};
+use super::rules::{DayLimit, Fishy, Options, State};
 use super::{life, parse};
 use crate::generate::{
     Arrival, Candidate, Dice, Evaluator, Generator, Pattern, Rating, SearchSpace, Spec,
@@ -19,7 +20,7 @@ pub const GENERATOR: Generator = Generator {
 };
 
 const MAX_SIDE: u32 = 64;
-/// A level keeps to the contest's limit unless it is ordered to be longer.
+/// The contest's day limit. A level keeps to it unless the spec asks for a longer solution.
 const CONTEST_DAYS: u64 = 8;
 
 fn space(spec: &Spec) -> Result<SearchSpace, String> {
@@ -34,12 +35,12 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
     Ok(SearchSpace {
         longest: match options.days {
             _ if cells == 1 && !options.may_wait => 0,
-            Days::AtMost(days) => days.min(positions),
-            Days::AsWritten | Days::Any => positions,
+            DayLimit::AtMost(days) => days.min(positions),
+            DayLimit::AsWritten | DayLimit::Any => positions,
         },
         candidate_count: positions.saturating_mul(boards),
-        // No survey shows that a target is out of reach for ever.
-        is_huge: spec.unsolvable && options.days == Days::Any,
+        // Exploring a limited number of days can't show that a target is never reached.
+        is_huge: spec.unsolvable && options.days == DayLimit::Any,
         max_explored: 1 << 15,
     })
 }
@@ -47,15 +48,22 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
 struct FishyCandidate {
     level: Fishy,
     /// How many days ahead the target is looked for.
-    reach: u64,
-    /// How many more days than it needs the level allows, if the contest does.
+    max_depth: u64,
+    /// How many spare days the level allows beyond its shortest solution, up to `CONTEST_DAYS`.
     slack: u64,
     /// Breaks ties between targets.
     salt: u64,
+    /// Every board that the start leads to, in the order found.
     boards: VisitedStates,
     scratch: State,
-    /// The urchin before the last tweak, and the cell that it changed.
-    before: (Cell, Option<Cell>),
+    undo: Undo,
+}
+
+/// What it takes to reverse the last mutation.
+#[derive(Default)]
+struct Undo {
+    urchin: Cell,
+    toggled: Option<Cell>,
 }
 
 impl FishyCandidate {
@@ -64,13 +72,13 @@ impl FishyCandidate {
         let density = dice.between(20, 50);
         let row = |_| (0..size.cols).map(|col| u64::from(dice.percent(density)) << col).sum();
         let start = State { fish: (0..size.rows).map(row).collect(), urchin: dice.cell(size) };
-        let least = spec.target_length();
-        let reach =
-            least + dice.below(CONTEST_DAYS.min(spec.max_moves()).saturating_sub(least) + 1);
-        let (reach, written_days) = match options.days {
-            Days::AtMost(days) if spec.unsolvable => (days.saturating_add(1), days),
-            Days::AtMost(days) => (reach.min(days), days),
-            Days::AsWritten | Days::Any => (reach, reach.min(CONTEST_DAYS)),
+        let min_length = spec.target_length();
+        let max_depth = min_length
+            + dice.below(CONTEST_DAYS.min(spec.max_moves()).saturating_sub(min_length) + 1);
+        let (max_depth, written_days) = match options.days {
+            DayLimit::AtMost(days) if spec.unsolvable => (days.saturating_add(1), days),
+            DayLimit::AtMost(days) => (max_depth.min(days), days),
+            DayLimit::AsWritten | DayLimit::Any => (max_depth, max_depth.min(CONTEST_DAYS)),
         };
         let mut level = Fishy { start: start.clone(), target: start.fish, written_days, options };
         let mut scratch = level.start.clone();
@@ -81,38 +89,46 @@ impl FishyCandidate {
         if spec.unsolvable {
             toggle(&mut level.target, dice.cell(size));
         }
-        let (slack, salt, before) = (dice.below(3), dice.word(), Default::default());
-        Ok(Self { level, reach, slack, salt, boards: VisitedStates::new(budget)?, scratch, before })
+        let (slack, salt, undo) = (dice.below(3), dice.word(), Default::default());
+        Ok(Self {
+            level,
+            max_depth,
+            slack,
+            salt,
+            boards: VisitedStates::new(budget)?,
+            scratch,
+            undo,
+        })
     }
 
-    /// Fills `boards`.
+    /// Fills `boards` with the boards that can be reached within `max_depth` days.
     fn explore(&mut self, evaluator: &mut Evaluator) -> Result<(), Stop> {
         let Self { level, boards, scratch, .. } = self;
-        // Life never fills a board, or anything beyond it.
+        // A target that can't be reached, so that no win ends the search: Life never fills a board.
         level.target.fill(u64::MAX);
         boards.clear(level.side());
         boards.add(&level.start.fish, Arrival { length: 0, ways: 1 })?;
         scratch.fish.copy_from_slice(&level.start.fish);
         scratch.urchin = level.start.urchin;
-        let see = |step: &Step<_>, state: &State, arrival| match step {
+        let visit = |step: &Step<_>, state: &State, arrival| match step {
             Step::On => boards.add(&state.fish, arrival),
             _ => Ok(()),
         };
-        evaluator.explore(level, scratch, self.reach, see).map(drop)
+        evaluator.explore(level, scratch, self.max_depth, visit).map(drop)
     }
 
-    /// Sets the target, and gives the day on which it is first reached. An empty board is no
-    /// target, and nor is the one that Life would make on that day without the urchin.
+    /// Makes the target the board that takes longest to reach, and returns how many days it takes.
+    /// It skips an empty board, and the one that Life would make on that day without the urchin.
     fn choose_target(&mut self, unique: bool) -> Option<u64> {
-        let (untouched, mut day) = (&mut self.scratch.fish, 0);
-        untouched.copy_from_slice(&self.level.start.fish);
+        let (without_urchin, mut day) = (&mut self.scratch.fish, 0);
+        without_urchin.copy_from_slice(&self.level.start.fish);
         let boards = (1..self.boards.len()).map(|nth| self.boards.get(nth));
-        let candidates = boards.filter(|&(fish, Arrival { length, ways })| {
-            (std::mem::replace(&mut day, length)..length).for_each(|_| life::step(untouched));
-            (ways == 1 || !unique) && fish != untouched && fish.iter().any(|&row| row != 0)
+        let targets = boards.filter(|&(fish, Arrival { length, ways })| {
+            (std::mem::replace(&mut day, length)..length).for_each(|_| life::step(without_urchin));
+            (ways == 1 || !unique) && fish != without_urchin && fish.iter().any(|&row| row != 0)
         });
         let mix = |hash: u64, row: &u64| (hash ^ row).wrapping_mul(self.salt | 1).rotate_left(32);
-        let (fish, arrival) = candidates.max_by_key(|(fish, arrival)| {
+        let (fish, arrival) = targets.max_by_key(|(fish, arrival)| {
             (arrival.length, Reverse(arrival.ways), fish.iter().fold(0, mix))
         })?;
         self.level.target.copy_from_slice(fish);
@@ -127,16 +143,16 @@ fn toggle(fish: &mut [u64], cell: Cell) {
 impl Candidate for FishyCandidate {
     fn mutate(&mut self, dice: &mut Dice) {
         let (cell, start) = (dice.cell(self.level.size()), &mut self.level.start);
-        self.before = (start.urchin, Some(cell).filter(|_| dice.percent(85)));
-        match self.before.1 {
+        self.undo = Undo { urchin: start.urchin, toggled: Some(cell).filter(|_| dice.percent(85)) };
+        match self.undo.toggled {
             Some(cell) => toggle(&mut start.fish, cell),
             None => start.urchin = cell,
         }
     }
 
     fn undo(&mut self) {
-        self.level.start.urchin = self.before.0;
-        if let Some(cell) = self.before.1 {
+        self.level.start.urchin = self.undo.urchin;
+        if let Some(cell) = self.undo.toggled {
             toggle(&mut self.level.start.fish, cell);
         }
     }
@@ -147,7 +163,7 @@ impl Candidate for FishyCandidate {
         let spec = evaluator.spec;
         let Some(length) = self.choose_target(spec.unique) else { return Ok(Rating::USELESS) };
         self.level.written_days = match self.level.options.days {
-            Days::AtMost(days) => days,
+            DayLimit::AtMost(days) => days,
             _ if spec.unsolvable => length - 1,
             _ => length.max(CONTEST_DAYS.min(length + self.slack)),
         };

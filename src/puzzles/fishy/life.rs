@@ -1,4 +1,5 @@
-//! Conway's Life on many cells at once: each bit of a word is a cell.
+//! Conway's Life, bit-parallel: each bit of a word is a cell, and neighbours are counted by adders
+//! made of bitwise operations.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -13,55 +14,56 @@ impl<T> Bits for T where
 {
 }
 
-/// A count from 0 to 3 in every cell.
+/// A count from 0 to 3 for every cell, as two bit planes.
 #[derive(Clone, Copy, Default)]
 pub struct Count<T> {
     pub ones: T,
     pub twos: T,
 }
 
+/// For every cell, how many of `a`, `b` and `c` have it set.
 #[inline(always)]
-pub fn add<T: Bits>(a: T, b: T, c: T) -> Count<T> {
+pub fn full_adder<T: Bits>(a: T, b: T, c: T) -> Count<T> {
     Count { ones: a ^ b ^ c, twos: (a & b) | (c & (a ^ b)) }
 }
 
-/// Life's rule in two halves: a cell has a fish next day if it is fed and not crowded. More fish
-/// can only add to either half, which is what lets a search bound the future.
-pub struct Fate<T> {
+/// Life's rule as two tests: a cell has a fish next day if it is `populated` and not `overcrowded`.
+/// Both are monotone (adding fish never unsets either), which lets a search bound future boards.
+pub struct Thresholds<T> {
     /// At least three fish are in the cell's 3×3 block.
-    pub fed: T,
-    /// At least four are around it.
-    pub crowded: T,
+    pub populated: T,
+    /// At least four of the cell's eight neighbours have a fish.
+    pub overcrowded: T,
 }
 
-/// From the fish in each of the three rows of every cell's block.
+/// Takes the board, and the number of fish in each of the three rows of every cell's 3×3 block.
 #[inline(always)]
-pub fn fate<T: Bits>(fish: T, [above, level, below]: [Count<T>; 3]) -> Fate<T> {
-    let low = add(above.ones, level.ones, below.ones);
-    let high = add(above.twos, level.twos, below.twos);
+pub fn thresholds<T: Bits>(fish: T, [above, middle, below]: [Count<T>; 3]) -> Thresholds<T> {
+    let low = full_adder(above.ones, middle.ones, below.ones);
+    let high = full_adder(above.twos, middle.twos, below.twos);
     let (ones, twos, carry) = (low.ones, low.twos ^ high.ones, low.twos & high.ones);
     let (four_or_more, eight_or_more) = (high.twos | carry, high.twos & carry);
-    Fate {
-        fed: four_or_more | (ones & twos),
-        crowded: four_or_more & (!fish | ones | twos | eight_or_more),
+    Thresholds {
+        populated: four_or_more | (ones & twos),
+        overcrowded: four_or_more & (!fish | ones | twos | eight_or_more),
     }
 }
 
 #[inline(always)]
-pub fn survivors<T: Bits>(fish: T, blocks: [Count<T>; 3]) -> T {
-    let Fate { fed, crowded } = fate(fish, blocks);
-    fed & !crowded
+pub fn next_generation<T: Bits>(fish: T, row_counts: [Count<T>; 3]) -> T {
+    let Thresholds { populated, overcrowded } = thresholds(fish, row_counts);
+    populated & !overcrowded
 }
 
-/// One step of a square board held as a word a row.
+/// Advances a square board, held as one word per row, by one generation.
 #[inline]
 pub fn step(rows: &mut [u64]) {
-    let inside = u64::MAX >> (64 - rows.len());
-    let across = |row: u64| add(row << 1, row, row >> 1);
-    let (mut above, mut level) = (Count::default(), across(rows[0]));
+    let row_mask = u64::MAX >> (64 - rows.len());
+    let count_row = |row: u64| full_adder(row << 1, row, row >> 1);
+    let (mut above, mut middle) = (Count::default(), count_row(rows[0]));
     for nth in 0..rows.len() {
-        let below = across(rows.get(nth + 1).copied().unwrap_or(0));
-        rows[nth] = survivors(rows[nth], [above, level, below]) & inside;
-        (above, level) = (level, below);
+        let below = count_row(rows.get(nth + 1).copied().unwrap_or(0));
+        rows[nth] = next_generation(rows[nth], [above, middle, below]) & row_mask;
+        (above, middle) = (middle, below);
     }
 }

@@ -7,6 +7,7 @@ use crate::model::{Cell, plural};
 
 const MAX_SIDE: u64 = 64;
 
+/// Whether `body` looks like a fishy level: two lines of two numbers, then a row of cells.
 pub fn fits(mut body: Lines) -> bool {
     let is_pair = |line: Line| line.starts_with_number() && field_count(line, 3) == 2;
     let is_row = |line: Line| {
@@ -22,14 +23,14 @@ pub fn read(mut body: Lines, settings: &Settings) -> Result<Fishy, Fault> {
     let options = Options::new(settings);
     let size_line = body.expect("its size line")?;
     let (layout, mut numbers) = (Layout::of(&size_line), [0; 2]);
-    layout.numbers(size_line, &mut numbers, u64::MAX, "the size line, side and days,")?;
+    layout.numbers(size_line, &mut numbers, u64::MAX, "the size line (side and days)")?;
     let [side, written_days] = numbers;
     if !(1..=MAX_SIDE).contains(&side) {
         let cause = format!("the board's side is {side}, outside the limits of 1 to {MAX_SIDE}");
         return Err(size_line.fault_at_start(cause));
     }
     let side = side as u32;
-    let urchin = read_urchin(body.expect("the urchin's place")?, layout, side, options.origin)?;
+    let urchin = read_urchin(body.expect("the urchin's position")?, layout, side, options.origin)?;
     let fish = read_board(&mut body, layout, side, "start")?;
     let target = read_board(&mut body, layout, side, "target")?;
     body.finish(format_args!("the {} of its target", plural(side, "row")))?;
@@ -37,16 +38,18 @@ pub fn read(mut body: Lines, settings: &Settings) -> Result<Fishy, Fault> {
 }
 
 fn read_urchin(line: Line, layout: Layout, side: u32, origin: u32) -> Result<Cell, Fault> {
-    let mut place = [0; 2];
-    layout.numbers(line, &mut place, u64::MAX, "the urchin's place, row and column,")?;
+    let mut coordinates = [0; 2];
+    layout.numbers(line, &mut coordinates, u64::MAX, "the urchin's position (row and column)")?;
     let counted_from = |origin: u32| u64::from(origin)..u64::from(origin + side);
-    let Some(off) = place.iter().position(|number| !counted_from(origin).contains(number)) else {
-        return Ok(Cell::new(place[0] as u32 - origin, place[1] as u32 - origin));
+    let Some(off_board) =
+        coordinates.iter().position(|number| !counted_from(origin).contains(number))
+    else {
+        return Ok(Cell::new(coordinates[0] as u32 - origin, coordinates[1] as u32 - origin));
     };
     let last = origin + side - 1;
     let cause = format!("the urchin is off the board: rows and columns go from {origin} to {last}");
-    let (fault, other) = (layout.fault(line, off, cause), 1 - origin);
-    Err(if place.iter().all(|number| counted_from(other).contains(number)) {
+    let (fault, other) = (layout.fault(line, off_board, cause), 1 - origin);
+    Err(if coordinates.iter().all(|number| counted_from(other).contains(number)) {
         fault.help(format!("if the file counts from {other}, use the header `origin: {other}`"))
     } else {
         fault

@@ -10,9 +10,9 @@ use crate::search::{Rules, Step};
 #[derive(Clone, Debug)]
 pub struct Fishy {
     pub start: State,
-    /// A word a row, with column 0 in the lowest bit.
+    /// One word per row, with column 0 in the lowest bit.
     pub target: Vec<u64>,
-    /// As the file gives it. The `days` option may replace it.
+    /// The day limit as the file gives it. The `days` option may replace it.
     pub written_days: u64,
     pub options: Options,
 }
@@ -25,14 +25,17 @@ pub struct State {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
+    /// The number that the file gives to the first row and column: 0 or 1.
     pub origin: u32,
     pub may_wait: bool,
+    /// Whether the urchin's cell is also emptied before Life steps (`erase: both`).
     pub erase_first: bool,
-    pub days: Days,
+    pub days: DayLimit,
 }
 
+/// The `days` option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Days {
+pub enum DayLimit {
     AsWritten,
     AtMost(u64),
     Any,
@@ -45,8 +48,8 @@ impl Options {
             may_wait: settings.get("wait") == "yes",
             erase_first: settings.get("erase") == "both",
             days: match settings.get("days") {
-                "any" => Days::Any,
-                days => days.parse().map_or(Days::AsWritten, Days::AtMost),
+                "any" => DayLimit::Any,
+                days => days.parse().map_or(DayLimit::AsWritten, DayLimit::AtMost),
             },
         }
     }
@@ -75,12 +78,12 @@ impl Fishy {
         Size::new(self.side() as u32, self.side() as u32)
     }
 
-    fn judge(&self, state: &State) -> Step<OffBoard> {
+    fn status(&self, state: &State) -> Step<OffBoard> {
         if state.fish.iter().eq(&self.target) { Step::Won } else { Step::On }
     }
 
     /// Keys hold as many whole rows in a word as fit.
-    fn rows_a_word(&self) -> usize {
+    fn rows_per_word(&self) -> usize {
         (64 / self.side() as u32) as usize
     }
 }
@@ -91,7 +94,7 @@ impl Rules for Fishy {
     type Reason = OffBoard;
 
     fn start(&self) -> (State, Step<OffBoard>) {
-        (self.start.clone(), self.judge(&self.start))
+        (self.start.clone(), self.status(&self.start))
     }
 
     fn moves(&self) -> &[Move] {
@@ -109,17 +112,17 @@ impl Rules for Fishy {
         }
         life::step(&mut state.fish);
         state.erase();
-        self.judge(state)
+        self.status(state)
     }
 
     fn key_words(&self) -> usize {
-        1 + self.side().div_ceil(self.rows_a_word())
+        1 + self.side().div_ceil(self.rows_per_word())
     }
 
     #[inline]
     fn pack(&self, state: &State, key: &mut [u64]) {
         key[0] = u64::from(state.urchin.row << 8 | state.urchin.col);
-        for (word, rows) in key[1..].iter_mut().zip(state.fish.chunks(self.rows_a_word())) {
+        for (word, rows) in key[1..].iter_mut().zip(state.fish.chunks(self.rows_per_word())) {
             *word = rows.iter().enumerate().map(|(nth, row)| row << (nth * self.side())).sum();
         }
     }
@@ -127,19 +130,19 @@ impl Rules for Fishy {
     #[inline]
     fn unpack(&self, key: &[u64], state: &mut State) {
         state.urchin = Cell::new(key[0] as u32 >> 8, key[0] as u32 & 0xFF);
-        let inside = u64::MAX >> (64 - self.side());
-        for (word, rows) in key[1..].iter().zip(state.fish.chunks_mut(self.rows_a_word())) {
+        let row_mask = u64::MAX >> (64 - self.side());
+        for (word, rows) in key[1..].iter().zip(state.fish.chunks_mut(self.rows_per_word())) {
             for (nth, row) in rows.iter_mut().enumerate() {
-                *row = word >> (nth * self.side()) & inside;
+                *row = word >> (nth * self.side()) & row_mask;
             }
         }
     }
 
     fn horizon(&self) -> Option<u64> {
         match self.options.days {
-            Days::AsWritten => Some(self.written_days),
-            Days::AtMost(days) => Some(days),
-            Days::Any => None,
+            DayLimit::AsWritten => Some(self.written_days),
+            DayLimit::AtMost(days) => Some(days),
+            DayLimit::Any => None,
         }
     }
 }

@@ -11,7 +11,11 @@ impl Draw for Fishy {
             let has = |rows: &[u64]| rows[cell.row as usize] >> cell.col & 1 == 1;
             let wanted = has(&self.target);
             tile.sprites.push(if wanted { &TARGET } else { &WATER });
-            tile.sprites.extend(has(&state.fish).then_some(if wanted { &HOME } else { &FISH }));
+            tile.sprites.extend(has(&state.fish).then_some(if wanted {
+                &FISH_ON_TARGET
+            } else {
+                &FISH
+            }));
         });
         let rows = state.fish.iter().zip(&self.target);
         let wrong: u32 = rows.map(|(fish, target)| (fish ^ target).count_ones()).sum();
@@ -20,33 +24,34 @@ impl Draw for Fishy {
     }
 }
 
-const SHALLOW: Colour = Colour::hex(0xDDF0F5);
-const DEEP: Colour = Colour::hex(0x3F86B0);
-const RIPPLE: Shape = Shape::fill(Colour::hex(0xBBDDE8), SQUARE);
+const PALE_BLUE: Colour = Colour::hex(0xDDF0F5);
+const DARK_BLUE: Colour = Colour::hex(0x3F86B0);
+const GRID_LINE: Shape = Shape::fill(Colour::hex(0xBBDDE8), SQUARE);
 const CORAL: Colour = Colour::hex(0xF2784B);
 const GOLD: Colour = Colour::hex(0xFFD24D);
 const VIOLET: Colour = Colour::hex(0x6A3FA0);
 
-static WATER: Sprite = Sprite::ground("", '·', SHALLOW, &[RIPPLE, Shape::fill(SHALLOW, SLAB)]);
+static WATER: Sprite =
+    Sprite::ground("", '·', PALE_BLUE, &[GRID_LINE, Shape::fill(PALE_BLUE, SLAB)]);
 
 static TARGET: Sprite = Sprite::ground(
     "target",
     '□',
-    DEEP,
+    DARK_BLUE,
     &[
-        RIPPLE,
-        Shape::fill(DEEP, SLAB),
+        GRID_LINE,
+        Shape::fill(DARK_BLUE, SLAB),
         Shape::line(Colour::WHITE, 3.5, "M11 24V11h13M76 11h13v13M89 76v13H76M24 89H11V76"),
     ],
 );
 
 static FISH: Sprite = Sprite::figure("fish", '●', CORAL, &fish(CORAL));
-static HOME: Sprite = Sprite::figure("fish on target", '■', GOLD, &fish(GOLD));
+static FISH_ON_TARGET: Sprite = Sprite::figure("fish on target", '■', GOLD, &fish(GOLD));
 
-const fn fish(scales: Colour) -> [Shape; 5] {
+const fn fish(colour: Colour) -> [Shape; 5] {
     [
-        Shape::inked(scales, "M34 50L14 34q5 16 0 32zM44 34q4-14 20-9l2 8zM48 66q2 10 12 9l2-8z"),
-        Shape::inked(scales, "M28 50Q42 30 60 30T87 50Q78 70 60 70T28 50z"),
+        Shape::inked(colour, "M34 50L14 34q5 16 0 32zM44 34q4-14 20-9l2 8zM48 66q2 10 12 9l2-8z"),
+        Shape::inked(colour, "M28 50Q42 30 60 30T87 50Q78 70 60 70T28 50z"),
         Shape::line(Colour::WHITE, 4.0, "M45 43q3 7 0 14M56 38q5 12 0 24"),
         Shape::line(Colour::WHITE, 11.0, "M72 46v.1"),
         Shape::line(Colour::INK, 6.0, "M73 46v.1"),

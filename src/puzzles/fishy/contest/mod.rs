@@ -1,6 +1,9 @@
 //! Fishy Study as the contest set it.
 
-mod samples;
+mod limits;
+mod test_inputs;
+
+use self::limits::{MAX_DAYS, MAX_SIDE};
 
 use super::parse;
 use super::rules::Options;
@@ -19,13 +22,10 @@ pub const CONTEST: Contest = Contest {
     validate,
     test_inputs: TestInputs {
         max_side: MAX_SIDE,
-        edge_cases: samples::edge_cases,
-        random: samples::draw,
+        edge_cases: test_inputs::edge_cases,
+        random: test_inputs::random,
     },
 };
-
-const MAX_SIDE: u32 = 8;
-const MAX_DAYS: u64 = 8;
 
 fn judge(
     body: Lines,
@@ -46,7 +46,7 @@ fn validate(input: &mut StrictReader, settings: &Settings) -> Result<(), Fault> 
         ("the number of days", 0..=MAX_DAYS),
     ])?;
     let origin = u64::from(Options::new(settings).origin);
-    let place = || origin..=origin + side - 1;
-    input.numbers([("the urchin's row", place()), ("the urchin's column", place())])?;
+    let coordinates = || origin..=origin + side - 1;
+    input.numbers([("the urchin's row", coordinates()), ("the urchin's column", coordinates())])?;
     (0..2 * side).try_for_each(|_| input.row(side, "01", |_| Ok(())))
 }

@@ -1,4 +1,4 @@
-//! A board of 8, 16, 32 or 64 cells a side, packed into 1, 4, 16 or 64 words.
+//! A bitboard of 8, 16, 32 or 64 cells a side, packed in reading order into 1, 4, 16 or 64 words.
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -19,8 +19,8 @@ impl<const WORDS: usize> Board<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
     const FIRST_COLUMN: u64 = u64::MAX / (u64::MAX >> (64 - Self::SIDE));
 
-    /// From a word a row.
-    pub fn of_rows(rows: &[u64]) -> Self {
+    /// Packs a board that is held as one word per row.
+    pub fn from_rows(rows: &[u64]) -> Self {
         let mut board = Self::EMPTY;
         for (first, row) in (0..).step_by(Self::SIDE).zip(rows) {
             board.0[first / 64] |= row << (first % 64);
@@ -28,8 +28,9 @@ impl<const WORDS: usize> Board<WORDS> {
         board
     }
 
+    /// The board with only `cell` set.
     #[inline(always)]
-    pub fn only(cell: Cell) -> Self {
+    pub fn single(cell: Cell) -> Self {
         let (mut board, index) = (Self::EMPTY, cell.row as usize * Self::SIDE + cell.col as usize);
         board.0[index / 64] = 1 << (index % 64);
         board
@@ -50,16 +51,16 @@ impl<const WORDS: usize> Board<WORDS> {
 
     /// The cells that are one step from one of these.
     #[inline(always)]
-    pub fn spread(self) -> Self {
+    pub fn neighbours(self) -> Self {
         self.left() | self.right() | self.up() | self.down()
     }
 
-    /// For each cell, the fish in the three rows of its 3×3 block.
+    /// For each cell, the number of fish in each of the three rows of its 3×3 block.
     #[inline(always)]
-    pub fn blocks(self) -> [Count<Self>; 3] {
-        let level = life::add(self.left(), self, self.right());
-        let above = Count { ones: level.ones.down(), twos: level.twos.down() };
-        [above, level, Count { ones: level.ones.up(), twos: level.twos.up() }]
+    pub fn row_counts(self) -> [Count<Self>; 3] {
+        let middle = life::full_adder(self.left(), self, self.right());
+        let above = Count { ones: middle.ones.down(), twos: middle.twos.down() };
+        [above, middle, Count { ones: middle.ones.up(), twos: middle.twos.up() }]
     }
 
     #[inline(always)]
@@ -87,7 +88,7 @@ impl<const WORDS: usize> Board<WORDS> {
     }
 }
 
-macro_rules! word_by_word {
+macro_rules! impl_bitwise_ops {
     ($($operator:ident $method:ident),*) => {$(
         impl<const WORDS: usize> $operator for Board<WORDS> {
             type Output = Self;
@@ -103,7 +104,7 @@ macro_rules! word_by_word {
     )*};
 }
 
-word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+impl_bitwise_ops!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<const WORDS: usize> Not for Board<WORDS> {
     type Output = Self;

@@ -1,24 +1,25 @@
 //! The fast engine for fishy, and the explanation of a level without a solution.
 //!
-//! The engine merges states and drops hopeless ones, so states are counted by the general search.
+//! The engine merges states and prunes those that can't reach the target in time. So it can't count
+//! a level's states, which is left to the general search.
 
 mod board;
-mod sea;
-mod shoals;
+mod grouped_search;
+mod packed_rules;
 
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::Level as Vectors;
+use fearless_simd::Level as SimdLevel;
 
+use self::grouped_search::{GroupedSearch, SearchResult};
+use self::packed_rules::PackedRules;
 use super::parse;
-use super::rules::{Fishy, State};
+use super::rules::{DayLimit, Fishy, State};
 use crate::model::{Move, Puzzle, Verdict, Why, plural};
 use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
-use sea::Sea;
-use shoals::{End, Shoals};
 
-/// The words of boards that an explanation may store to see whether more days would help.
+/// How many words of states an explanation may store to see whether more days would help.
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
 
 impl Puzzle for Fishy {
@@ -28,9 +29,9 @@ impl Puzzle for Fishy {
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         Ok(if search.exhausted() {
-            never()
+            never_reachable()
         } else {
-            self.too_few_days(&self.start, search.budget())
+            self.explain_day_limit(&self.start, search.budget())
         })
     }
 
@@ -38,65 +39,74 @@ impl Puzzle for Fishy {
         let (limit, mut moves) = (budget.max_moves(), Vec::new());
         let explain = || match self.horizon() {
             _ if limit < self.horizon().unwrap_or(u64::MAX) => Why::move_limit(limit),
-            Some(_) => self.too_few_days(from, budget),
-            None => never(),
+            Some(_) => self.explain_day_limit(from, budget),
+            None => never_reachable(),
         };
-        let end = self.search(from, Some(&mut moves), Vectors::new(), budget)?;
-        Some(Verdict::of(end.map(|end| if end == End::NoWin { Err(explain()) } else { Ok(moves) })))
+        let result = self.search(from, Some(&mut moves), SimdLevel::new(), budget)?;
+        Some(Verdict::of(
+            result.map(
+                |result| if result == SearchResult::NoWin { Err(explain()) } else { Ok(moves) },
+            ),
+        ))
     }
 
     fn can_win_fast(&self, from: &State, budget: &Budget) -> Option<Result<bool, Stopped>> {
-        Some(self.search(from, None, Vectors::new(), budget)?.map(|end| end != End::NoWin))
+        Some(
+            self.search(from, None, SimdLevel::new(), budget)?
+                .map(|result| result != SearchResult::NoWin),
+        )
     }
 }
 
 impl Fishy {
-    /// Runs the engine on the smallest boards that fit, unless the options rule it out.
+    /// Runs the engine on the smallest bitboard that fits. Returns `None` under `erase: both`,
+    /// where the urchin erases before Life steps, so that states can't be grouped.
     fn search(
         &self,
         from: &State,
         route: Option<&mut Vec<Move>>,
-        vectors: Vectors,
+        simd_level: SimdLevel,
         budget: &Budget,
-    ) -> Option<Result<End, Stopped>> {
+    ) -> Option<Result<SearchResult, Stopped>> {
         let search = match self.side() {
             0..=8 => Self::search_on::<1>,
             9..=16 => Self::search_on::<4>,
             17..=32 => Self::search_on::<16>,
             _ => Self::search_on::<64>,
         };
-        (!self.options.erase_first).then(|| search(self, from, route, vectors, budget))
+        (!self.options.erase_first).then(|| search(self, from, route, simd_level, budget))
     }
 
     fn search_on<const WORDS: usize>(
         &self,
         from: &State,
         route: Option<&mut Vec<Move>>,
-        vectors: Vectors,
+        simd_level: SimdLevel,
         budget: &Budget,
-    ) -> Result<End, Stopped> {
-        let shoals = Shoals::new(Sea::<WORDS>::new(self, vectors), from, budget);
-        let mut shoals = shoals.map_err(|stop| stop.at_least(1))?;
-        let end = shoals.run()?;
-        if let (End::Won(day), Some(route)) = (end, route) {
-            *route = shoals.route().map_err(|stop| stop.at_least(day))?;
+    ) -> Result<SearchResult, Stopped> {
+        let search = GroupedSearch::new(PackedRules::<WORDS>::new(self, simd_level), from, budget);
+        let mut search = search.map_err(|stop| stop.at_least(1))?;
+        let result = search.run()?;
+        if let (SearchResult::Won(day), Some(route)) = (result, route) {
+            *route = search.route().map_err(|stop| stop.at_least(day))?;
         }
-        Ok(end)
+        Ok(result)
     }
 
-    /// A short search without the limit on days tells, as a rule, whether they were the trouble.
-    fn too_few_days(&self, from: &State, budget: &Budget) -> Why {
+    /// Explains why there is no win within the day limit. A small search without that limit usually
+    /// settles whether more days would help.
+    fn explain_day_limit(&self, from: &State, budget: &Budget) -> Why {
         let budget =
             budget.within_states(LOOK_AHEAD_WORDS / self.key_words() as u64).moves(u64::MAX);
-        let end = self.search(from, None, Vectors::new(), &budget).unwrap_or_else(|| {
-            let endless = self.without_days();
-            let moves = BreadthFirst::new(&endless, from, &budget)?.solve()?;
-            Ok(moves.map_or(End::NoWin, |moves| End::Won(moves.len() as u64)))
+        let result = self.search(from, None, SimdLevel::new(), &budget).unwrap_or_else(|| {
+            let unlimited = self.without_day_limit();
+            let moves = BreadthFirst::new(&unlimited, from, &budget)?.solve()?;
+            Ok(moves.map_or(SearchResult::NoWin, |moves| SearchResult::Won(moves.len() as u64)))
         });
-        let more = match end {
-            Ok(End::NoWin) => return never(),
-            Ok(End::Won(days)) => format!("it takes {days}"),
-            Err(_) => "more days might do, which `--rule days=any` would settle".into(),
+        let more = match result {
+            Ok(SearchResult::NoWin) => return never_reachable(),
+            Ok(SearchResult::Won(days)) => format!("it takes {days}"),
+            Err(_) => "more days might be enough, which `--rule days=any` would settle".into(),
         };
         let days = plural(self.horizon().unwrap_or(u64::MAX), "day");
         Why::new(
@@ -105,16 +115,13 @@ impl Fishy {
         )
     }
 
-    fn without_days(&self) -> Self {
-        let mut endless = self.clone();
-        endless.options.days = super::rules::Days::Any;
-        endless
+    fn without_day_limit(&self) -> Self {
+        let mut unlimited = self.clone();
+        unlimited.options.days = DayLimit::Any;
+        unlimited
     }
 }
 
-fn never() -> Why {
-    Why::new(
-        "never",
-        "no number of days would do: no board that the urchin can bring about is the target",
-    )
+fn never_reachable() -> Why {
+    Why::new("never", "no number of days is enough: no sequence of moves leads to the target")
 }

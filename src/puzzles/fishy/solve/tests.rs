@@ -1,15 +1,15 @@
 //! The plain rules against Life cell by cell, and the fast engine against the plain rules.
 
-use fearless_simd::Level as Vectors;
+use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
-use super::End;
+use super::grouped_search::SearchResult;
 use crate::model::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict};
 use crate::puzzles::fishy::life;
-use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
+use crate::puzzles::fishy::rules::{DayLimit, Fishy, Options, State};
 use crate::search::{self, Budget, Outcome, Rules, seeded};
 
-/// Sides on and around those at which boards take more words.
+/// Random boards, with sides on and around those at which the bitboard takes more words.
 fn fish() -> impl Strategy<Value = Vec<u64>> {
     let side = prop_oneof![3 => 1..=9usize, 1 => prop::sample::select(&[15, 16, 17, 31, 32, 33, 63, 64][..])];
     side.prop_flat_map(|side| {
@@ -18,22 +18,23 @@ fn fish() -> impl Strategy<Value = Vec<u64>> {
     })
 }
 
-/// The target is where a random walk ends, which may be after the last day, or one cell off that.
+/// The target is the board after some random moves, which may outnumber the days allowed. Sometimes
+/// one of its cells is flipped.
 fn level() -> impl Strategy<Value = Fishy> {
     let walk = prop::collection::vec(prop::sample::select(Move::steps(true)), 1..9);
     let flags = (any::<bool>(), prop::bool::weighted(0.2));
     (fish(), any::<[u32; 2]>(), walk, 0..8u64, flags).prop_map(
-        |(fish, place, walk, days, (may_wait, spoil))| {
-            let [row, col] = place.map(|line| line % fish.len() as u32);
+        |(fish, urchin, walk, days, (may_wait, flip))| {
+            let [row, col] = urchin.map(|line| line % fish.len() as u32);
             let options =
-                Options { origin: 0, may_wait, erase_first: false, days: Days::AsWritten };
+                Options { origin: 0, may_wait, erase_first: false, days: DayLimit::AsWritten };
             let start = State { fish: fish.clone(), urchin: Cell::new(row, col) };
             let mut level =
                 Fishy { start: start.clone(), target: fish, written_days: days, options };
             let mut end = start;
             walk.into_iter().for_each(|mv| _ = level.step(&mut end, mv));
             level.target = end.fish;
-            level.target[row as usize] ^= u64::from(spoil) << col;
+            level.target[row as usize] ^= u64::from(flip) << col;
             level
         },
     )
@@ -43,7 +44,7 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn life_on_words_is_life_on_cells(fish in fish()) {
+    fn bit_parallel_life_matches_life_cell_by_cell(fish in fish()) {
         let side = fish.len() as i32;
         let at = |row: i32, col: i32| (0..side).contains(&row) && (0..side).contains(&col) && fish[row as usize] >> col & 1 == 1;
         let lives = |row: i32, col: i32| {
@@ -57,16 +58,16 @@ proptest! {
     }
 
     #[test]
-    fn the_engine_finds_the_plain_length(level in level()) {
+    fn the_engine_finds_the_same_length_as_the_general_search(level in level()) {
         prop_assume!(level.start.fish != level.target);
         let expected = match search::solve(&level, &Budget::new()) {
-            Outcome::Solved(moves) => End::Won(moves.len() as u64),
-            _ => End::NoWin,
+            Outcome::Solved(moves) => SearchResult::Won(moves.len() as u64),
+            _ => SearchResult::NoWin,
         };
-        for vectors in [Vectors::new(), Vectors::fallback()] {
+        for simd_level in [SimdLevel::new(), SimdLevel::fallback()] {
             let (budget, mut moves) = (Budget::new().moves(level.written_days), Vec::new());
-            prop_assert_eq!(level.search(&level.start, Some(&mut moves), vectors, &budget), Some(Ok(expected)));
-            if let End::Won(days) = expected {
+            prop_assert_eq!(level.search(&level.start, Some(&mut moves), simd_level, &budget), Some(Ok(expected)));
+            if let SearchResult::Won(days) = expected {
                 let check = Check::of(&mut *level.play(), &moves);
                 prop_assert_eq!((check.ending, moves.len() as u64), (Ending::Won, days));
             }
@@ -74,11 +75,11 @@ proptest! {
     }
 
     #[test]
-    fn never_means_that_no_number_of_days_would_do(level in level().prop_filter("small", |level| level.side() < 5)) {
-        let endless = search::solve(&level.without_days(), &Budget::new());
+    fn never_is_reported_only_if_no_number_of_days_is_enough(level in level().prop_filter("small", |level| level.side() < 5)) {
+        let unlimited = search::solve(&level.without_day_limit(), &Budget::new());
         for engine in [Engine::Fast, Engine::Plain] {
             if let Verdict::Unsolvable(why) = level.play().solve(engine, &Budget::new()) {
-                prop_assert_eq!(why.kind(), if endless == Outcome::Unsolvable { "never" } else { "out-of-days" });
+                prop_assert_eq!(why.kind(), if unlimited == Outcome::Unsolvable { "never" } else { "out-of-days" });
             }
         }
     }

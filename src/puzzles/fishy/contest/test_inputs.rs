@@ -1,27 +1,29 @@
-//! Fishy levels for a stress test.
+//! Fishy inputs for a stress test.
 //!
-//! A random target is almost never reached. So a sample keeps some moves in place of a target, and
-//! its target is what they lead to, give or take a few cells. That also lets it shrink: when a fish
-//! is taken from the start, the target follows.
+//! A random target is almost never reachable. So an input stores some moves instead of a target,
+//! and its target is the board that they lead to, with perhaps a few cells flipped. That also helps
+//! shrinking: when a fish is removed from the start, the target changes to match.
 
-use super::MAX_DAYS;
+use super::limits::MAX_DAYS;
 use crate::contest::stress::{Board, TestInput, is_decided_within};
 use crate::format::Settings;
 use crate::generate::Dice;
 use crate::model::{Axis, Cell, Move, Size};
 use crate::puzzles::fishy::parse;
-use crate::puzzles::fishy::rules::{Days, Fishy, Options, State};
+use crate::puzzles::fishy::rules::{DayLimit, Fishy, Options, State};
 use crate::search::Rules;
 
-/// A search in Python gets through these in about half a second.
+/// A random input must be decided within this many states, which take about half a second in
+/// Python.
 const MAX_STATES: u64 = 6_000;
 
-/// The bits of a cell's value.
+/// The flags in a cell's value: it starts with a fish, and the target differs there from the board
+/// that the moves lead to.
 const FISH: u64 = 1;
 const FLIPPED_IN_TARGET: u64 = 2;
 
 /// The days, the urchin's row and column, the start and the target.
-const EDGES: &[(u64, [u32; 2], &str, &str)] = &[
+const EDGE_CASES: &[(u64, [u32; 2], &str, &str)] = &[
     (0, [0, 0], "0", "0"),                 // won on day 0
     (0, [0, 0], "0", "1"),                 // no days
     (0, [0, 0], "1", "1"),                 // the fish under the urchin is there at first
@@ -40,41 +42,41 @@ const EDGES: &[(u64, [u32; 2], &str, &str)] = &[
 ];
 
 #[derive(Clone)]
-struct Study {
-    /// Its one mark is the urchin.
+struct FishyInput {
+    /// Each value is a set of the flags above. The one mark is the urchin.
     board: Board,
     days: u64,
-    /// Any that would leave the board are passed over.
+    /// The moves that lead to the target. Any that would leave the board are skipped.
     moves: Vec<Move>,
     /// Whether the moves are made under `erase: both`.
     erase_first: bool,
 }
 
 pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
-    let study = |&(days, [row, col], start, target): &(u64, [u32; 2], &str, &str)| {
+    let input = |&(days, [row, col], start, target): &(u64, [u32; 2], &str, &str)| {
         let side = start.len().isqrt() as u32;
         let values = start
             .chars()
             .zip(target.chars())
-            .map(|(from, to)| value(from == '1', to == '1'))
+            .map(|(from, to)| cell_value(from == '1', to == '1'))
             .collect();
         let board = Board { size: Size::new(side, side), values, marks: vec![Cell::new(row, col)] };
-        Study { board, days, moves: Vec::new(), erase_first: false }.boxed()
+        FishyInput { board, days, moves: Vec::new(), erase_first: false }.boxed()
     };
-    EDGES.iter().map(study).collect()
+    EDGE_CASES.iter().map(input).collect()
 }
 
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
+pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let side = size.rows.max(size.cols);
     loop {
-        let study = Study::random(dice, Size::new(side, side));
-        if is_decided_within(&study.level(0), MAX_STATES) {
-            return study.boxed();
+        let input = FishyInput::random(dice, Size::new(side, side));
+        if is_decided_within(&input.level(0), MAX_STATES) {
+            return input.boxed();
         }
     }
 }
 
-impl Study {
+impl FishyInput {
     /// Now and then the moves break a rule, so that the target is only just out of reach.
     fn random(dice: &mut Dice, size: Size) -> Self {
         let (density, urchin) = (dice.pick(&[20, 35, 50, 70]), dice.cell(size));
@@ -109,18 +111,27 @@ impl Study {
 
     fn target(&self) -> Vec<u64> {
         let flips = self.rows(FLIPPED_IN_TARGET);
-        self.played(&self.moves).fish.iter().zip(flips).map(|(row, flips)| row ^ flips).collect()
+        self.state_after(&self.moves)
+            .fish
+            .iter()
+            .zip(flips)
+            .map(|(row, flips)| row ^ flips)
+            .collect()
     }
 
     fn level(&self, origin: u32) -> Fishy {
         let options =
-            Options { origin, may_wait: false, erase_first: false, days: Days::AsWritten };
+            Options { origin, may_wait: false, erase_first: false, days: DayLimit::AsWritten };
         Fishy { start: self.start(), target: self.target(), written_days: self.days, options }
     }
 
-    fn played(&self, moves: &[Move]) -> State {
-        let options =
-            Options { origin: 0, may_wait: true, erase_first: self.erase_first, days: Days::Any };
+    fn state_after(&self, moves: &[Move]) -> State {
+        let options = Options {
+            origin: 0,
+            may_wait: true,
+            erase_first: self.erase_first,
+            days: DayLimit::Any,
+        };
         let level =
             Fishy { options, start: self.start(), target: self.rows(FISH), written_days: 0 };
         let mut state = level.start.clone();
@@ -129,23 +140,23 @@ impl Study {
     }
 
     /// The same target, from the position after the first move.
-    fn a_day_later(&self) -> Option<Self> {
+    fn after_first_move(&self) -> Option<Self> {
         let (first, rest) = self.moves.split_at_checked(1)?;
-        let State { fish, urchin } = self.played(first);
+        let State { fish, urchin } = self.state_after(first);
         let value = |cell| (self.board[cell] & !FISH) + u64::from(is_fish(&fish, cell)) * FISH;
         let board = Board::new(self.board.size, vec![urchin], value);
         Some(Self { board, days: self.days.saturating_sub(1), moves: rest.into(), ..*self })
     }
 
-    /// The same level, with a target that no longer follows the start.
-    fn frozen(&self) -> Self {
+    /// The same level without its moves, so that the target no longer changes with the start.
+    fn with_fixed_target(&self) -> Self {
         let (start, target) = (self.rows(FISH), self.target());
-        let value = |cell| value(is_fish(&start, cell), is_fish(&target, cell));
+        let value = |cell| cell_value(is_fish(&start, cell), is_fish(&target, cell));
         let board = Board::new(self.board.size, self.board.marks.clone(), value);
         Self { board, moves: Vec::new(), ..*self }
     }
 
-    /// The level less one of its outer rows and one of its outer columns.
+    /// Each way to remove one outer row and one outer column.
     fn trimmed(self) -> impl Iterator<Item = Self> {
         let last = self.board.size.rows as usize - 1;
         let corners = [(last, last), (0, 0), (0, last), (last, 0)];
@@ -156,8 +167,8 @@ impl Study {
     }
 }
 
-/// A cell that is a fish or not at the start, and in a target that no move leads to.
-fn value(at_start: bool, in_target: bool) -> u64 {
+/// The value of a cell, for an input that has no moves.
+fn cell_value(at_start: bool, in_target: bool) -> u64 {
     u64::from(at_start) * FISH + u64::from(at_start != in_target) * FLIPPED_IN_TARGET
 }
 
@@ -165,7 +176,7 @@ fn is_fish(rows: &[u64], cell: Cell) -> bool {
     rows[cell.row as usize] >> cell.col & 1 == 1
 }
 
-impl TestInput for Study {
+impl TestInput for FishyInput {
     fn text(&self, settings: &Settings) -> String {
         parse::write(&self.level(Options::new(settings).origin))
     }
@@ -175,10 +186,11 @@ impl TestInput for Study {
             let moves = self.moves[..self.moves.len().checked_sub(dropped)?].into();
             Some(Self { days: self.days.checked_sub(days)?, moves, ..self.clone() })
         };
-        let sooner = [self.a_day_later(), shorter(1, 1), shorter(1, 0), shorter(0, 1)];
+        let fewer_days = [self.after_first_move(), shorter(1, 1), shorter(1, 0), shorter(0, 1)];
         let boards = self.board.with_lower_values().chain(self.board.with_mark_moved());
-        let plainer = boards.map(|board| Self { board, ..self.clone() });
-        let studies = sooner.into_iter().flatten().chain(self.clone().trimmed()).chain(plainer);
-        Box::new(studies.chain(self.frozen().trimmed()).map(Self::boxed))
+        let simpler_boards = boards.map(|board| Self { board, ..self.clone() });
+        let inputs =
+            fewer_days.into_iter().flatten().chain(self.clone().trimmed()).chain(simpler_boards);
+        Box::new(inputs.chain(self.with_fixed_target().trimmed()).map(Self::boxed))
     }
 }
