@@ -1,4 +1,4 @@
-//! Drafts of colonizers levels.
+//! Generating colonizers levels. A mutation moves the start or the mine, or changes one strength.
 
 use super::parse::{self, MAX_STRENGTH};
 use super::rules::{Colonizers, Options, State};
@@ -12,11 +12,11 @@ pub const GENERATOR: Generator = Generator {
     size: Size::new(3, 4),
     pieces: None,
     space,
-    candidate: |spec, dice, budget| Ok(Box::new(ColonizersDraft::new(spec, dice, budget)?)),
+    candidate: |spec, dice, budget| Ok(Box::new(ColonizersCandidate::new(spec, dice, budget)?)),
 };
 
 const MAX_CELLS: u64 = 4096 * 4096;
-/// The largest board on which levels are made whose shortest walk is known.
+/// The largest board for which a spec may depend on the shortest walk.
 const MAX_EXACT_CELLS: u64 = 25;
 
 fn space(spec: &Spec) -> Result<SearchSpace, String> {
@@ -30,8 +30,9 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
     let is_huge = cells > MAX_EXACT_CELLS;
     if is_huge && spec.needs_shortest() {
         return Err(format!(
-            "a {size} board is too big to spec by length or --unique: the shortest colonizers \
-             walk is NP-hard to find, so those are for boards of at most {MAX_EXACT_CELLS} cells"
+            "a {size} board is too big to generate by length or with --unique: the shortest \
+             colonizers walk is NP-hard to find, so those need a board of at most \
+             {MAX_EXACT_CELLS} cells"
         ));
     }
     let walk_back = Options::new(&spec.settings).walk_back;
@@ -40,25 +41,35 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
         longest: if walk_back { cells * (cells - 1) / 2 } else { cells - 1 },
         candidate_count: 100u64.saturating_pow(cells as u32),
         is_huge,
-        // As many as twelve cells can have, so `solve` can prove each length too.
+        // As many states as twelve cells can have, so `solve` can also prove each length shortest.
         max_explored: 12 << 10,
     })
 }
 
-struct ColonizersDraft {
+struct ColonizersCandidate {
     level: Colonizers,
     scratch: State,
-    /// Before the last tweak: the start, the mine, and a cell with its strength.
-    before: (Cell, Cell, usize, u64),
+    undo: Undo,
 }
 
-impl ColonizersDraft {
-    /// Enemies grow stronger away from the start. The mine is a share of all their strength, so
-    /// winning takes a detour, and only a long look tells whether it can be done at all.
+/// What it takes to reverse the last mutation.
+#[derive(Clone, Copy, Default)]
+struct Undo {
+    start: Cell,
+    mine: Cell,
+    /// The one cell whose strength may have changed, and its old strength.
+    index: usize,
+    strength: u64,
+}
+
+impl ColonizersCandidate {
+    /// Enemies grow stronger away from the start. The mine (or, if it is free, each neighbour) gets
+    /// a percentage of their total strength. So winning takes a detour, and it is not obvious
+    /// whether it can be done at all.
     fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
-        let mut level = Colonizers::blank(Options::new(&spec.settings), budget)?;
-        let (size, places) = (spec.size, dice.cells(spec.size, 2));
-        (level.size, level.start, level.mine) = (size, places[0], places[1]);
+        let mut level = Colonizers::empty(Options::new(&spec.settings), budget)?;
+        let (size, endpoints) = (spec.size, dice.cells(spec.size, 2));
+        (level.size, level.start, level.mine) = (size, endpoints[0], endpoints[1]);
         let (strengths, mut total) = (level.strengths.spare(size.area())?, 0u64);
         for (strength, cell) in strengths.iter_mut().zip(size.cells()) {
             *strength = match u64::from(cell.distance(level.start)) {
@@ -68,41 +79,41 @@ impl ColonizersDraft {
             total += *strength;
         }
         let percent = if spec.unsolvable { dice.between(95, 105) } else { dice.between(5, 95) };
-        let boss = (total * percent / 100).min(MAX_STRENGTH);
+        let final_strength = (total * percent / 100).min(MAX_STRENGTH);
         if level.options.mine_is_free {
             let guards = size.neighbours(level.mine).filter(|&cell| cell != level.start);
-            guards.for_each(|guard| strengths[size.index(guard)] = boss);
+            guards.for_each(|guard| strengths[size.index(guard)] = final_strength);
         } else {
-            strengths[size.index(level.mine)] = boss;
+            strengths[size.index(level.mine)] = final_strength;
         }
         level.strengths.keep(size.area());
-        Ok(Self { scratch: level.start().0, level, before: Default::default() })
+        Ok(Self { scratch: level.start().0, level, undo: Default::default() })
     }
 }
 
-impl Candidate for ColonizersDraft {
+impl Candidate for ColonizersCandidate {
     fn mutate(&mut self, dice: &mut Dice) {
         let level = &mut self.level;
-        let (nth, cell) = (dice.index(level.size.area()), dice.cell(level.size));
-        let old = level.strengths[nth];
-        self.before = (level.start, level.mine, nth, old);
+        let (index, cell) = (dice.index(level.size.area()), dice.cell(level.size));
+        let old = level.strengths[index];
+        self.undo = Undo { start: level.start, mine: level.mine, index, strength: old };
         let is_free = cell != level.start && cell != level.mine;
         // No enemy needs to be stronger than the rest together, nor to have many digits.
-        let most = (level.strengths.iter().sum::<u64>() - old + 1).min(9999);
+        let max_strength = (level.strengths.iter().sum::<u64>() - old + 1).min(9999);
         match dice.below(10) {
             0 if is_free => level.start = cell,
             1 if is_free => level.mine = cell,
             2..=4 => {
-                let magnitude = dice.below(u64::from(most.ilog2()) + 1);
-                level.strengths[nth] = dice.between(1, most >> magnitude);
+                let magnitude = dice.below(u64::from(max_strength.ilog2()) + 1);
+                level.strengths[index] = dice.between(1, max_strength >> magnitude);
             }
-            _ => level.strengths[nth] = dice.between(old / 2, old + old / 2 + 1).clamp(1, 9999),
+            _ => level.strengths[index] = dice.between(old / 2, old + old / 2 + 1).clamp(1, 9999),
         }
     }
 
     fn undo(&mut self) {
-        let (start, mine, nth, strength) = self.before;
-        (self.level.start, self.level.mine, self.level.strengths[nth]) = (start, mine, strength);
+        let Undo { start, mine, index, strength } = self.undo;
+        (self.level.start, self.level.mine, self.level.strengths[index]) = (start, mine, strength);
     }
 
     fn rate(&mut self, evaluator: &mut Evaluator, _: u64) -> Result<Rating, Stop> {
@@ -121,8 +132,8 @@ impl Candidate for ColonizersDraft {
         let is_direct = win.length == level.start.distance(level.mine);
         let flaws = u32::from(is_direct) + u32::from(spec.unique && win.ways > 1);
         let is_won = win != Arrival::NEVER;
-        let as_ordered = if spec.unsolvable { !is_won && coverage.exhausted } else { is_won };
-        Ok(if as_ordered {
+        let meets_spec = if spec.unsolvable { !is_won && coverage.exhausted } else { is_won };
+        Ok(if meets_spec {
             Rating { length: coverage.depth.into(), flaws }
         } else {
             Rating::USELESS
@@ -135,10 +146,10 @@ impl Candidate for ColonizersDraft {
 
     fn pattern(&self) -> Pattern {
         let level = &self.level;
-        let place = |cell| u64::from(cell == level.start) | u64::from(cell == level.mine) << 1;
+        let markers = |cell| u64::from(cell == level.start) | u64::from(cell == level.mine) << 1;
         Pattern::new(
             level.size,
-            |cell| level.strength_at(cell) << 2 | place(cell),
+            |cell| level.strength_at(cell) << 2 | markers(cell),
             Some(|mark| mark),
         )
     }

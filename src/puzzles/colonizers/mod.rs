@@ -7,6 +7,9 @@ mod rules;
 mod scene;
 mod solve;
 
+#[cfg(test)]
+mod test_support;
+
 use std::sync::Arc;
 
 use super::kind::PuzzleKind;

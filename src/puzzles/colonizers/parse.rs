@@ -11,15 +11,16 @@ use crate::search::Budget;
 const MAX_CELLS: u64 = 4096 * 4096;
 pub const MAX_STRENGTH: u64 = 10u64.pow(18);
 
+/// Whether `body` looks like colonizers cases, with or without the number of cases first.
 pub fn fits(mut body: Lines) -> bool {
     let Some(first) = body.next().filter(Line::starts_with_number) else { return false };
     let second = body.next();
     match (field_count(first, 3), second) {
         (1, _) => second.is_none_or(|line| line.starts_with_number()),
         (_, None) => false,
-        // Two numbers under the size could also be the place of fishy's urchin.
+        // Two numbers under the size could also be the position of fishy's urchin.
         (_, Some(row)) if field_count(row, 3) == 2 => {
-            let two_columns = numbers(first).is_some_and(|[_, cols]| cols == 2);
+            let two_columns = parse_sides(first).is_some_and(|[_, cols]| cols == 2);
             let is_big = |line: Line| line.text.contains(|digit| ('2'..='9').contains(&digit));
             two_columns || body.next().is_some_and(|line| field_count(line, 2) > 1 && is_big(line))
         }
@@ -27,24 +28,28 @@ pub fn fits(mut body: Lines) -> bool {
     }
 }
 
-/// Passes over a case without reading its strengths, so that a fault in it costs no other case.
+/// Skips a case without reading its strengths, so that a fault in it doesn't affect later cases.
 pub fn skip_case(body: &mut Lines) {
-    let has = |line: Option<Line>, fields| line.is_some_and(|line| field_count(line, 5) == fields);
-    let rows = body.next().and_then(numbers).map(|[rows, _]| rows as usize);
+    let has_fields =
+        |line: Option<Line>, fields| line.is_some_and(|line| field_count(line, 5) == fields);
+    let rows = body.next().and_then(parse_sides).and_then(|[rows, _]| usize::try_from(rows).ok());
     let mut as_declared = body.clone();
-    if has(rows.and_then(|rows| as_declared.nth(rows)), 4) && !has(as_declared.peek(), 4) {
+    if has_fields(rows.and_then(|rows| as_declared.nth(rows)), 4)
+        && !has_fields(as_declared.peek(), 4)
+    {
         *body = as_declared;
         return;
     }
-    // The size line is untrue. Only at the end of a case do two numbers follow four.
+    // The size line is wrong, so look for the end of the case: only there is a line of four numbers
+    // followed by a line of two.
     while let Some(line) = body.next() {
-        if has(Some(line), 4) && has(body.peek(), 2) {
+        if has_fields(Some(line), 4) && has_fields(body.peek(), 2) {
             break;
         }
     }
 }
 
-fn numbers(size_line: Line) -> Option<[u64; 2]> {
+fn parse_sides(size_line: Line) -> Option<[u64; 2]> {
     let mut sides = [0; 2];
     Layout::of(&size_line).numbers(size_line, &mut sides, u64::MAX, "").ok().map(|()| sides)
 }
@@ -54,15 +59,16 @@ pub fn read(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Colonizers, ReadError> {
-    let mut level = Colonizers::blank(Options::new(settings), budget)?;
+    let mut level = Colonizers::empty(Options::new(settings), budget)?;
     read_into(&mut level, &mut case, budget)?;
-    case.finish(format_args!("its {} and the places", plural(level.size.rows, "row")))?;
+    case.finish(format_args!("its {} and the positions", plural(level.size.rows, "row")))?;
     Ok(level)
 }
 
 /// Takes one case from `body`, reusing the memory of `level`.
 ///
-/// Each part is tried as a program would have written it, and only then as a person might.
+/// Each part is first tried on a fast path for "clean" text, as a program would write it. If that
+/// fails, it is read again by the lenient parser, which also reports faults.
 #[inline(always)]
 pub fn read_into(
     level: &mut Colonizers,
@@ -72,22 +78,24 @@ pub fn read_into(
     let (size, layout) = read_size(body)?;
     level.size = size;
     level.strengths.clear();
-    // A strength takes two bytes at least, so a size line can't claim memory that no file backs.
+    // A strength takes at least two bytes of text. Checking that first stops a false size line from
+    // allocating far more memory than the file's length.
     let is_clean = 2 * size.area() <= body.rest().len() && {
         let strengths = &mut level.strengths.spare(size.area())?[..size.area()];
         body.take_clean_rows(strengths, size, MAX_STRENGTH, budget)?
     };
     if !is_clean {
-        read_rows(level, body, layout, budget)?;
+        read_rows_leniently(level, body, layout, budget)?;
     }
     level.strengths.keep(size.area());
-    [level.start, level.mine] = read_places(body, size, layout)?;
+    [level.start, level.mine] = read_start_and_mine(body, size, layout)?;
     Ok(())
 }
 
-/// Fills the spare room of the strengths.
+/// The lenient path. It writes into the spare capacity of `level.strengths`, and allocates only as
+/// many rows as the remaining text could hold.
 #[cold]
-fn read_rows(
+fn read_rows_leniently(
     level: &mut Colonizers,
     body: &mut Lines,
     layout: Layout,
@@ -100,15 +108,15 @@ fn read_rows(
         let cause = format!("this row has {found}, but it should have {width}");
         return Err(line.fault_at_end(cause).into());
     }
-    let backed_rows = (body.rest().len() / (2 * width) + 1).min(rows);
-    let strengths = level.strengths.spare(backed_rows * width)?;
-    for (nth, row) in strengths.chunks_exact_mut(width).take(backed_rows).enumerate() {
+    let possible_rows = (body.rest().len() / (2 * width) + 1).min(rows);
+    let strengths = level.strengths.spare(possible_rows * width)?;
+    for (nth, row) in strengths.chunks_exact_mut(width).take(possible_rows).enumerate() {
         budget.poll_periodically((nth + 1) * width.next_power_of_two())?;
         let what = format_args!("row {} of {rows}", nth + 1);
         layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
     }
-    if backed_rows < rows {
-        let cause = format!("the level ends before row {} of {rows}", backed_rows + 1);
+    if possible_rows < rows {
+        let cause = format!("the level ends before row {} of {rows}", possible_rows + 1);
         return Err(body.fault_at_end(cause).into());
     }
     Ok(())
@@ -127,38 +135,38 @@ fn read_size(body: &mut Lines) -> Result<(Size, Layout), Fault> {
     *body = before;
     let line = body.expect("its size line")?;
     let layout = Layout::of(&line);
-    layout.numbers(line, &mut sides, u64::MAX, "the size line, rows and columns,")?;
+    layout.numbers(line, &mut sides, u64::MAX, "the size line (rows and columns)")?;
     let [rows, cols] = sides;
     let cause =
         || format!("the board is {rows}×{cols}, outside the limits of 1 to {MAX_CELLS} cells");
     Ok((size(sides).ok_or_else(|| line.fault_at_start(cause()))?, layout))
 }
 
-/// The start and the mine.
+/// Reads the cells of the start and the mine.
 #[inline(always)]
-fn read_places(body: &mut Lines, size: Size, layout: Layout) -> Result<[Cell; 2], Fault> {
+fn read_start_and_mine(body: &mut Lines, size: Size, layout: Layout) -> Result<[Cell; 2], Fault> {
     let sides = [size.rows, size.cols];
-    let first_off = |places: &[u64; 4]| {
-        (0..4).find(|&nth| !(1..=u64::from(sides[nth % 2])).contains(&places[nth]))
+    let first_off_board = |coordinates: &[u64; 4]| {
+        (0..4).find(|&nth| !(1..=u64::from(sides[nth % 2])).contains(&coordinates[nth]))
     };
-    let (mut places, before) = ([0; 4], body.clone());
-    if !body.take_clean(&mut places) || first_off(&places).is_some() {
+    let (mut coordinates, before) = ([0; 4], body.clone());
+    if !body.take_clean(&mut coordinates) || first_off_board(&coordinates).is_some() {
         *body = before;
-        let line = body.expect("the places of the start and the mine")?;
+        let line = body.expect("the positions of the start and the mine")?;
         let what = format_args!("after {}, the start and the mine", plural(size.rows, "row"));
-        layout.numbers(line, &mut places, u64::MAX, what)?;
-        if let Some(nth) = first_off(&places) {
+        layout.numbers(line, &mut coordinates, u64::MAX, what)?;
+        if let Some(nth) = first_off_board(&coordinates) {
             let (piece, side) = (["start", "mine"][nth / 2], ["rows", "columns"][nth % 2]);
             let cause =
                 format!("the {piece} is off the board: {side} go from 1 to {}", sides[nth % 2]);
             return Err(layout.fault(line, nth, cause));
         }
     }
-    let cell = |nth: usize| Cell::new(places[nth] as u32 - 1, places[nth + 1] as u32 - 1);
+    let cell = |nth: usize| Cell::new(coordinates[nth] as u32 - 1, coordinates[nth + 1] as u32 - 1);
     Ok([cell(0), cell(2)])
 }
 
-/// A contest input of one case.
+/// Writes the level as a contest input of one case.
 pub fn write(level: &Colonizers) -> String {
     let (size, start, mine) = (level.size, level.start, level.mine);
     let mut text = format!("1\n{} {}\n", size.rows, size.cols);

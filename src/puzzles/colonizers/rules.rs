@@ -19,7 +19,7 @@ pub struct Colonizers {
 pub struct State {
     pub player: Cell,
     pub cleared: CellSet,
-    /// The sum of the cleared cells.
+    /// The sum of the strengths of the cleared cells.
     pub strength: u128,
 }
 
@@ -38,6 +38,7 @@ impl Options {
     }
 }
 
+/// Why a move is illegal or loses.
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
     OffBoard,
@@ -62,8 +63,8 @@ impl fmt::Display for Reason {
 }
 
 impl Colonizers {
-    /// A board of no cells, to be filled.
-    pub fn blank(options: Options, budget: &Budget) -> Result<Self, Stop> {
+    /// A level with no cells, for the parser or the generator to fill.
+    pub fn empty(options: Options, budget: &Budget) -> Result<Self, Stop> {
         let (size, start, mine) = Default::default();
         Ok(Self { size, strengths: BudgetVec::new(budget)?, start, mine, options })
     }
@@ -140,7 +141,8 @@ impl Rules for Colonizers {
         key[1..].copy_from_slice(state.cleared.words());
     }
 
-    /// Mends the strength by the cells that differ, which are few from one call to the next.
+    /// The key doesn't hold the strength. It is updated from the cells that differ from those of
+    /// `state`, which are few from one call to the next.
     #[inline]
     fn unpack(&self, key: &[u64], state: &mut State) {
         state.player = Cell::new((key[0] >> 32) as u32, key[0] as u32);

@@ -1,4 +1,4 @@
-//! What a colonizers level looks like. Enemies are dark until the player is the stronger.
+//! What a colonizers level looks like. An enemy is dark until the player is stronger than it.
 
 use super::rules::{Colonizers, State};
 use crate::model::scene::stock::{SLAB, SQUARE};
@@ -7,8 +7,8 @@ use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
 impl Draw for Colonizers {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
         let board = Scene::new(self.size, |cell, tile| {
-            let is_held = self.is_enemy(cell) && !state.cleared.contains(cell);
-            tile.number = is_held.then(|| self.strength_at(cell));
+            let has_enemy = self.is_enemy(cell) && !state.cleared.contains(cell);
+            tile.number = has_enemy.then(|| self.strength_at(cell));
             tile.sprites.push(match tile.number {
                 Some(enemy) if state.strength > enemy.into() => &WEAKER,
                 Some(_) => &TOO_STRONG,
@@ -22,17 +22,19 @@ impl Draw for Colonizers {
     }
 }
 
-const SEAM: Shape = Shape::fill(Colour::hex(0xD5D2E6), SQUARE);
-const MIST: Colour = Colour::hex(0xF5F4FB);
+const GRID_LINE: Shape = Shape::fill(Colour::hex(0xD5D2E6), SQUARE);
+const OFF_WHITE: Colour = Colour::hex(0xF5F4FB);
 const LILAC: Colour = Colour::hex(0xB9B0E6);
-const NIGHT: Colour = Colour::hex(0x4B4380);
+const INDIGO: Colour = Colour::hex(0x4B4380);
 const ORANGE: Colour = Colour::hex(0xF2843B);
 const CYAN: Colour = Colour::hex(0x4FD8D0);
 
-static CLEARED: Sprite = Sprite::ground("cleared", '·', MIST, &[SEAM, Shape::fill(MIST, SLAB)]);
-static WEAKER: Sprite = Sprite::ground("weaker", ' ', LILAC, &[SEAM, Shape::fill(LILAC, SLAB)]);
+static CLEARED: Sprite =
+    Sprite::ground("cleared", '·', OFF_WHITE, &[GRID_LINE, Shape::fill(OFF_WHITE, SLAB)]);
+static WEAKER: Sprite =
+    Sprite::ground("weaker", ' ', LILAC, &[GRID_LINE, Shape::fill(LILAC, SLAB)]);
 static TOO_STRONG: Sprite =
-    Sprite::ground("too strong", ' ', NIGHT, &[SEAM, Shape::fill(NIGHT, SLAB)]);
+    Sprite::ground("too strong", ' ', INDIGO, &[GRID_LINE, Shape::fill(INDIGO, SLAB)]);
 
 static PLAYER: Sprite = Sprite::figure(
     "player",

@@ -1,7 +1,13 @@
 //! Space Colonizers as the contest set it.
 
+mod case_solver;
 mod judge;
-mod samples;
+mod test_inputs;
+mod tiny_board;
+mod wide_board;
+
+#[cfg(test)]
+mod tests;
 
 use super::parse::MAX_STRENGTH;
 use crate::contest::stress::TestInputs;
@@ -10,18 +16,18 @@ use crate::format::{Fault, Settings};
 
 pub const CONTEST: Contest = Contest {
     judge: judge::judge,
-    yes: "UNOBTANIUM",
-    no: "UNOBTAINABLE",
+    yes: judge::YES,
+    no: judge::NO,
     move_checker: None,
     validate,
     test_inputs: TestInputs {
         max_side: MAX_CELLS.isqrt() as u32,
-        edge_cases: samples::edge_cases,
-        random: samples::draw,
+        edge_cases: test_inputs::edge_cases,
+        random: test_inputs::random,
     },
 };
 
-/// Over all the cases of an input.
+/// The contest's limit on the total cells of all the cases of an input.
 const MAX_CELLS: u64 = 1_000_000;
 
 fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {

@@ -1,34 +1,26 @@
 //! The fast engine for colonizers, and the explanation of a level without a solution.
 //!
-//! The verdict takes nearly linear time, but a shortest walk is NP-hard. So the engine gives some
-//! winning walk, and looks for the shortest only where that is cheap.
+//! A greedy flood fill gives the verdict in nearly linear time, but finding a shortest walk is
+//! NP-hard. So the engine gives some winning walk, and looks for the shortest only on small boards.
 
-mod conquest;
-mod skirmish;
-mod sweep;
-mod waiting;
+pub mod blocked_queue;
+pub mod flood_fill;
 mod walk;
 
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::Level as Vectors;
-
+use self::flood_fill::{FloodFill, Observer};
+use self::walk::{MAX_WALK, WalkBuilder};
 use super::parse;
-use super::rules::{Colonizers, Options, State};
-use crate::format::Settings;
-use crate::model::{AnyPuzzle, CellSet, Engine, Puzzle, Solution, Verdict, Why, plural};
-use crate::search::{BreadthFirst, Budget, Stop, Stopped};
-use conquest::{Conquest, Observer};
-use walk::{MAX_WALK, Walk};
+use super::rules::{Colonizers, State};
+use crate::model::{CellSet, Puzzle, Solution, Verdict, Why, plural};
+use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
 
-/// On a board of at most so many cells, the general search may store so many states to find the
-/// shortest walk. Twelve cells have at most 12 × 2¹¹.
-const SMALL_BOARD: usize = 64;
-const SMALL_SEARCH: u64 = 1 << 17;
-
-/// From so many columns on, taking cells by the strip pays.
-const WIDE_BOARD: u32 = 24;
+/// On a board of at most this many cells, the general search is tried for a shortest walk.
+const SHORTEST_MAX_CELLS: usize = 64;
+/// The states that it may store. They always suffice for twelve cells, which have at most 12 × 2¹¹.
+const SHORTEST_MAX_STATES: u64 = 1 << 17;
 
 impl Puzzle for Colonizers {
     fn text(&self) -> String {
@@ -36,21 +28,21 @@ impl Puzzle for Colonizers {
     }
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        let start = crate::search::Rules::start(self).0;
-        if let Err(why) = self.conquer(&start, search.budget())? {
+        let start = self.start().0;
+        if let Err(why) = self.plan_fights(&start, search.budget())? {
             return Ok(why);
         }
-        let (mut land, mut strongest) = (start.cleared, 0);
+        let (mut cleared, mut strongest) = (start.cleared, 0);
         search.for_each_state(|state| {
-            land.set(state.player, true);
+            cleared.set(state.player, true);
             strongest = state.strength.max(strongest);
         })?;
         let text = format!(
-            "only walking back would win: without it the greatest strength is {strongest}, and the \
-             paths reach {} between them",
-            plural(land.count(), "cell"),
+            "only walking back would win: without it the greatest strength is {strongest}, and all \
+             paths together reach {}",
+            plural(cleared.count(), "cell"),
         );
-        Ok(Why::new("no-way-back", text).showing(land, Some(self.mine)))
+        Ok(Why::new("no-way-back", text).showing(cleared, Some(self.mine)))
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
@@ -60,30 +52,31 @@ impl Puzzle for Colonizers {
 
     fn can_win_fast(&self, from: &State, budget: &Budget) -> Option<Result<bool, Stopped>> {
         let run = || {
-            Conquest::new(budget)?.run(
+            FloodFill::new(budget)?.run(
                 self,
                 from.player,
-                saturated(from),
-                &mut Midway(from),
+                saturated_strength(from),
+                &mut AlreadyCleared(from),
                 budget,
             )
         };
-        let falls = run().map_err(|stop| self.stopped(from, stop));
+        let can_win = run().map_err(|stop| self.stopped(from, stop));
         // Forbidding moves can only make a level harder.
         let is_restricted = !self.options.walk_back || budget.max_moves() < u64::MAX;
-        (falls != Ok(true) || !is_restricted).then_some(falls)
+        (can_win != Ok(true) || !is_restricted).then_some(can_win)
     }
 }
 
 impl Colonizers {
-    /// Gives nothing where only the general search can answer.
+    /// Returns `None` where only the general search can answer. A walk of more than `max_walk`
+    /// moves is given as the order of its fights.
     fn solve_within(
         &self,
         from: &State,
         max_walk: usize,
         budget: &Budget,
     ) -> Result<Option<Verdict>, Stop> {
-        let walk = match self.conquer(from, budget)? {
+        let walk = match self.plan_fights(from, budget)? {
             Err(why) => return Ok(Some(Verdict::Unsolvable(why))),
             Ok(_) if !self.options.walk_back => return Ok(None),
             Ok(walk) => walk,
@@ -92,7 +85,7 @@ impl Colonizers {
             return Ok(Some(Verdict::Unsolvable(Why::move_limit(budget.max_moves()))));
         }
         let route = walk.route(max_walk, budget)?;
-        debug_assert!(route.is_some(), "a conquest breaks the plain rules");
+        debug_assert!(route.is_some(), "the flood fill's fights break the plain rules");
         let Some(solution) = route.map(|route| Solution { route, shortest: false }) else {
             return Ok(None);
         };
@@ -100,38 +93,42 @@ impl Colonizers {
             return Ok(None);
         }
         let small_search = || {
-            BreadthFirst::new(self, from, &budget.within_states(SMALL_SEARCH)).ok()?.solve().ok()?
+            BreadthFirst::new(self, from, &budget.within_states(SHORTEST_MAX_STATES))
+                .ok()?
+                .solve()
+                .ok()?
         };
-        let shortest = (self.size.area() <= SMALL_BOARD).then(small_search).flatten();
+        let shortest = (self.size.area() <= SHORTEST_MAX_CELLS).then(small_search).flatten();
         Ok(Some(shortest.map_or(Verdict::Solved(solution), Verdict::shortest)))
     }
 
     /// The fights that take the mine if walking back is allowed, or why none do.
-    fn conquer<'a>(
+    fn plan_fights<'a>(
         &'a self,
         from: &'a State,
         budget: &Budget,
-    ) -> Result<Result<Walk<'a>, Why>, Stop> {
-        let (mut conquest, mut walk) = (Conquest::new(budget)?, Walk::new(self, from, budget)?);
-        if conquest.run(self, from.player, saturated(from), &mut walk, budget)? {
+    ) -> Result<Result<WalkBuilder<'a>, Why>, Stop> {
+        let (mut flood_fill, mut walk) =
+            (FloodFill::new(budget)?, WalkBuilder::new(self, from, budget)?);
+        if flood_fill.run(self, from.player, saturated_strength(from), &mut walk, budget)? {
             return Ok(Ok(walk));
         }
-        let (mut land, mut strength) = (from.cleared.clone(), from.strength);
+        let (mut cleared, mut strength) = (from.cleared.clone(), from.strength);
         for cell in walk.fights() {
-            land.set(cell, true);
+            cleared.set(cell, true);
             strength += u128::from(self.strength_at(cell));
         }
-        let (cheapest, needs) =
-            conquest.waiting.cheapest().expect("the mine lies beyond some border cell");
+        let (cheapest, required) =
+            flood_fill.blocked.cheapest().expect("a blocked cell keeps the fill from the mine");
         let text = format!(
             "{}the greatest strength is {strength}, with {} of {} taken; the cheapest border cell \
-             is the {} at {cheapest}, which needs {needs}",
+             is the {} at {cheapest}, which needs {required}",
             if self.options.walk_back { "" } else { "even with walking back, " },
-            land.count(),
+            cleared.count(),
             plural(self.size.area(), "cell"),
             self.strength_at(cheapest),
         );
-        Ok(Err(Why::new("too-weak", text).showing(land, Some(cheapest))))
+        Ok(Err(Why::new("too-weak", text).showing(cleared, Some(cheapest))))
     }
 
     fn stopped(&self, from: &State, stop: Stop) -> Stopped {
@@ -139,45 +136,15 @@ impl Colonizers {
     }
 }
 
-fn saturated(state: &State) -> u64 {
+fn saturated_strength(state: &State) -> u64 {
     state.strength.try_into().unwrap_or(u64::MAX)
 }
 
-/// A conquest that begins in the middle of a game.
-struct Midway<'a>(&'a State);
+/// Tells a flood fill which cells are already cleared in a game in progress.
+struct AlreadyCleared<'a>(&'a State);
 
-impl Observer for Midway<'_> {
+impl Observer for AlreadyCleared<'_> {
     fn cleared(&self) -> Option<&CellSet> {
         Some(&self.0.cleared)
-    }
-}
-
-/// Decides one case after another in the same memory.
-pub struct Judge {
-    pub level: Colonizers,
-    conquest: Conquest,
-}
-
-impl Judge {
-    pub fn new(settings: &Settings, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self {
-            level: Colonizers::blank(Options::new(settings), budget)?,
-            conquest: Conquest::new(budget)?,
-        })
-    }
-
-    #[inline]
-    pub fn can_win(&mut self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
-        let level = &self.level;
-        if engine == Engine::Plain || !level.options.walk_back || level.start == level.mine {
-            return level.play().can_win(engine, budget).map_err(|stopped| stopped.by);
-        }
-        if level.size.area() <= skirmish::MAX_CELLS {
-            return Ok(skirmish::mine_falls(level));
-        }
-        if level.size.cols >= WIDE_BOARD {
-            return sweep::mine_falls(level, Vectors::new(), budget);
-        }
-        self.conquest.run(level, level.start, level.strength_at(level.start), &mut (), budget)
     }
 }

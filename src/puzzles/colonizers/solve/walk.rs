@@ -1,27 +1,29 @@
-//! Turning a conquest into moves.
+//! Turning the fights of a flood fill into moves.
 //!
-//! Each cell is first met from a taken one, which makes a tree of the land. The walk goes from one
-//! fight to the next along that tree, so it costs no more to find than to write down.
+//! Each cell is discovered from a cleared one, which makes a spanning tree of the cleared cells.
+//! The walk goes from one fight to the next along that tree, so finding it takes time linear in its
+//! length.
 
-use super::conquest::Observer;
+use super::flood_fill::Observer;
 use crate::model::{Axis, Cell, CellSet, Move, Route};
 use crate::puzzles::colonizers::rules::{Colonizers, State};
 use crate::search::{Budget, BudgetSlice, BudgetVec, Step, Stop};
 
 /// A longer walk is given as the order of its fights.
 pub const MAX_WALK: usize = 10_000_000;
-/// A listed fight, and its text in a report.
-const BYTES_A_FIGHT: usize = 40;
+/// The memory for one listed fight, with its text in a report.
+const BYTES_PER_FIGHT: usize = 40;
 
-pub struct Walk<'a> {
+pub struct WalkBuilder<'a> {
     level: &'a Colonizers,
     from: &'a State,
-    /// For each cell that was met: its depth in the tree, times four, plus the step that led to it.
+    /// For each discovered cell: four times its depth in the tree, plus the step from its parent.
     tree: BudgetSlice<u32>,
+    /// The index of each cell that was cleared, in order.
     fights: BudgetVec<u32>,
 }
 
-impl Observer for Walk<'_> {
+impl Observer for WalkBuilder<'_> {
     #[inline(always)]
     fn cleared(&self) -> Option<&CellSet> {
         Some(&self.from.cleared)
@@ -29,28 +31,28 @@ impl Observer for Walk<'_> {
 
     /// Heading for the mine keeps the walk short where little strength is needed.
     #[inline(always)]
-    fn order(&self, cell: Cell) -> [Move; 4] {
-        let across = cell.toward(self.level.mine, Axis::Horizontal);
-        let along = cell.toward(self.level.mine, Axis::Vertical).unwrap_or(Move::Down);
-        match across {
-            Some(across) => [along.opposite(), across.opposite(), along, across],
-            None => [along.opposite(), Move::Left, Move::Right, along],
+    fn step_order(&self, cell: Cell) -> [Move; 4] {
+        let horizontal = cell.toward(self.level.mine, Axis::Horizontal);
+        let vertical = cell.toward(self.level.mine, Axis::Vertical).unwrap_or(Move::Down);
+        match horizontal {
+            Some(horizontal) => [vertical.opposite(), horizontal.opposite(), vertical, horizontal],
+            None => [vertical.opposite(), Move::Left, Move::Right, vertical],
         }
     }
 
     #[inline(always)]
-    fn met(&mut self, cell: Cell, step: Move) {
+    fn on_discover(&mut self, cell: Cell, step: Move) {
         let depth = self.depth(cell.moved(step.opposite())) + 1;
         self.tree[self.level.size.index(cell)] = 4 * depth + step as u32;
     }
 
     #[inline(always)]
-    fn took(&mut self, cell: Cell) -> Result<(), Stop> {
+    fn on_clear(&mut self, cell: Cell) -> Result<(), Stop> {
         self.fights.push(self.level.size.index(cell) as u32)
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> WalkBuilder<'a> {
     pub fn new(level: &'a Colonizers, from: &'a State, budget: &Budget) -> Result<Self, Stop> {
         let cells = level.size.area();
         Ok(Self {
@@ -65,24 +67,28 @@ impl<'a> Walk<'a> {
         self.fights.iter().map(|&index| self.level.size.cell(index as usize))
     }
 
-    /// The route of a conquest that took the mine, or nothing if it breaks the plain rules.
+    /// The route of a fill that took the mine: its moves, or only its fights if there are more than
+    /// `max_walk` moves. Returns `None` if those fights break the plain rules.
     pub fn route(&self, max_walk: usize, budget: &Budget) -> Result<Option<Route>, Stop> {
-        let _reservation = budget.reserve((self.fights.len() * self.fights.len()).min(max_walk))?;
+        // The square can overflow where `usize` has 32 bits.
+        let max_moves = self.fights.len().saturating_mul(self.fights.len()).min(max_walk);
+        let _reservation = budget.reserve(max_moves)?;
         let (mut moves, mut descent, mut at) = (Vec::new(), Vec::new(), self.from.player);
         for (nth, fight) in self.fights().enumerate() {
             budget.poll_periodically(nth)?;
-            self.between(at, fight, &mut moves, &mut descent);
+            self.append_path(at, fight, &mut moves, &mut descent);
             if moves.len() > max_walk {
                 drop((moves, descent));
-                return self.order(budget);
+                return self.fight_order(budget);
             }
             at = fight;
         }
         Ok(Some(Route::Moves(moves)))
     }
 
-    /// Climbs from both cells until the two ways meet, unless one step will do.
-    fn between(
+    /// Appends the path between two cells to `moves`. It climbs the tree from both towards their
+    /// common ancestor, and cuts across as soon as they are neighbours. `descent` is scratch space.
+    fn append_path(
         &self,
         mut from: Cell,
         mut to: Cell,
@@ -95,26 +101,26 @@ impl<'a> Walk<'a> {
                 break;
             }
             if self.depth(from) >= self.depth(to) {
-                let back = self.step_into(from).opposite();
+                let back = self.step_from_parent(from).opposite();
                 moves.push(back);
                 from = from.moved(back);
             } else {
-                descent.push(self.step_into(to));
-                to = to.moved(self.step_into(to).opposite());
+                descent.push(self.step_from_parent(to));
+                to = to.moved(self.step_from_parent(to).opposite());
             }
         }
         moves.extend(descent.drain(..).rev());
     }
 
     /// The fights alone, each checked under the plain rules.
-    fn order(&self, budget: &Budget) -> Result<Option<Route>, Stop> {
-        let _reservation = budget.reserve(self.fights.len() * BYTES_A_FIGHT)?;
+    fn fight_order(&self, budget: &Budget) -> Result<Option<Route>, Stop> {
+        let _reservation = budget.reserve(self.fights.len() * BYTES_PER_FIGHT)?;
         let (mut state, mut step) = (self.from.clone(), Step::On);
         for (nth, cell) in self.fights().enumerate() {
             budget.poll_periodically(nth)?;
-            let is_border =
+            let is_frontier =
                 self.level.size.neighbours(cell).any(|next| state.cleared.contains(next));
-            if !matches!(step, Step::On) || !is_border || state.cleared.contains(cell) {
+            if !matches!(step, Step::On) || !is_frontier || state.cleared.contains(cell) {
                 return Ok(None);
             }
             step = self.level.fight(&mut state, cell);
@@ -126,7 +132,7 @@ impl<'a> Walk<'a> {
         self.tree[self.level.size.index(cell)] / 4
     }
 
-    fn step_into(&self, cell: Cell) -> Move {
+    fn step_from_parent(&self, cell: Cell) -> Move {
         Move::STEPS[self.tree[self.level.size.index(cell)] as usize % 4]
     }
 }

@@ -8,13 +8,13 @@ use crate::generate::Dice;
 use crate::model::{Cell, Size};
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
 
-/// On a large board a ring of unbeatable cells at this distance from the start bounds the fights,
-/// so that a right program in a slow language passes.
-const REACH: u32 = 150;
+/// On a large board, a ring of unbeatable cells at this distance from the start limits the number
+/// of fights, so that a correct program in a slow language passes.
+const RING_RADIUS: u32 = 150;
 const SMALL_CASE: Size = Size::new(5, 5);
 
-/// The columns, the strengths, and the numbers of the start and the mine in reading order.
-const EDGES: &[(u32, &[u64], [usize; 2])] = &[
+/// The columns, the strengths, and the indices of the start and the mine in reading order.
+const EDGE_CASES: &[(u32, &[u64], [usize; 2])] = &[
     (1, &[0], [0, 0]),                              // the start is the mine
     (2, &[2, 1], [0, 1]),                           // one fight
     (2, &[1, 1], [0, 1]),                           // a tie loses, against the mine too
@@ -22,11 +22,11 @@ const EDGES: &[(u32, &[u64], [usize; 2])] = &[
     (2, &[1, 9], [0, 0]),                           // the start takes no revenge
     (3, &[1, 2, 2], [1, 2]),                        // walking back
     (3, &[2, 1, 4], [0, 1]),                        // revenge comes before the win
-    (3, &[2, 1, 3], [0, 1]),                        // an equal takes none
+    (3, &[2, 1, 3], [0, 1]),                        // an equal enemy takes no revenge
     (3, &[9, 2, 1], [1, 2]),                        // nor does a neighbour of the start
     (3, &[3, 2, 4], [0, 2]),                        // the gain counts before revenge
     (2, &[2, 9, 9, 1], [0, 3]),                     // no step across a corner
-    (5, &[2, 3, 1, 6, 0], [1, 4]),                  // a cell that had to wait falls later
+    (5, &[2, 3, 1, 6, 0], [1, 4]),                  // a blocked cell is cleared later
     (3, &[2, 1, 1, 1, 1, 4], [0, 5]),               // of two ways to a cell, the longer one wins
     (3, &[1 << 31, 1 << 30, 3 << 29], [0, 2]),      // past 31 bits
     (2, &[1 << 32, 1], [0, 1]),                     // past 32 bits
@@ -41,16 +41,18 @@ pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
         let size = Size::new(strengths.len() as u32 / cols, cols);
         Board { size, values: strengths.into(), marks: marks.map(|at| size.cell(at)).into() }
     };
-    // Its sum passes 63 bits and then 64, in each case to a value that loses the next fight.
+    // The sum overflows an `i64` and then a `u64`, each time to a value that loses the next fight.
     let mut overflow = [MAX_STRENGTH - 1; 20];
     overflow[0] = MAX_STRENGTH;
-    let cases: Vec<_> = EDGES.iter().map(case).chain([case(&(20, &overflow, [0, 19]))]).collect();
+    let cases: Vec<_> =
+        EDGE_CASES.iter().map(case).chain([case(&(20, &overflow, [0, 19]))]).collect();
     let alone = cases.iter().map(|case| vec![case.clone()]);
     alone.chain([cases.clone()]).map(|cases| Cases(cases).boxed()).collect()
 }
 
-/// A square is one case. The cells of another size may be spent on many, or on one long line.
-pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
+/// A square `size` gives one case. Any other may instead give many small cases, or a single row or
+/// column of as many cells.
+pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let cells = size.area() as u32;
     let sizes = match dice.up_to(9) {
         _ if size.rows == size.cols => vec![size],
@@ -63,16 +65,16 @@ pub fn draw(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
 
 fn case(dice: &mut Dice, size: Size) -> Board {
     let mut board = Board::new(size, vec![dice.cell(size), dice.cell(size)], |_| 0);
-    let family = dice.up_to(5);
-    if size.rows + size.cols > REACH {
-        fence(dice, &mut board);
-    } else if family == 0 {
-        scatter(dice, &mut board, MAX_STRENGTH);
-    } else if family == 1 {
-        ladder(dice, &mut board);
+    let pattern = dice.up_to(5);
+    if size.rows + size.cols > RING_RADIUS {
+        fill_with_ring(dice, &mut board);
+    } else if pattern == 0 {
+        fill_random(dice, &mut board, MAX_STRENGTH);
+    } else if pattern == 1 {
+        fill_increasing(dice, &mut board);
     } else {
-        let most = dice.pick(&[2, 4, 9, 20, 100]);
-        scatter(dice, &mut board, most);
+        let max = dice.pick(&[2, 4, 9, 20, 100]);
+        fill_random(dice, &mut board, max);
     }
     if dice.percent(25) {
         make_mine_last(dice, &mut board);
@@ -80,22 +82,23 @@ fn case(dice: &mut Dice, size: Size) -> Board {
     board
 }
 
-/// Strengths up to `most`, with a start that stands a chance.
-fn scatter(dice: &mut Dice, board: &mut Board, most: u64) {
-    let weak = dice.pick(&[most / 4, most / 2, most]);
+/// Random strengths up to `max`, with a start that stands a chance.
+fn fill_random(dice: &mut Dice, board: &mut Board, max: u64) {
+    let weak = dice.pick(&[max / 4, max / 2, max]);
     board.values.fill_with(|| {
-        let limit = dice.pick(&[weak, most]);
+        let limit = dice.pick(&[weak, max]);
         dice.up_to(limit)
     });
     let start = board.marks[0];
-    board[start] = most - dice.up_to(most / 2);
+    board[start] = max - dice.up_to(max / 2);
 }
 
-/// Strengths that grow with the player's, so that many fights are decided by 1.
-fn ladder(dice: &mut Dice, board: &mut Board) {
+/// Strengths that grow with the player's, so that many fights are won or lost by a margin of 1.
+fn fill_increasing(dice: &mut Dice, board: &mut Board) {
     let start = board.marks[0];
-    let turn = |cell: Cell| (cell.distance(start) + dice.side(0, 3), cell);
-    let mut order: Vec<_> = board.size.cells().filter(|&cell| cell != start).map(turn).collect();
+    let sort_order = |cell: Cell| (cell.distance(start) + dice.side(0, 3), cell);
+    let mut order: Vec<_> =
+        board.size.cells().filter(|&cell| cell != start).map(sort_order).collect();
     order.sort_unstable();
     let mut strength = 1 + dice.up_to(3);
     board[start] = strength;
@@ -106,18 +109,21 @@ fn ladder(dice: &mut Dice, board: &mut Board) {
     }
 }
 
-fn fence(dice: &mut Dice, board: &mut Board) {
-    let most = dice.pick(&[9, 1000, 1_000_000_000]);
-    scatter(dice, board, most);
+/// Random strengths, with the start and the mine inside the ring at `RING_RADIUS`.
+fn fill_with_ring(dice: &mut Dice, board: &mut Board) {
+    let max = dice.pick(&[9, 1000, 1_000_000_000]);
+    fill_random(dice, board, max);
     let start = board.marks[0];
-    for cell in board.size.cells().filter(|cell| cell.distance(start) == REACH) {
+    for cell in board.size.cells().filter(|cell| cell.distance(start) == RING_RADIUS) {
         board[cell] = MAX_STRENGTH;
     }
-    let near: Vec<_> = board.size.cells().filter(|cell| cell.distance(start) < REACH).collect();
+    let near: Vec<_> =
+        board.size.cells().filter(|cell| cell.distance(start) < RING_RADIUS).collect();
     board.marks[1] = dice.pick(&near);
 }
 
-/// Makes the mine about as strong as the cells that can be cleared before it, so one missed shows.
+/// Makes the mine about as strong as all the cells that can be cleared before it together, so that
+/// a program which misses one of them gives the wrong answer.
 fn make_mine_last(dice: &mut Dice, board: &mut Board) {
     let mine = board.marks[1];
     let before = board.size.cells().filter(|cell| cell.distance(mine) > 1);
@@ -137,8 +143,8 @@ impl TestInput for Cases {
         for Board { size, values, marks } in &self.0 {
             line(&[size.rows, size.cols].map(u64::from));
             values.chunks(size.cols as usize).for_each(&mut line);
-            let places = [marks[0].row, marks[0].col, marks[1].row, marks[1].col];
-            line(&places.map(|place| u64::from(place) + 1));
+            let coordinates = [marks[0].row, marks[0].col, marks[1].row, marks[1].col];
+            line(&coordinates.map(|coordinate| u64::from(coordinate) + 1));
         }
         text
     }
@@ -148,9 +154,9 @@ impl TestInput for Cases {
         let fewer = bands(cases.len())
             .skip(1)
             .map(|band| [&cases[..band.start], &cases[band.end..]].concat());
-        let plainer = cases.iter().enumerate().flat_map(move |(nth, case)| {
+        let simpler_cases = cases.iter().enumerate().flat_map(move |(nth, case)| {
             case.simpler().map(move |case| [&cases[..nth], &[case], &cases[nth + 1..]].concat())
         });
-        Box::new(fewer.chain(plainer).map(|cases| Cases(cases).boxed()))
+        Box::new(fewer.chain(simpler_cases).map(|cases| Cases(cases).boxed()))
     }
 }

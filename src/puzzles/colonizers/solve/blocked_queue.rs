@@ -1,4 +1,6 @@
-//! The border cells that are still too strong, cheapest first.
+//! A priority queue of the frontier cells that the player can't clear yet, cheapest first.
+//!
+//! It is a binary heap whose memory counts against the budget.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,12 +8,13 @@ use std::collections::BinaryHeap;
 use crate::model::Cell;
 use crate::search::{Budget, Reservation, Stop};
 
-pub struct Waiting {
+pub struct BlockedQueue {
+    /// Each cell with the strength that it requires.
     heap: BinaryHeap<Reverse<(u64, Cell)>>,
     reservation: Reservation,
 }
 
-impl Waiting {
+impl BlockedQueue {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         Ok(Self { heap: BinaryHeap::new(), reservation: budget.reserve(0)? })
     }
@@ -21,7 +24,7 @@ impl Waiting {
     }
 
     #[inline]
-    pub fn push(&mut self, cell: Cell, needs: u64, budget: &Budget) -> Result<(), Stop> {
+    pub fn push(&mut self, cell: Cell, required: u64, budget: &Budget) -> Result<(), Stop> {
         budget.poll_periodically(self.heap.len() + 1)?;
         if self.heap.len() == self.heap.capacity() {
             let more = self.heap.len().max(16);
@@ -29,19 +32,19 @@ impl Waiting {
                 budget.reserve((self.heap.len() + more) * size_of::<(u64, Cell)>())?;
             self.heap.reserve_exact(more);
         }
-        self.heap.push(Reverse((needs, cell)));
+        self.heap.push(Reverse((required, cell)));
         Ok(())
     }
 
-    /// Takes out a cell that falls to `strength`.
+    /// Removes the cheapest cell, if `strength` is enough to clear it.
     #[inline]
     pub fn pop(&mut self, strength: u64) -> Option<Cell> {
-        self.cheapest().filter(|&(_, needs)| strength >= needs)?;
+        self.cheapest().filter(|&(_, required)| strength >= required)?;
         self.heap.pop().map(|Reverse((_, cell))| cell)
     }
 
-    /// The cell that needs least, and what it needs.
+    /// The cell that requires the least strength, and that strength.
     pub fn cheapest(&self) -> Option<(Cell, u64)> {
-        self.heap.peek().map(|&Reverse((needs, cell))| (cell, needs))
+        self.heap.peek().map(|&Reverse((required, cell))| (cell, required))
     }
 }
