@@ -30,6 +30,7 @@ pub struct Evaluator<'a> {
     next_poll: u64,
     states: VisitedStates,
     key: Vec<u64>,
+    parent_key: Vec<u64>,
     pub(super) budget: &'a Budget,
     cancelled: &'a AtomicBool,
 }
@@ -44,7 +45,17 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Self, Stop> {
         let limit = budget.max_states().min(limit as u64) as usize;
         let states = VisitedStates::new(budget)?;
-        Ok(Self { spec, limit, work: 0, next_poll: 0, states, key: Vec::new(), budget, cancelled })
+        Ok(Self {
+            spec,
+            limit,
+            work: 0,
+            next_poll: 0,
+            states,
+            key: Vec::new(),
+            parent_key: Vec::new(),
+            budget,
+            cancelled,
+        })
     }
 
     pub fn work(&self) -> u64 {
@@ -73,17 +84,18 @@ impl<'a> Evaluator<'a> {
         mut visit: impl FnMut(&Step<R::Reason>, &R::State, Arrival) -> Result<(), Stop>,
     ) -> Result<Coverage, Stop> {
         self.key.resize(rules.key_words(), 0);
+        self.parent_key.resize(rules.key_words(), 0);
         rules.pack(state, &mut self.key);
-        self.states.clear(self.key.len());
+        self.states.clear(self.key.len())?;
         self.states.add(&self.key, Arrival { length: 0, ways: 1 })?;
         let (mut layer, mut depth, mut won) = (0..1, 0, false);
         while !layer.is_empty() && !won && u64::from(depth) < max_depth && layer.end <= self.limit {
             depth += 1;
             for parent in layer.clone() {
                 self.spend(1)?;
+                let ways = self.states.read(parent, &mut self.parent_key).ways;
                 for &mv in rules.moves() {
-                    let (key, Arrival { ways, .. }) = self.states.get(parent);
-                    rules.unpack(key, state);
+                    rules.unpack(&self.parent_key, state);
                     let (step, arrival) = (rules.step(state, mv), Arrival { length: depth, ways });
                     visit(&step, state, arrival)?;
                     won |= matches!(step, Step::Won);

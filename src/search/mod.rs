@@ -67,12 +67,11 @@ pub use progress::Progress;
 pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
-pub(crate) use crate::platform::for_each_parallel;
 pub(crate) use analysis::{Analysis, analyze, count_states};
 pub(crate) use bfs::BreadthFirst;
 pub(crate) use memory::{BudgetSlice, BudgetVec};
 pub(crate) use pool::Reservation;
-pub(crate) use store::StateMap;
+pub(crate) use store::{StateMap, StateStore};
 
 /// Property tests try the same `cases` on every run, and write no files.
 #[cfg(test)]

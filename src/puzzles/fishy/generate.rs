@@ -106,7 +106,7 @@ impl FishyCandidate {
         let Self { level, boards, scratch, .. } = self;
         // A target that can't be reached, so that no win ends the search: Life never fills a board.
         level.target.fill(u64::MAX);
-        boards.clear(level.side());
+        boards.clear(level.side())?;
         boards.add(&level.start.fish, Arrival { length: 0, ways: 1 })?;
         scratch.fish.copy_from_slice(&level.start.fish);
         scratch.urchin = level.start.urchin;
@@ -122,17 +122,18 @@ impl FishyCandidate {
     fn choose_target(&mut self, unique: bool) -> Option<u64> {
         let (without_urchin, mut day) = (&mut self.scratch.fish, 0);
         without_urchin.copy_from_slice(&self.level.start.fish);
-        let boards = (1..self.boards.len()).map(|nth| self.boards.get(nth));
-        let targets = boards.filter(|&(fish, Arrival { length, ways })| {
-            (std::mem::replace(&mut day, length)..length).for_each(|_| life::step(without_urchin));
-            (ways == 1 || !unique) && fish != without_urchin && fish.iter().any(|&row| row != 0)
-        });
         let mix = |hash: u64, row: &u64| (hash ^ row).wrapping_mul(self.salt | 1).rotate_left(32);
-        let (fish, arrival) = targets.max_by_key(|(fish, arrival)| {
-            (arrival.length, Reverse(arrival.ways), fish.iter().fold(0, mix))
-        })?;
-        self.level.target.copy_from_slice(fish);
-        Some(arrival.length.into())
+        let fish = &mut [0; MAX_SIDE as usize][..self.level.target.len()];
+        let targets = (1..self.boards.len()).filter_map(|nth| {
+            let Arrival { length, ways } = self.boards.read(nth, fish);
+            (std::mem::replace(&mut day, length)..length).for_each(|_| life::step(without_urchin));
+            let is_target = (ways == 1 || !unique)
+                && *fish != **without_urchin
+                && fish.iter().any(|&row| row != 0);
+            is_target.then(|| (length, Reverse(ways), fish.iter().fold(0, mix), nth))
+        });
+        let (.., best) = targets.max()?;
+        Some(self.boards.read(best, &mut self.level.target).length.into())
     }
 }
 

@@ -106,6 +106,10 @@ impl StateStore {
         Ok(states)
     }
 
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

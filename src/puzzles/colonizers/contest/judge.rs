@@ -7,8 +7,9 @@ use crate::format::file::Cases;
 use crate::format::text::{Lines, Span, field_count};
 use crate::format::{ReadError, Settings};
 use crate::model::Engine;
+use crate::platform::for_each_parallel;
 use crate::puzzles::colonizers::parse;
-use crate::search::{Budget, for_each_parallel};
+use crate::search::Budget;
 
 pub const YES: &str = "UNOBTANIUM";
 pub const NO: &str = "UNOBTAINABLE";

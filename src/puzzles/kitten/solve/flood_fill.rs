@@ -15,10 +15,10 @@ use super::bitboard::SIDE;
 use super::dog_moves::DogMoves;
 use super::tile::{Stats, Tile, TileSearch};
 use super::worklist::Worklist;
-
 use crate::model::{Cell, CellSet, Move, Size};
+use crate::platform::for_each_parallel;
 use crate::puzzles::kitten::rules::{Kitten, State};
-use crate::search::{Budget, Reservation, Stop, for_each_parallel};
+use crate::search::{Budget, Reservation, Stop};
 
 /// A round needs more crossings than this to be worth waking other threads for.
 const MIN_PARALLEL_CROSSINGS: usize = 2000;
