@@ -2,6 +2,7 @@
 //! the language resolves movement.
 
 use super::bits::Bits;
+use crate::model::Move;
 
 /// A plane of this many words or more is a whole number of chunks.
 pub const CHUNK: usize = 4;
@@ -28,6 +29,18 @@ impl Motion {
     pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
     /// All but `Still`: those that a key can start, and that have a plane on the board.
     pub const ACTIVE: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
+
+    /// The motion that a move gives to the player.
+    pub fn from_move(mv: Move) -> Self {
+        match mv {
+            Move::Up => Self::Up,
+            Move::Down => Self::Down,
+            Move::Left => Self::Left,
+            Move::Right => Self::Right,
+            Move::Action => Self::Action,
+            Move::Wait => unreachable!("waiting is not among a game's moves"),
+        }
+    }
 
     pub fn is_horizontal(self) -> bool {
         matches!(self, Self::Left | Self::Right)

@@ -9,6 +9,7 @@
 //!
 //! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
 
+mod artwork;
 mod bits;
 mod compile;
 mod fast;
@@ -24,9 +25,9 @@ mod tests;
 
 use std::sync::Arc;
 
+use self::artwork::Artwork;
 use self::compile::Game;
 use self::rules::Level;
-use self::scene::Artwork;
 use super::kind::PuzzleKind;
 use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
 use crate::model::AnyPuzzle;

@@ -5,15 +5,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::artwork::Artwork;
 use super::compile::{Game, Picture};
 use super::fast::Reduction;
 use super::grid::Motion;
 use super::parse::levels::Map;
+use super::plan;
 use super::plan::bounds::Bounds;
-use super::plan::{self};
 use super::run::engine::{Engine, Machine, Snag};
 use super::run::turn::Position;
-use super::scene::Artwork;
 use crate::format::Fault;
 use crate::model::{Move, Puzzle, Verdict, Why};
 use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
@@ -37,17 +37,6 @@ pub struct State {
     pub machine: Machine,
     /// Which engine the machine belongs to.
     is_tailored: bool,
-}
-
-pub fn key(mv: Move) -> Motion {
-    match mv {
-        Move::Up => Motion::Up,
-        Move::Down => Motion::Down,
-        Move::Left => Motion::Left,
-        Move::Right => Motion::Right,
-        Move::Action => Motion::Action,
-        Move::Wait => unreachable!("waiting is not among a game's moves"),
-    }
 }
 
 impl Level {
@@ -132,7 +121,7 @@ impl Rules for Level {
         if state.is_tailored {
             *state = self.transfer(state, false);
         }
-        self.whole().play(&mut state.machine, key(mv), |_| ())
+        self.whole().play(&mut state.machine, Motion::from_move(mv), |_| ())
     }
 
     #[inline]
@@ -164,7 +153,7 @@ impl Rules for Level {
         let engine = self.tailored();
         engine.stand_at(&mut state.machine, packed);
         for &mv in self.moves() {
-            if let Some(step) = engine.try_key(&mut state.machine, key(mv)) {
+            if let Some(step) = engine.try_key(&mut state.machine, Motion::from_move(mv)) {
                 visit(step, state);
             }
         }

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::Layers;
+use super::layers::Layers;
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::Source;

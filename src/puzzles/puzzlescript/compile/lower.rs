@@ -1,7 +1,8 @@
 //! From a rule's variants to [`Rule`]s: what each cell's words mean for each collision layer.
 
 use super::expand::{Atom, Subject, Variant};
-use super::{Cell, Layers, Rule, Term, clash};
+use super::layers::{Layers, clash};
+use super::rule::{Cell, Rule, Term};
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::Source;

@@ -1,11 +1,9 @@
 //! A compiled rule: one direction, and for each cell what it asks of each layer and does to it.
 
+use super::layers::Thing;
 use crate::puzzles::puzzlescript::bits::Bits;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
-
-/// An object, or the vacancy of a layer. Objects keep their numbers, and the vacancies follow.
-pub type Thing = usize;
 
 #[derive(Clone)]
 pub struct Rule {

@@ -6,15 +6,15 @@
 //! and so is every position after it. A `win` command would be another way to win, and `restart`
 //! another way back, so a level that uses either is left alone.
 
-use super::super::bits::Bits;
-use super::super::compile::{Game, Picture, Rule, Thing};
-use super::super::grid::Motion;
-use super::super::parse::goals::{Goal, Quantifier};
-use super::super::parse::names::Meaning;
-use super::super::parse::syntax::Commands;
-use super::super::plan::bounds::Bounds;
-use super::super::run::board::Board;
-use super::super::run::program::Program;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Game, Picture, Rule, Thing};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::goals::{Goal, Quantifier};
+use crate::puzzles::puzzlescript::parse::names::Meaning;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
+use crate::puzzles::puzzlescript::run::board::Board;
+use crate::puzzles::puzzlescript::run::program::Program;
 
 /// A word of the board, and the bits in it that doom a position.
 pub struct Doom(Vec<(usize, u64)>);

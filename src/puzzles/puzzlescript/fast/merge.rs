@@ -10,11 +10,11 @@
 //! do. It can also prolong an `again` chain or exhaust a loop, which does affect play, so a level
 //! that uses either is left alone.
 
-use super::super::bits::Bits;
-use super::super::compile::{Game, Layers, Picture, Rule, Term, Thing};
-use super::super::grid::Motion;
-use super::super::parse::syntax::Commands;
-use super::super::plan::bounds::Bounds;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Game, Layers, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 
 pub struct Merger {
     /// For each thing, the one that stands for its class.

@@ -10,10 +10,10 @@ mod merge;
 use self::doom::Doom;
 use self::merge::Merger;
 use super::compile::{Game, Picture};
+use super::grid::Motion;
 use super::parse::syntax::Commands;
+use super::plan;
 use super::plan::bounds::Bounds;
-use super::plan::{self};
-use super::rules::key;
 use super::run::engine::{Engine, Machine, Snag};
 use super::run::turn::{Opening, Position};
 use crate::model::{Move, Verdict, Why, plural};
@@ -130,7 +130,7 @@ impl Rules for Reduced<'_> {
     }
 
     fn step(&self, machine: &mut Machine, mv: Move) -> Step<Snag> {
-        self.engine.play(machine, key(mv), |_| ())
+        self.engine.play(machine, Motion::from_move(mv), |_| ())
     }
 
     #[inline]
@@ -156,7 +156,7 @@ impl Rules for Reduced<'_> {
     ) {
         self.engine.stand_at(machine, packed);
         for &mv in self.moves {
-            match self.engine.try_key(machine, key(mv)) {
+            match self.engine.try_key(machine, Motion::from_move(mv)) {
                 Some(Step::On) if self.doom.awaits(machine.board()) => {}
                 Some(step) => visit(step, machine),
                 None => {}

@@ -5,6 +5,7 @@
 
 mod forks;
 pub mod goals;
+mod layers;
 pub mod levels;
 mod lines;
 pub mod names;
@@ -197,7 +198,7 @@ impl Source {
             Section::Sounds => sounds::check(line, &self.names),
             Section::Layers => {
                 self.layers += 1;
-                self.names.read_layer(line, self.layers - 1, &mut self.objects.list)
+                layers::read(line, &self.names, self.layers - 1, &mut self.objects.list)
             }
             Section::Rules => self.rules.read(line, &self.names),
             Section::Goals => goals::read(line, &self.names).map(|goal| self.goals.push(goal)),

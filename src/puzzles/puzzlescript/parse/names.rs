@@ -6,7 +6,6 @@ use std::ops::Index;
 
 use super::forks;
 use super::lines::{Line, first_token, skip_space, split_word};
-use super::objects::Object;
 use crate::format::Fault;
 
 /// A legend entry may repeat others, and so double in size with each line.
@@ -187,37 +186,5 @@ impl Names {
                 }
             }
         }
-    }
-
-    /// Reads one collision layer. An object that is listed twice belongs to the later layer.
-    pub fn read_layer(
-        &self,
-        line: &Line,
-        layer: usize,
-        objects: &mut [Object],
-    ) -> Result<(), Fault> {
-        let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ')';
-        let mut text = line.code().trim_start_matches(is_separator);
-        let (mut listed, mut has_background) = (0, false);
-        while !text.is_empty() {
-            let (meaning, rest) = self.split_known(line, text)?;
-            let word = split_word(text).0;
-            if meaning.is_aggregate() {
-                return Err(line.fault(
-                    word,
-                    format!("`{word}` is defined with `and`, so it can't lie in one layer"),
-                ));
-            }
-            has_background |= word == "background";
-            listed += 1;
-            if has_background && listed > 1 {
-                return Err(line.fault(word, "`background` must have a layer to itself"));
-            }
-            for &object in meaning.objects() {
-                objects[object].layer = Some(layer);
-            }
-            text = rest.trim_start_matches(is_separator);
-        }
-        Ok(())
     }
 }

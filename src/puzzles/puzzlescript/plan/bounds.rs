@@ -4,11 +4,11 @@
 //! them. Each cell and layer is judged alone and the order of rules is ignored, so they hold too
 //! much, never too little: every board that play reaches, even halfway through a rule, is inside.
 
-use super::super::bits::Bits;
-use super::super::compile::{Cell, Game, Layers, Picture, Rule, Term, Thing};
-use super::super::grid::{Grid, Motion, Motions};
-use super::super::parse::goals::{Goal, Quantifier};
-use super::super::parse::names::Meaning;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Cell, Game, Layers, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
+use crate::puzzles::puzzlescript::parse::goals::{Goal, Quantifier};
+use crate::puzzles::puzzlescript::parse::names::Meaning;
 
 /// After this many word operations, a plane that grows at all grows to the whole board.
 const PATIENCE: usize = 50_000_000;

@@ -1,9 +1,9 @@
 //! Two facts about the boards between turns that make keys much shorter.
 
-use super::super::bits::Bits;
-use super::super::compile::{Block, Game, Picture, Rule, Term};
-use super::super::grid::Motions;
 use super::bounds::Bounds;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Block, Game, Picture, Rule, Term};
+use crate::puzzles::puzzlescript::grid::Motions;
 
 /// The objects that no turn leaves on the board: a rule such as `late [ X ] -> [ ]` always runs
 /// after the last rule that can make them.

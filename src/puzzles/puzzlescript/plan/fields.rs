@@ -1,11 +1,11 @@
 //! What a level's keys must record: only what can differ between two positions.
 
-use super::super::bits::Bits;
-use super::super::compile::{Game, Picture};
-use super::super::run::key::Alternatives;
-use super::super::run::program::{Address, Program};
 use super::bounds::Bounds;
 use super::census;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Game, Picture};
+use crate::puzzles::puzzlescript::run::key::Alternatives;
+use crate::puzzles::puzzlescript::run::program::{Address, Program};
 
 pub fn fields(
     game: &Game,

@@ -5,18 +5,18 @@
 
 use std::ops::Range;
 
-use super::super::bits::Bits;
-use super::super::compile::{self, Game};
-use super::super::grid::Motion;
-use super::super::parse::names::Meaning;
-use super::super::parse::syntax::Commands;
-use super::super::run::program::{
+use super::bounds::Bounds;
+use super::probe::Prober;
+use super::{method, watch};
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{self, Game};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::names::Meaning;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::run::program::{
     Block, Bracket, Goal, Lane, Layout, Method, Probe, Program, Rule, Selection,
 };
-use super::super::run::wakes::{Set, Wakes};
-use super::bounds::Bounds;
-use super::method;
-use super::probe::Prober;
+use crate::puzzles::puzzlescript::run::watch::Set;
 
 pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program {
     let layout = layout(bounds, game.rules().chain(game.inputs.iter().flatten()).count());
@@ -37,7 +37,7 @@ pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program
     let prelude = &game.source.prelude;
     Program {
         grid: bounds.grid.clone(),
-        wakes: Wakes::new(&mut rules, &mut lanes, &layout, &inputs),
+        wakes: watch::build(&mut rules, &mut lanes, &layout, &inputs),
         goals: goals.collect(),
         must_move: prelude.require_player_movement.then(|| select(&game.player)),
         layers: game.layers.count(),

@@ -1,6 +1,6 @@
 //! Whether a rule's matches can be rewritten all at once, and whether any are left afterwards.
 
-use super::super::run::program::{Address, Literal, Method, Probe, Write};
+use crate::puzzles::puzzlescript::run::program::{Address, Literal, Method, Probe, Write};
 
 /// A bit that a probe reads or writes, with the value that it wants there.
 type Wish = (u32, Address, bool);

@@ -6,6 +6,7 @@ mod fields;
 mod link;
 mod method;
 mod probe;
+mod watch;
 
 use self::bounds::Bounds;
 use super::compile::{Game, Picture};

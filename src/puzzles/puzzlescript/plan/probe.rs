@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::super::bits::Bits;
-use super::super::compile::{Cell, Picture, Rule, Term};
-use super::super::grid::{CHUNK, Motion, Motions};
-use super::super::run::program::{Address, Layout, Literal, Mark, Probe, Write};
 use super::bounds::Bounds;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::{Cell, Picture, Rule, Term};
+use crate::puzzles::puzzlescript::grid::{CHUNK, Motion, Motions};
+use crate::puzzles::puzzlescript::run::program::{Address, Layout, Literal, Mark, Probe, Write};
 
 /// One of the values that a layer of a cell can take: a thing, or a motion. The vacancy and
 /// `Still` have no plane, and show as all the other planes being blank.

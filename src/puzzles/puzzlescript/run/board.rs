@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use super::super::bits::Bits;
-use super::super::compile::Picture;
-use super::super::grid::CHUNK;
 use super::program::{Literal, Probe, Program, Write};
-use super::wakes::Set;
+use super::watch::Set;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::compile::Picture;
+use crate::puzzles::puzzlescript::grid::CHUNK;
 
 /// The length of a plane, as a constant where it is one.
 #[inline(always)]

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::super::compile::Picture;
-use super::super::grid::Motion;
-use super::super::parse::syntax::Commands;
 use super::board::{Board, by_width};
 use super::key::Codec;
 use super::program::Program;
 use super::turn::{Opening, OutOfBudget, Position, Runner, Turn};
+use crate::puzzles::puzzlescript::compile::Picture;
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::search::{Budget, Step};
 
 /// A longer chain of `again` turns counts as endless.

@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 
-use super::super::bits::ones;
 use super::board::Board;
 use super::program::{Address, Program};
+use crate::puzzles::puzzlescript::bits::ones;
 
 /// The bits that one field chooses among. `None` stands for none of them. The first is the opening's.
 pub type Alternatives = Vec<Option<Address>>;

@@ -1,10 +1,10 @@
 //! A rule's matches one by one, in the language's order, for when they may disturb one another.
 
-use super::super::bits::ones;
 use super::board::Board;
+use super::meter::{Abort, Meter};
 use super::program::{Bracket, Method, Probe, Program, Rule};
-use super::rewrite::{Abort, Meter};
 use super::rigid::Rigidity;
+use crate::puzzles::puzzlescript::bits::ones;
 
 /// The first cell of each part of a bracket.
 type Match = [u32; 3];

@@ -1,9 +1,9 @@
 //! The movement phase: each object with a direction steps that way if its layer is free there.
 
-use super::super::bits::ones;
 use super::board::{Board, words};
 use super::program::{Lane, Program};
 use super::rigid::Rigidity;
+use crate::puzzles::puzzlescript::bits::ones;
 
 #[derive(Clone, Copy)]
 pub struct Mover {

@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::super::grid::{Grid, Motion};
-use super::super::parse::goals::Quantifier;
-use super::super::parse::syntax::Commands;
-use super::wakes::{Set, Wakes};
+use super::watch::{Set, Wakes};
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
+use crate::puzzles::puzzlescript::parse::goals::Quantifier;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// The place of a bit on the board.
 pub type Address = u32;

@@ -1,43 +1,14 @@
 //! Applying rules to a board: loops, groups, and one rule at a time.
 
-use super::super::parse::syntax::Commands;
 use super::board::{Board, words};
 use super::matches::Matches;
+use super::meter::{Abort, Meter};
 use super::program::{Block, Method, Program, Rule};
 use super::rigid::Rigidity;
-use crate::search::Budget;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// The language gives up on a group, or on a phase's loops together, after this many rounds.
 const MOST_ROUNDS: usize = 200;
-
-/// Why a turn ends before its rules do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Abort {
-    Cancelled,
-    OutOfBudget,
-}
-
-/// One move may take hours, so it watches the clock itself.
-#[derive(Clone, Default)]
-pub struct Meter {
-    pub budget: Budget,
-    work: usize,
-}
-
-impl Meter {
-    #[inline(always)]
-    pub fn spend(&mut self, work: usize) -> Result<(), Abort> {
-        self.work += work;
-        if self.work > 1 << 16 { self.poll() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn poll(&mut self) -> Result<(), Abort> {
-        self.budget.poll().map_err(|_| Abort::OutOfBudget)?;
-        self.work = 0;
-        Ok(())
-    }
-}
 
 /// A board on which a turn is under way, with the scratch space that keeps it free of allocation.
 #[derive(Clone)]

@@ -1,11 +1,12 @@
 //! One turn: the key, the early rules, movement, the late rules, then the commands.
 
-use super::super::grid::Motion;
-use super::super::parse::syntax::Commands;
 use super::board::{Board, by_width};
+use super::meter::Abort;
 use super::movement::{self, Mover};
 use super::program::{Program, Selection};
-use super::rewrite::{Abort, Rewriter};
+use super::rewrite::Rewriter;
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// The time limit or Ctrl-C cut a move short, and left the board meaningless.
 pub struct OutOfBudget;

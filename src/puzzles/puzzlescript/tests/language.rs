@@ -2,6 +2,7 @@
 
 use super::{Sketch, level};
 use crate::model::{Engine, Move, Puzzle, Verdict};
+use crate::puzzles::puzzlescript::KIND;
 use crate::search::{Budget, Rules, Step};
 
 /// Asserts the board after `moves`. Rows are separated by `/`, and rules by `;`.
@@ -234,5 +235,5 @@ fn short_rows_are_padded_and_a_level_reads_back_from_its_text() {
 
 #[test]
 fn a_small_sokoban_position_is_one_word() {
-    assert_eq!(level(super::super::KIND.example).key_words(), 1);
+    assert_eq!(level(KIND.example).key_words(), 1);
 }

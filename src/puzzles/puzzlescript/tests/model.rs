@@ -1,7 +1,7 @@
 //! A turn played cell by cell, with none of the engine's shortcuts, to hold the engine to.
 
-use super::super::compile::{Block, Game, Picture, Rule, Term, Thing};
-use super::super::grid::{Grid, Motion};
+use crate::puzzles::puzzlescript::compile::{Block, Game, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 
 /// What each layer of each cell holds, and its motion.
 pub struct Model<'a> {

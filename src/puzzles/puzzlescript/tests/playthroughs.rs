@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::super::compile::Game;
-use super::super::grid::Motion;
-use super::super::parse::parse;
-use super::super::parse::syntax::Commands;
-use super::super::plan::{self, bounds::Bounds};
-use super::super::run::board::Board;
-use super::super::run::engine::Engine;
-use super::super::run::turn::{Opening, Position, Runner};
+use crate::puzzles::puzzlescript::compile::Game;
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::parse;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::plan::{self, bounds::Bounds};
+use crate::puzzles::puzzlescript::run::board::Board;
+use crate::puzzles::puzzlescript::run::engine::Engine;
+use crate::puzzles::puzzlescript::run::turn::{Opening, Position, Runner};
 use crate::search::{Budget, Step};
 
 /// What the recordings use beyond the rules: undo, the restart key, and going on to the next level.

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::model::Model;
 use super::random;
 use crate::model::{AnyPuzzle, Engine, Verdict};
-use crate::puzzles::puzzlescript::rules::{Level, key};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::rules::Level;
 use crate::search::{Budget, Rules, Step};
 
 const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
@@ -25,7 +26,7 @@ fn the_whole_engine_plays_as_the_model_does() {
             Model::new(&level.game, &level.whole().program.grid, &level.position(&state).board);
         for mv in [3, 2, 4, 3, 1, 0].map(|index| moves[index % moves.len()]) {
             level.step(&mut state, mv);
-            model.turn(key(mv));
+            model.turn(Motion::from_move(mv));
             assert!(model.shows(&level.position(&state).board), "{text}");
         }
     }

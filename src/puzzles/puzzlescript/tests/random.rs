@@ -4,9 +4,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::super::read;
-use super::super::rules::Level;
 use super::Sketch;
+use crate::puzzles::puzzlescript::read;
+use crate::puzzles::puzzlescript::rules::Level;
 
 /// `count` levels that load, each with its text. Their rules end in one of `commands`, or in none.
 pub fn levels(

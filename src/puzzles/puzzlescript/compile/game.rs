@@ -1,0 +1,209 @@
+//! From a [`Source`] to a [`Game`]: rules with nothing left to infer, that hold for any level.
+
+use std::sync::Arc;
+
+use super::expand::Expander;
+use super::layers::{Layers, clash};
+use super::lower;
+use super::rule::Rule;
+use crate::format::Fault;
+use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
+use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::goals::Goal;
+use crate::puzzles::puzzlescript::parse::levels::Map;
+use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+
+/// The language's own limit.
+const MOST_RIGID_GROUPS: u8 = 30;
+/// Keeps a level's tables within a few hundred megabytes, and its bit addresses within 32 bits.
+const MOST_THINGS_TIMES_CELLS: usize = 1 << 25;
+
+#[derive(Clone)]
+pub struct Game {
+    pub source: Arc<Source>,
+    pub layers: Layers,
+    pub player: Meaning,
+    pub goals: Vec<Goal>,
+    background: ObjectId,
+    /// For each of [`Motion::ACTIVE`], the rules that hand that motion to the player.
+    pub inputs: [Vec<Rule>; 5],
+    /// The rules that run before movement.
+    pub early: Vec<Block>,
+    pub late: Vec<Block>,
+}
+
+/// The groups of one `startloop`, or those between two.
+#[derive(Clone)]
+pub struct Block {
+    pub groups: Vec<Group>,
+    pub looped: bool,
+}
+
+/// Rules that repeat together until none changes anything.
+#[derive(Clone)]
+pub struct Group {
+    pub rules: Vec<Rule>,
+    /// Groups with a rigid rule are numbered from 1. The others have 0.
+    pub rigid_tag: u8,
+}
+
+/// The cells of each object.
+pub type Picture = Vec<Bits>;
+
+impl Game {
+    pub fn compile(source: Source) -> Result<Self, Fault> {
+        let layers = Layers::new(&source)?;
+        check_aggregates(&source, &layers)?;
+        let player = required(&source, "player")?.0.clone();
+        let background = match required(&source, "background")? {
+            (meaning, _)
+                if !meaning.is_aggregate() && layers.shared_by(meaning.objects()).is_some() =>
+            {
+                meaning.objects()[0]
+            }
+            (_, line) => {
+                return Err(source.fault(
+                    line,
+                    "`background` must be one object, or several on one layer joined by `or`",
+                ));
+            }
+        };
+        let inputs = Motion::ACTIVE.map(|motion| lower::input(&layers, &player, motion));
+        let [early, late] = groups(&source, &layers)?;
+        let (early, late) = (blocks(early, &source)?, blocks(late, &source)?);
+        let goals = source.goals.clone();
+        Ok(Self {
+            source: Arc::new(source),
+            layers,
+            player,
+            goals,
+            background,
+            inputs,
+            early,
+            late,
+        })
+    }
+
+    /// Every rule but the inputs, in order.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.early.iter().chain(&self.late).flat_map(Block::rules)
+    }
+
+    pub fn uses(&self, command: Commands) -> bool {
+        self.rules().any(|rule| rule.commands.has(command))
+    }
+
+    /// The keys that the player has.
+    pub fn keys(&self) -> &'static [Motion] {
+        if self.source.prelude.no_action { &Motion::DIRECTIONS } else { &Motion::ACTIVE }
+    }
+
+    pub fn check_size(&self, map: &Map) -> Result<(), Fault> {
+        let (rows, columns) = (map.height(), map.width());
+        let most = MOST_THINGS_TIMES_CELLS / (self.layers.things() + 5 * self.layers.count());
+        if rows * columns > most {
+            let message = format!(
+                "this level has {rows}x{columns} cells, and with this game's objects the limit is {most}"
+            );
+            return Err(self.source.fault(map.line, message));
+        }
+        Ok(())
+    }
+
+    /// A level as it is drawn. Cells without a background get the first one that the map shows.
+    pub fn picture(&self, map: &Map, grid: &Grid) -> Picture {
+        let mut picture = vec![grid.nowhere(); self.layers.objects];
+        let (mut bare, mut floor) = (grid.everywhere.clone(), None);
+        for cell in 0..grid.cells() {
+            let symbol = map.symbol(cell % grid.height, cell / grid.height);
+            for &object in self.source.names[symbol].meaning.objects() {
+                picture[object].insert(cell);
+                if self.layers.of(object) == self.layers.of(self.background) {
+                    bare.remove(cell);
+                    floor.get_or_insert(object);
+                }
+            }
+        }
+        picture[floor.unwrap_or(self.background)] |= &bare;
+        picture
+    }
+}
+
+impl Block {
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.groups.iter().flat_map(|group| &group.rules)
+    }
+}
+
+/// The meaning of a name that every game has, and the line that defines it.
+fn required<'a>(source: &'a Source, text: &str) -> Result<(&'a Meaning, usize), Fault> {
+    let missing = || {
+        source.fault(source.objects_line, format!("no object or legend entry is called `{text}`"))
+    };
+    let definition = &source.names[source.names.get(text).ok_or_else(missing)?];
+    Ok((&definition.meaning, definition.line))
+}
+
+fn check_aggregates(source: &Source, layers: &Layers) -> Result<(), Fault> {
+    for definition in source.names.definitions.iter().filter(|named| named.meaning.is_aggregate()) {
+        let mut occupants = vec![None; layers.count()];
+        for &object in definition.meaning.objects() {
+            if let Some(rival) = occupants[layers.of(object)].replace(object) {
+                return Err(clash(source, definition.line, [rival, object]));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The early groups and the late ones.
+fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
+    let mut phases: [Vec<Group>; 2] = Default::default();
+    let (mut last_group, mut rigid_groups) = ([0; 2], 0);
+    let mut expander = Expander::new(source, layers);
+    for written in &source.rules.list {
+        let rules = lower::rules(source, layers, written, &expander.variants(written)?)?;
+        if rules.is_empty() {
+            continue;
+        }
+        let phase = usize::from(written.late);
+        let groups = &mut phases[phase];
+        if std::mem::replace(&mut last_group[phase], written.group) != written.group {
+            groups.push(Group { rules: Vec::new(), rigid_tag: 0 });
+        }
+        let group = groups.last_mut().expect("lines count from 1, so the first rule opens a group");
+        group.rules.extend(rules);
+        if written.rigid && group.rigid_tag == 0 {
+            rigid_groups += 1;
+            group.rigid_tag = rigid_groups;
+        }
+        if rigid_groups > MOST_RIGID_GROUPS {
+            let message = format!("a game has at most {MOST_RIGID_GROUPS} groups with rigid rules");
+            return Err(source.fault(written.line, message));
+        }
+    }
+    Ok(phases)
+}
+
+fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
+    let markers: Vec<usize> =
+        source.rules.loops.iter().flat_map(|&(start, end)| [start, end]).collect();
+    let markers_above = |rule: &Rule| markers.partition_point(|&marker| marker < rule.line);
+    let (mut blocks, mut current) = (Vec::<Block>::new(), None);
+    for group in groups {
+        let stretch = markers_above(&group.rules[0]);
+        if group.rules.last().map(markers_above) != Some(stretch) {
+            return Err(
+                source.fault(markers[stretch], "a loop can't start or end inside a `+` group")
+            );
+        }
+        match blocks.last_mut() {
+            Some(block) if current == Some(stretch) => block.groups.push(group),
+            _ => blocks.push(Block { groups: vec![group], looped: stretch % 2 == 1 }),
+        }
+        current = Some(stretch);
+    }
+    Ok(blocks)
+}

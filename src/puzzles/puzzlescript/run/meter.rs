@@ -1,0 +1,32 @@
+//! Meter.
+
+use crate::search::Budget;
+
+/// Why a turn ends before its rules do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Abort {
+    Cancelled,
+    OutOfBudget,
+}
+
+/// One move may take hours, so it watches the clock itself.
+#[derive(Clone, Default)]
+pub struct Meter {
+    pub budget: Budget,
+    work: usize,
+}
+
+impl Meter {
+    #[inline(always)]
+    pub fn spend(&mut self, work: usize) -> Result<(), Abort> {
+        self.work += work;
+        if self.work > 1 << 16 { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Abort> {
+        self.budget.poll().map_err(|_| Abort::OutOfBudget)?;
+        self.work = 0;
+        Ok(())
+    }
+}
