@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::compile::Game;
+use super::compile::CompiledGame;
 use super::parse::names::ObjectId;
 use super::parse::palette::Color;
 use crate::model::scene::{Colour, Sprite};
@@ -15,7 +15,7 @@ pub struct Artwork {
 }
 
 impl Artwork {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &CompiledGame) -> Self {
         let colour = |color: Color| {
             color.map_or(Colour::CLEAR, |[red, green, blue]| Colour([red, green, blue, 255]))
         };
@@ -39,7 +39,7 @@ impl Artwork {
 }
 
 /// A character for each object: the one that draws it in a level, or else a free one.
-fn symbols(game: &Game) -> Vec<char> {
+fn symbols(game: &CompiledGame) -> Vec<char> {
     let mut symbols = vec![None; game.layers.objects];
     let mut taken = HashSet::new();
     let mut glyphs: Vec<_> = game.source.names.glyphs().collect();

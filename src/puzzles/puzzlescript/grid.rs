@@ -1,7 +1,7 @@
 //! Cells and motions. Cells are numbered down each column in turn, which is the order in which
 //! the language resolves movement.
 
-use super::bits::Bits;
+use super::bitboard::Bitboard;
 use crate::model::Move;
 
 /// A plane of this many words or more is a whole number of chunks.
@@ -20,15 +20,15 @@ pub enum Motion {
     Left,
     Right,
     Action,
-    Still,
+    Stationary,
 }
 
 impl Motion {
     pub const ALL: [Self; 6] =
-        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Still];
+        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Stationary];
     pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    /// All but `Still`: those that a key can start, and that have a plane on the board.
-    pub const ACTIVE: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
+    /// All but `Stationary`: those that a key can start, and that have a plane on the board.
+    pub const MOVING: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
 
     /// The motion that a move gives to the player.
     pub fn from_move(mv: Move) -> Self {
@@ -46,7 +46,7 @@ impl Motion {
         matches!(self, Self::Left | Self::Right)
     }
 
-    pub fn turned(self, clockwise_quarters: u8) -> Self {
+    pub fn rotated(self, clockwise_quarters: u8) -> Self {
         (0..clockwise_quarters).fold(self, |motion, _| match motion {
             Self::Up => Self::Right,
             Self::Right => Self::Down,
@@ -82,7 +82,7 @@ impl Motions {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Motion> {
-        super::bits::ones(self.0.into()).map(|index| Motion::ALL[index])
+        super::bitboard::ones(self.0.into()).map(|index| Motion::ALL[index])
     }
 }
 
@@ -91,9 +91,9 @@ pub struct Grid {
     pub width: usize,
     pub height: usize,
     words: usize,
-    pub everywhere: Bits,
+    pub all_cells: Bitboard,
     /// For each direction, the cells that have a neighbour that way.
-    inland: [Bits; 4],
+    has_neighbour: [Bitboard; 4],
 }
 
 impl Grid {
@@ -103,11 +103,12 @@ impl Grid {
             width,
             height,
             words: plane_words(cells),
-            everywhere: Bits::of(cells, 0..cells),
-            inland: std::array::from_fn(|_| Bits::empty(0)),
+            all_cells: Bitboard::of(cells, 0..cells),
+            has_neighbour: std::array::from_fn(|_| Bitboard::empty(0)),
         };
-        grid.inland = Motion::DIRECTIONS
-            .map(|way| Bits::of(cells, (0..cells).filter(|&cell| grid.room(cell, way) > 0)));
+        grid.has_neighbour = Motion::DIRECTIONS.map(|direction| {
+            Bitboard::of(cells, (0..cells).filter(|&cell| grid.steps_to_edge(cell, direction) > 0))
+        });
         grid
     }
 
@@ -120,8 +121,8 @@ impl Grid {
         self.words
     }
 
-    pub fn nowhere(&self) -> Bits {
-        Bits::empty(self.cells())
+    pub fn no_cells(&self) -> Bitboard {
+        Bitboard::empty(self.cells())
     }
 
     pub fn cell(&self, row: usize, column: usize) -> usize {
@@ -129,7 +130,7 @@ impl Grid {
     }
 
     /// `cells` at the full length of a plane.
-    pub fn plane(&self, cells: &Bits) -> Box<[u64]> {
+    pub fn plane(&self, cells: &Bitboard) -> Box<[u64]> {
         cells.words().iter().copied().chain(std::iter::repeat(0)).take(self.words).collect()
     }
 
@@ -140,13 +141,13 @@ impl Grid {
             Motion::Down => 1,
             Motion::Left => -self.height.cast_signed(),
             Motion::Right => self.height.cast_signed(),
-            Motion::Action | Motion::Still => 0,
+            Motion::Action | Motion::Stationary => 0,
         }
     }
 
     /// How many steps fit between `cell` and the edge.
     #[inline]
-    pub fn room(&self, cell: usize, direction: Motion) -> usize {
+    pub fn steps_to_edge(&self, cell: usize, direction: Motion) -> usize {
         match direction {
             Motion::Up => cell % self.height,
             Motion::Down => self.height - 1 - cell % self.height,
@@ -156,9 +157,9 @@ impl Grid {
     }
 
     /// The cells from which one step in `direction` lands on one of `targets`.
-    pub fn leading_to(&self, targets: &Bits, direction: Motion) -> Bits {
+    pub fn predecessors(&self, targets: &Bitboard, direction: Motion) -> Bitboard {
         let mut sources = targets.shifted(-self.stride(direction));
-        sources &= &self.inland[direction as usize];
+        sources &= &self.has_neighbour[direction as usize];
         sources
     }
 }

@@ -10,7 +10,7 @@
 //! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
 
 mod artwork;
-mod bits;
+mod bitboard;
 mod compile;
 mod fast;
 mod grid;
@@ -26,8 +26,8 @@ mod tests;
 use std::sync::Arc;
 
 use self::artwork::Artwork;
-use self::compile::Game;
-use self::rules::Level;
+use self::compile::CompiledGame;
+use self::rules::ScriptLevel;
 use super::kind::PuzzleKind;
 use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
 use crate::model::AnyPuzzle;
@@ -39,7 +39,8 @@ pub static KIND: PuzzleKind = PuzzleKind {
         reader: Reader::WholeFile(WholeFile {
             fits: parse::is_game,
             read: |text, _| {
-                let shared = |level: Level| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
+                let shared =
+                    |level: ScriptLevel| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
                 Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
             },
         }),
@@ -51,14 +52,14 @@ pub static KIND: PuzzleKind = PuzzleKind {
 };
 
 /// The levels of a game, without its message screens.
-fn read(text: &str) -> Result<Vec<Result<Level, Fault>>, Fault> {
-    let game = Arc::new(Game::compile(parse::parse(text)?)?);
+fn read(text: &str) -> Result<Vec<Result<ScriptLevel, Fault>>, Fault> {
+    let game = Arc::new(CompiledGame::compile(parse::parse(text)?)?);
     let artwork = Arc::new(Artwork::new(&game));
     Ok(game
         .source
         .levels
         .maps
         .iter()
-        .map(|map| Level::new(&game, &artwork, map.clone()?))
+        .map(|map| ScriptLevel::new(&game, &artwork, map.clone()?))
         .collect())
 }

@@ -1,18 +1,18 @@
 //! One level of a game, as the search and the commands see it.
 //!
-//! Single moves, and so every replay, run on the whole engine. Only the search's keys and its
-//! expansion of a position come from the engine that is tailored to the level.
+//! Single moves, and so every replay, run on the generic engine. Only the search's keys and its
+//! expansion of a position come from the engine that is specialised to the level.
 
 use std::sync::{Arc, OnceLock};
 
 use super::artwork::Artwork;
-use super::compile::{Game, Picture};
-use super::fast::Reduction;
+use super::compile::{CompiledGame, ObjectPlanes};
+use super::fast::ReducedLevel;
 use super::grid::Motion;
 use super::parse::levels::Map;
 use super::plan;
 use super::plan::bounds::Bounds;
-use super::run::engine::{Engine, Machine, Snag};
+use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
 use crate::format::Fault;
 use crate::model::{Move, Puzzle, Verdict, Why};
@@ -21,35 +21,35 @@ use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
 /// The order in which the reference engine numbers its keys.
 const MOVES: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
 
-pub struct Level {
-    pub game: Arc<Game>,
+pub struct ScriptLevel {
+    pub game: Arc<CompiledGame>,
     pub artwork: Arc<Artwork>,
     map: Map,
     // Built on first use, so that asking for one level doesn't cost those of the whole file.
-    whole: OnceLock<Engine>,
-    start: OnceLock<(Position<Picture>, Step<Snag>)>,
-    tailored: OnceLock<Engine>,
-    reduction: OnceLock<Result<Reduction, Why>>,
+    generic: OnceLock<Engine>,
+    start: OnceLock<(Position<ObjectPlanes>, Step<MoveError>)>,
+    specialised: OnceLock<Engine>,
+    reduced: OnceLock<Result<ReducedLevel, Why>>,
 }
 
 #[derive(Clone)]
 pub struct State {
-    pub machine: Machine,
+    pub simulator: Simulator,
     /// Which engine the machine belongs to.
-    is_tailored: bool,
+    is_specialised: bool,
 }
 
-impl Level {
-    pub fn new(game: &Arc<Game>, artwork: &Arc<Artwork>, map: Map) -> Result<Self, Fault> {
+impl ScriptLevel {
+    pub fn new(game: &Arc<CompiledGame>, artwork: &Arc<Artwork>, map: Map) -> Result<Self, Fault> {
         game.check_size(&map)?;
         Ok(Self {
             game: game.clone(),
             artwork: artwork.clone(),
             map,
-            whole: OnceLock::new(),
+            generic: OnceLock::new(),
             start: OnceLock::new(),
-            tailored: OnceLock::new(),
-            reduction: OnceLock::new(),
+            specialised: OnceLock::new(),
+            reduced: OnceLock::new(),
         })
     }
 
@@ -57,110 +57,118 @@ impl Level {
         self.game.source.prelude.title.clone()
     }
 
-    pub fn whole(&self) -> &Engine {
-        let build = || plan::whole(&self.game, &self.map, &Budget::new()).ok();
-        self.whole.get_or_init(|| build().expect("a budget without limits never runs out"))
+    pub fn generic(&self) -> &Engine {
+        let build = || plan::generic(&self.game, &self.map, &Budget::new()).ok();
+        self.generic.get_or_init(|| build().expect("a budget without limits never runs out"))
     }
 
-    fn tailored(&self) -> &Engine {
-        self.tailored.get_or_init(|| {
-            let (grid, opening) = (&self.whole().program.grid, self.whole().opening());
-            plan::tailored(
+    fn specialised(&self) -> &Engine {
+        self.specialised.get_or_init(|| {
+            let (grid, initial) = (&self.generic().program.grid, self.generic().initial());
+            plan::specialised(
                 &self.game,
-                &Bounds::reachable(&self.game, grid, &opening.position.board),
-                &opening,
+                &Bounds::reachable(&self.game, grid, &initial.position.board),
+                &initial,
             )
         })
     }
 
-    pub fn reduction(&self) -> Result<&Reduction, Why> {
-        self.reduction
-            .get_or_init(|| Reduction::new(&self.game, self.whole()))
+    pub fn reduced(&self) -> Result<&ReducedLevel, Why> {
+        self.reduced
+            .get_or_init(|| ReducedLevel::new(&self.game, self.generic()))
             .as_ref()
             .map_err(Why::clone)
     }
 
-    fn engine(&self, is_tailored: bool) -> &Engine {
-        if is_tailored { self.tailored() } else { self.whole() }
+    fn engine(&self, is_specialised: bool) -> &Engine {
+        if is_specialised { self.specialised() } else { self.generic() }
     }
 
-    pub fn position(&self, state: &State) -> Position<Picture> {
-        self.engine(state.is_tailored).position(&state.machine)
+    pub fn position(&self, state: &State) -> Position<ObjectPlanes> {
+        self.engine(state.is_specialised).position(&state.simulator)
     }
 
     /// The same position on one engine or the other.
-    fn transfer(&self, state: &State, is_tailored: bool) -> State {
-        let machine =
-            self.engine(is_tailored).machine(&self.position(state), state.machine.budget());
-        State { machine, is_tailored }
+    fn transfer(&self, state: &State, is_specialised: bool) -> State {
+        let simulator =
+            self.engine(is_specialised).simulator(&self.position(state), state.simulator.budget());
+        State { simulator, is_specialised }
     }
 }
 
-impl Rules for Level {
+impl Rules for ScriptLevel {
     type State = State;
     type Move = Move;
-    type Reason = Snag;
+    type Reason = MoveError;
 
-    fn start(&self) -> (State, Step<Snag>) {
+    fn start(&self) -> (State, Step<MoveError>) {
         self.start_within(&Budget::new())
     }
 
-    fn start_within(&self, budget: &Budget) -> (State, Step<Snag>) {
+    fn start_within(&self, budget: &Budget) -> (State, Step<MoveError>) {
         let (position, step) = self.start.get_or_init(|| {
-            let (machine, step) = self.whole().start(&Budget::new());
-            (self.whole().position(&machine), step)
+            let (simulator, step) = self.generic().start(&Budget::new());
+            (self.generic().position(&simulator), step)
         });
-        (State { machine: self.whole().machine(position, budget), is_tailored: false }, *step)
+        (
+            State { simulator: self.generic().simulator(position, budget), is_specialised: false },
+            *step,
+        )
     }
 
     fn moves(&self) -> &[Move] {
-        &MOVES[..self.game.keys().len()]
+        &MOVES[..self.game.allowed_inputs().len()]
     }
 
-    fn step(&self, state: &mut State, mv: Move) -> Step<Snag> {
-        if state.is_tailored {
+    fn step(&self, state: &mut State, mv: Move) -> Step<MoveError> {
+        if state.is_specialised {
             *state = self.transfer(state, false);
         }
-        self.whole().play(&mut state.machine, Motion::from_move(mv), |_| ())
+        self.generic().play(&mut state.simulator, Motion::from_move(mv), |_| ())
     }
 
     #[inline]
     fn key_words(&self) -> usize {
-        self.tailored().key_words()
+        self.specialised().key_words()
     }
 
     #[inline]
     fn pack(&self, state: &State, packed: &mut [u64]) {
-        if state.is_tailored {
-            self.tailored().pack(&state.machine, packed);
+        if state.is_specialised {
+            self.specialised().pack(&state.simulator, packed);
         } else {
-            self.tailored().pack(&self.transfer(state, true).machine, packed);
+            self.specialised().pack(&self.transfer(state, true).simulator, packed);
         }
     }
 
     fn unpack(&self, packed: &[u64], state: &mut State) {
-        if !state.is_tailored {
+        if !state.is_specialised {
             *state = self.transfer(state, true);
         }
-        self.tailored().unpack(packed, &mut state.machine);
+        self.specialised().unpack(packed, &mut state.simulator);
     }
 
     #[inline]
-    fn expand(&self, packed: &[u64], state: &mut State, mut visit: impl FnMut(Step<Snag>, &State)) {
-        if !state.is_tailored {
+    fn expand(
+        &self,
+        packed: &[u64],
+        state: &mut State,
+        mut visit: impl FnMut(Step<MoveError>, &State),
+    ) {
+        if !state.is_specialised {
             *state = self.transfer(state, true);
         }
-        let engine = self.tailored();
-        engine.stand_at(&mut state.machine, packed);
+        let engine = self.specialised();
+        engine.prepare_expansion(&mut state.simulator, packed);
         for &mv in self.moves() {
-            if let Some(step) = engine.try_key(&mut state.machine, Motion::from_move(mv)) {
+            if let Some(step) = engine.try_input(&mut state.simulator, Motion::from_move(mv)) {
                 visit(step, state);
             }
         }
     }
 }
 
-impl Puzzle for Level {
+impl Puzzle for ScriptLevel {
     /// The game with this level alone.
     fn text(&self) -> String {
         let (source, map) = (&self.game.source, &self.map);
@@ -172,12 +180,12 @@ impl Puzzle for Level {
     }
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        Ok(self.reduction().err().unwrap_or_else(|| Why::exhausted(search.state_count())))
+        Ok(self.reduced().err().unwrap_or_else(|| Why::exhausted(search.state_count())))
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
         let solve =
-            |reduction: &Reduction| reduction.solve(self.position(from), self.moves(), budget);
-        Some(self.reduction().map_or_else(Verdict::Unsolvable, solve))
+            |reduced: &ReducedLevel| reduced.solve(self.position(from), self.moves(), budget);
+        Some(self.reduced().map_or_else(Verdict::Unsolvable, solve))
     }
 }

@@ -1,17 +1,17 @@
 //! What a game looks like: its own sprites, stacked in the order of their layers.
 
-use super::compile::Picture;
+use super::compile::ObjectPlanes;
 use super::grid::Motion;
-use super::rules::{Level, State};
+use super::rules::{ScriptLevel, State};
 use crate::model::scene::{Draw, Scene, stock};
 use crate::model::{Cell, Move, Size};
 use crate::search::Step;
 
-impl Level {
-    fn draw(&self, picture: Picture) -> Scene<'_> {
-        let (grid, art) = (&self.whole().program.grid, &*self.artwork);
+impl ScriptLevel {
+    fn draw(&self, planes: ObjectPlanes) -> Scene<'_> {
+        let (grid, art) = (&self.generic().program.grid, &*self.artwork);
         let player =
-            self.game.player.objects().iter().find_map(|&object| picture[object].iter().next());
+            self.game.player.objects().iter().find_map(|&object| planes[object].iter().next());
         let player = player.map(|cell| Cell {
             row: (cell % grid.height) as u32,
             col: (cell / grid.height) as u32,
@@ -19,7 +19,7 @@ impl Level {
         let size = Size { rows: grid.height as u32, cols: grid.width as u32 };
         let scene = Scene::new(size, move |cell, tile| {
             let cell = grid.cell(cell.row as usize, cell.col as usize);
-            let present = art.objects.iter().filter(|&&(object, _)| picture[object].contains(cell));
+            let present = art.objects.iter().filter(|&&(object, _)| planes[object].contains(cell));
             tile.sprites.push(&art.backdrop);
             tile.sprites.extend(present.map(|(_, sprite)| sprite));
         });
@@ -27,18 +27,21 @@ impl Level {
     }
 }
 
-impl Draw for Level {
+impl Draw for ScriptLevel {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
         self.draw(self.position(state).board)
     }
 
     /// A frame for each `again` turn of a legal move.
     fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
-        let whole = self.whole();
-        let machine = || whole.machine(&self.position(state), state.machine.budget());
-        if !matches!(whole.play(&mut machine(), Motion::from_move(mv), |_| ()), Step::Illegal(_)) {
-            whole.play(&mut machine(), Motion::from_move(mv), |board| {
-                show(self.draw(board.picture(&whole.program)))
+        let generic = self.generic();
+        let simulator = || generic.simulator(&self.position(state), state.simulator.budget());
+        if !matches!(
+            generic.play(&mut simulator(), Motion::from_move(mv), |_| ()),
+            Step::Illegal(_)
+        ) {
+            generic.play(&mut simulator(), Motion::from_move(mv), |board| {
+                show(self.draw(board.object_planes(&generic.program)))
             });
         }
     }

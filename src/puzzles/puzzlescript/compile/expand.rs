@@ -10,10 +10,10 @@ use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, Name, ObjectId};
-use crate::puzzles::puzzlescript::parse::syntax::{Cell, Item, Modifier, Rule, Spread};
+use crate::puzzles::puzzlescript::parse::syntax::{Cell, Item, Modifier, MotionClass, Rule};
 
 /// A bound on all variants of a game together, counting each cell and each object in it.
-const MOST_SIZE: usize = 2_000_000;
+const MAX_EXPANDED_SIZE: usize = 2_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Subject {
@@ -43,13 +43,13 @@ pub struct Variant {
     pub cells: Vec<Cell<Atom>>,
 }
 
-/// A word on the left of a rule that stands for several things.
+/// A word on the left of a rule that stands for several occupants.
 #[derive(PartialEq)]
 struct Choice {
     cell: usize,
     subject: Subject,
     /// The motions to choose from, or `None` to choose among the subject's members.
-    spread: Option<Spread>,
+    motion_class: Option<MotionClass>,
 }
 
 pub struct Expander<'a> {
@@ -83,28 +83,28 @@ impl<'a> Expander<'a> {
 
     /// The rule in one direction. Without an ellipsis, up and left become down and right, reversed.
     fn orient(&self, rule: &Rule, forward: Motion) -> Variant {
-        let has_gap = rule.brackets.iter().flatten().any(|cell| cell.after_gap);
-        let reverse = !has_gap && matches!(forward, Motion::Up | Motion::Left);
+        let has_ellipsis = rule.brackets.iter().flatten().any(|cell| cell.after_ellipsis);
+        let reverse = !has_ellipsis && matches!(forward, Motion::Up | Motion::Left);
         let mut cells = Vec::new();
         for bracket in &rule.brackets {
             let start = cells.len();
             cells.extend(bracket.iter().map(|cell| Cell {
-                after_gap: cell.after_gap,
-                before: self.atoms(&cell.before, forward),
-                after: self.atoms(&cell.after, forward),
+                after_ellipsis: cell.after_ellipsis,
+                lhs: self.atoms(&cell.lhs, forward),
+                rhs: self.atoms(&cell.rhs, forward),
             }));
             if reverse {
                 cells[start..].reverse();
             }
         }
-        Variant { direction: if reverse { forward.turned(2) } else { forward }, cells }
+        Variant { direction: if reverse { forward.rotated(2) } else { forward }, cells }
     }
 
     fn atoms(&self, items: &[Item], forward: Motion) -> Vec<Atom> {
         let (mut atoms, mut last) = (Vec::new(), Vec::new());
         for item in items {
             let modifier = match item.modifier {
-                Modifier::Turn(quarters) => Modifier::Go(forward.turned(quarters)),
+                Modifier::Relative(quarters) => Modifier::Absolute(forward.rotated(quarters)),
                 other => other,
             };
             let atom = |&object| Atom { modifier, subject: Subject::Object(object) };
@@ -130,15 +130,15 @@ impl<'a> Expander<'a> {
         variants: &mut Vec<Variant>,
     ) -> Result<(), String> {
         let size: usize =
-            template.cells.iter().map(|cell| 1 + cell.before.len() + cell.after.len()).sum();
+            template.cells.iter().map(|cell| 1 + cell.lhs.len() + cell.rhs.len()).sum();
         let choices = self.choices(&template.cells);
-        let options = |choice: &Choice| match choice.spread {
-            Some(spread) => spread.motions(template.direction).len(),
+        let options = |choice: &Choice| match choice.motion_class {
+            Some(motion_class) => motion_class.motions(template.direction).len(),
             None => choice.subject.objects(self.source).len(),
         };
         let count = choices.iter().map(options).fold(1, usize::saturating_mul);
         self.size = self.size.saturating_add(count.saturating_mul(size));
-        if self.size > MOST_SIZE {
+        if self.size > MAX_EXPANDED_SIZE {
             return Err(
                 "with this rule, the game's properties and directions expand to too many rules"
                     .to_owned(),
@@ -152,13 +152,18 @@ impl<'a> Expander<'a> {
             }
             let mut cells = template.cells.clone();
             for (index, cell) in cells.iter_mut().enumerate() {
-                let left = &template.cells[index].before;
-                for atom in cell.before.iter_mut().chain(&mut cell.after) {
-                    *atom =
-                        self.settle(*atom, (index, left), template.direction, &choices, &picks)?;
+                let left = &template.cells[index].lhs;
+                for atom in cell.lhs.iter_mut().chain(&mut cell.rhs) {
+                    *atom = self.substitute(
+                        *atom,
+                        (index, left),
+                        template.direction,
+                        &choices,
+                        &picks,
+                    )?;
                 }
                 if !rule.late {
-                    self.hold_spawned_objects(cell);
+                    self.make_spawned_objects_stationary(cell);
                 }
             }
             variants.push(Variant { direction: template.direction, cells });
@@ -170,31 +175,32 @@ impl<'a> Expander<'a> {
     fn choices(&self, cells: &[Cell<Atom>]) -> Vec<Choice> {
         let mut choices = Vec::new();
         for (cell, contents) in cells.iter().enumerate().rev() {
-            for &Atom { modifier, subject } in &contents.before {
-                if let Modifier::Any(spread) = modifier {
-                    let choice = Choice { cell, subject, spread: Some(spread) };
+            for &Atom { modifier, subject } in &contents.lhs {
+                if let Modifier::AnyOf(motion_class) = modifier {
+                    let choice = Choice { cell, subject, motion_class: Some(motion_class) };
                     choices.extend((!choices.contains(&choice)).then_some(choice));
                 }
             }
         }
-        let travels = |cell: &Cell<Atom>| {
-            let arrivals = properties(&cell.after).filter(|&subject| !names(&cell.before, subject));
-            arrivals.collect::<Vec<_>>()
+        let inferred_in = |cell: &Cell<Atom>| {
+            let rhs_only =
+                properties(&cell.rhs).filter(|&subject| !has_property(&cell.lhs, subject));
+            rhs_only.collect::<Vec<_>>()
         };
-        let travelling: HashSet<Subject> = cells.iter().flat_map(travels).collect();
+        let inferred: HashSet<Subject> = cells.iter().flat_map(inferred_in).collect();
         for (cell, contents) in cells.iter().enumerate() {
             let spans_layers =
                 |subject: &Subject| self.layers.shared_by(subject.objects(self.source)).is_none();
-            let split = properties(&contents.before)
-                .filter(|subject| travelling.contains(subject) || spans_layers(subject));
-            choices.extend(split.map(|subject| Choice { cell, subject, spread: None }));
+            let split = properties(&contents.lhs)
+                .filter(|subject| inferred.contains(subject) || spans_layers(subject));
+            choices.extend(split.map(|subject| Choice { cell, subject, motion_class: None }));
         }
         choices
     }
 
     /// Applies the picks to one atom. A word on the right takes after the same word in its own
     /// cell, or else after the only one on the left.
-    fn settle(
+    fn substitute(
         &self,
         atom: Atom,
         (cell, left): (usize, &[Atom]),
@@ -206,25 +212,27 @@ impl<'a> Expander<'a> {
             let mut fitting = choices.iter().zip(picks).filter(|(choice, _)| fits(choice));
             fitting.next().filter(|_| fitting.next().is_none()).map(|(_, &pick)| pick)
         };
-        let nearest = |spread| {
-            let same = |choice: &Choice| choice.spread == spread && choice.subject == atom.subject;
+        let nearest = |motion_class| {
+            let same = |choice: &Choice| {
+                choice.motion_class == motion_class && choice.subject == atom.subject
+            };
             only(&|choice| same(choice) && choice.cell == cell).or_else(|| only(&same))
         };
-        let mut settled = atom;
-        if let Modifier::Any(spread) = atom.modifier {
-            let pick =
-                nearest(Some(spread)).or_else(|| only(&|choice| choice.spread == Some(spread)));
+        let mut substituted = atom;
+        if let Modifier::AnyOf(motion_class) = atom.modifier {
+            let pick = nearest(Some(motion_class))
+                .or_else(|| only(&|choice| choice.motion_class == Some(motion_class)));
             let pick = pick.ok_or("a word such as `moving` or `horizontal` on the right has no single match on the left")?;
-            settled.modifier = Modifier::Go(spread.motions(direction)[pick]);
+            substituted.modifier = Modifier::Absolute(motion_class.motions(direction)[pick]);
         }
         if let Subject::Property(name) = atom.subject
             && atom.modifier != Modifier::No
         {
             match nearest(None) {
                 Some(pick) => {
-                    settled.subject = Subject::Object(atom.subject.objects(self.source)[pick])
+                    substituted.subject = Subject::Object(atom.subject.objects(self.source)[pick])
                 }
-                None if names(left, atom.subject) => {}
+                None if has_property(left, atom.subject) => {}
                 None => {
                     let name = &self.source.names[name].text;
                     return Err(format!(
@@ -233,15 +241,14 @@ impl<'a> Expander<'a> {
                 }
             }
         }
-        Ok(settled)
+        Ok(substituted)
     }
 
     /// An object that is put on a layer of which the left says nothing starts out stationary.
-    fn hold_spawned_objects(&self, cell: &mut Cell<Atom>) {
-        for atom in cell.after.iter_mut().filter(|atom| atom.modifier == Modifier::Plain) {
+    fn make_spawned_objects_stationary(&self, cell: &mut Cell<Atom>) {
+        for atom in cell.rhs.iter_mut().filter(|atom| atom.modifier == Modifier::Plain) {
             let Subject::Object(spawned) = atom.subject else { continue };
-            let mut mentioned =
-                cell.before.iter().flat_map(|atom| atom.subject.objects(self.source));
+            let mut mentioned = cell.lhs.iter().flat_map(|atom| atom.subject.objects(self.source));
             if !mentioned.any(|&object| self.layers.of(object) == self.layers.of(spawned)) {
                 atom.modifier = Modifier::Stationary;
             }
@@ -257,7 +264,7 @@ fn directions(rule: &Rule) -> Vec<Motion> {
         rule.directions.clone()
     };
     let mut items =
-        rule.brackets.iter().flatten().flat_map(|cell| cell.before.iter().chain(&cell.after));
+        rule.brackets.iter().flatten().flat_map(|cell| cell.lhs.iter().chain(&cell.rhs));
     if rule.brackets.iter().all(|cells| cells.len() == 1)
         && !items.any(|item| item.modifier.is_relative())
     {
@@ -268,10 +275,10 @@ fn directions(rule: &Rule) -> Vec<Motion> {
 
 /// The properties that these atoms ask for.
 fn properties(atoms: &[Atom]) -> impl Iterator<Item = Subject> {
-    let wanted = atoms.iter().filter(|atom| atom.modifier != Modifier::No);
-    wanted.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))
+    let positive = atoms.iter().filter(|atom| atom.modifier != Modifier::No);
+    positive.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))
 }
 
-fn names(atoms: &[Atom], property: Subject) -> bool {
+fn has_property(atoms: &[Atom], property: Subject) -> bool {
     properties(atoms).any(|named| named == property)
 }

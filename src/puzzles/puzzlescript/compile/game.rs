@@ -1,31 +1,31 @@
-//! From a [`Source`] to a [`Game`]: rules with nothing left to infer, that hold for any level.
+//! From a [`Source`] to a [`CompiledGame`]: rules with nothing left to infer, that hold for any level.
 
 use std::sync::Arc;
 
 use super::expand::Expander;
-use super::layers::{Layers, clash};
+use super::layers::{Layers, layer_conflict_fault};
 use super::lower;
 use super::rule::Rule;
 use crate::format::Fault;
-use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::puzzles::puzzlescript::parse::Source;
-use crate::puzzles::puzzlescript::parse::goals::Goal;
 use crate::puzzles::puzzlescript::parse::levels::Map;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::WinCondition;
 
 /// The language's own limit.
-const MOST_RIGID_GROUPS: u8 = 30;
+const MAX_RIGID_GROUPS: u8 = 30;
 /// Keeps a level's tables within a few hundred megabytes, and its bit addresses within 32 bits.
-const MOST_THINGS_TIMES_CELLS: usize = 1 << 25;
+const MAX_BOARD_BITS: usize = 1 << 25;
 
 #[derive(Clone)]
-pub struct Game {
+pub struct CompiledGame {
     pub source: Arc<Source>,
     pub layers: Layers,
     pub player: Meaning,
-    pub goals: Vec<Goal>,
+    pub win_conditions: Vec<WinCondition>,
     background: ObjectId,
     /// For each of [`Motion::ACTIVE`], the rules that hand that motion to the player.
     pub inputs: [Vec<Rule>; 5],
@@ -50,9 +50,9 @@ pub struct Group {
 }
 
 /// The cells of each object.
-pub type Picture = Vec<Bits>;
+pub type ObjectPlanes = Vec<Bitboard>;
 
-impl Game {
+impl CompiledGame {
     pub fn compile(source: Source) -> Result<Self, Fault> {
         let layers = Layers::new(&source)?;
         check_aggregates(&source, &layers)?;
@@ -70,15 +70,15 @@ impl Game {
                 ));
             }
         };
-        let inputs = Motion::ACTIVE.map(|motion| lower::input(&layers, &player, motion));
+        let inputs = Motion::MOVING.map(|motion| lower::input(&layers, &player, motion));
         let [early, late] = groups(&source, &layers)?;
         let (early, late) = (blocks(early, &source)?, blocks(late, &source)?);
-        let goals = source.goals.clone();
+        let win_conditions = source.win_conditions.clone();
         Ok(Self {
             source: Arc::new(source),
             layers,
             player,
-            goals,
+            win_conditions,
             background,
             inputs,
             early,
@@ -96,16 +96,16 @@ impl Game {
     }
 
     /// The keys that the player has.
-    pub fn keys(&self) -> &'static [Motion] {
-        if self.source.prelude.no_action { &Motion::DIRECTIONS } else { &Motion::ACTIVE }
+    pub fn allowed_inputs(&self) -> &'static [Motion] {
+        if self.source.prelude.no_action { &Motion::DIRECTIONS } else { &Motion::MOVING }
     }
 
     pub fn check_size(&self, map: &Map) -> Result<(), Fault> {
         let (rows, columns) = (map.height(), map.width());
-        let most = MOST_THINGS_TIMES_CELLS / (self.layers.things() + 5 * self.layers.count());
-        if rows * columns > most {
+        let max_cells = MAX_BOARD_BITS / (self.layers.occupant_count() + 5 * self.layers.count());
+        if rows * columns > max_cells {
             let message = format!(
-                "this level has {rows}x{columns} cells, and with this game's objects the limit is {most}"
+                "this level has {rows}x{columns} cells, and with this game's objects the limit is {max_cells}"
             );
             return Err(self.source.fault(map.line, message));
         }
@@ -113,21 +113,21 @@ impl Game {
     }
 
     /// A level as it is drawn. Cells without a background get the first one that the map shows.
-    pub fn picture(&self, map: &Map, grid: &Grid) -> Picture {
-        let mut picture = vec![grid.nowhere(); self.layers.objects];
-        let (mut bare, mut floor) = (grid.everywhere.clone(), None);
+    pub fn initial_planes(&self, map: &Map, grid: &Grid) -> ObjectPlanes {
+        let mut planes = vec![grid.no_cells(); self.layers.objects];
+        let (mut without_background, mut first_background) = (grid.all_cells.clone(), None);
         for cell in 0..grid.cells() {
             let symbol = map.symbol(cell % grid.height, cell / grid.height);
             for &object in self.source.names[symbol].meaning.objects() {
-                picture[object].insert(cell);
+                planes[object].insert(cell);
                 if self.layers.of(object) == self.layers.of(self.background) {
-                    bare.remove(cell);
-                    floor.get_or_insert(object);
+                    without_background.remove(cell);
+                    first_background.get_or_insert(object);
                 }
             }
         }
-        picture[floor.unwrap_or(self.background)] |= &bare;
-        picture
+        planes[first_background.unwrap_or(self.background)] |= &without_background;
+        planes
     }
 }
 
@@ -150,8 +150,8 @@ fn check_aggregates(source: &Source, layers: &Layers) -> Result<(), Fault> {
     for definition in source.names.definitions.iter().filter(|named| named.meaning.is_aggregate()) {
         let mut occupants = vec![None; layers.count()];
         for &object in definition.meaning.objects() {
-            if let Some(rival) = occupants[layers.of(object)].replace(object) {
-                return Err(clash(source, definition.line, [rival, object]));
+            if let Some(other) = occupants[layers.of(object)].replace(object) {
+                return Err(layer_conflict_fault(source, definition.line, [other, object]));
             }
         }
     }
@@ -179,8 +179,8 @@ fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
             rigid_groups += 1;
             group.rigid_tag = rigid_groups;
         }
-        if rigid_groups > MOST_RIGID_GROUPS {
-            let message = format!("a game has at most {MOST_RIGID_GROUPS} groups with rigid rules");
+        if rigid_groups > MAX_RIGID_GROUPS {
+            let message = format!("a game has at most {MAX_RIGID_GROUPS} groups with rigid rules");
             return Err(source.fault(written.line, message));
         }
     }
@@ -193,17 +193,17 @@ fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
     let markers_above = |rule: &Rule| markers.partition_point(|&marker| marker < rule.line);
     let (mut blocks, mut current) = (Vec::<Block>::new(), None);
     for group in groups {
-        let stretch = markers_above(&group.rules[0]);
-        if group.rules.last().map(markers_above) != Some(stretch) {
+        let section = markers_above(&group.rules[0]);
+        if group.rules.last().map(markers_above) != Some(section) {
             return Err(
-                source.fault(markers[stretch], "a loop can't start or end inside a `+` group")
+                source.fault(markers[section], "a loop can't start or end inside a `+` group")
             );
         }
         match blocks.last_mut() {
-            Some(block) if current == Some(stretch) => block.groups.push(group),
-            _ => blocks.push(Block { groups: vec![group], looped: stretch % 2 == 1 }),
+            Some(block) if current == Some(section) => block.groups.push(group),
+            _ => blocks.push(Block { groups: vec![group], looped: section % 2 == 1 }),
         }
-        current = Some(stretch);
+        current = Some(section);
     }
     Ok(blocks)
 }

@@ -1,19 +1,19 @@
 //! Layers.
 
 use crate::format::Fault;
-use crate::puzzles::puzzlescript::bits::Bits;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::ObjectId;
 
 /// An object, or the vacancy of a layer. Objects keep their numbers, and the vacancies follow.
-pub type Thing = usize;
+pub type Occupant = usize;
 
-/// Each layer of each cell holds exactly one [`Thing`]: an object, or that layer's vacancy.
+/// Each layer of each cell holds exactly one [`Occupant`]: an object, or that layer's vacancy.
 #[derive(Clone)]
 pub struct Layers {
     pub objects: usize,
     layer_of: Vec<usize>,
-    members: Vec<Bits>,
+    members: Vec<Bitboard>,
 }
 
 impl Layers {
@@ -29,9 +29,9 @@ impl Layers {
             layer_of.push(object.layer.ok_or_else(unlayered)?);
         }
         layer_of.extend(0..source.layers);
-        let mut members = vec![Bits::empty(layer_of.len()); source.layers];
-        for (thing, &layer) in layer_of.iter().enumerate() {
-            members[layer].insert(thing);
+        let mut members = vec![Bitboard::empty(layer_of.len()); source.layers];
+        for (occupant, &layer) in layer_of.iter().enumerate() {
+            members[layer].insert(occupant);
         }
         Ok(Self { objects, layer_of, members })
     }
@@ -40,25 +40,25 @@ impl Layers {
         self.members.len()
     }
 
-    pub fn things(&self) -> usize {
+    pub fn occupant_count(&self) -> usize {
         self.layer_of.len()
     }
 
-    pub fn of(&self, thing: Thing) -> usize {
-        self.layer_of[thing]
+    pub fn of(&self, occupant: Occupant) -> usize {
+        self.layer_of[occupant]
     }
 
-    pub fn vacancy(&self, layer: usize) -> Thing {
+    pub fn vacancy(&self, layer: usize) -> Occupant {
         self.objects + layer
     }
 
     /// A layer's objects and its vacancy.
-    pub fn members(&self, layer: usize) -> &Bits {
+    pub fn members(&self, layer: usize) -> &Bitboard {
         &self.members[layer]
     }
 
-    pub fn set(&self, things: impl IntoIterator<Item = Thing>) -> Bits {
-        Bits::of(self.things(), things)
+    pub fn set(&self, occupants: impl IntoIterator<Item = Occupant>) -> Bitboard {
+        Bitboard::of(self.occupant_count(), occupants)
     }
 
     /// The one layer that holds all of `objects`, if there is one.
@@ -68,7 +68,7 @@ impl Layers {
     }
 }
 
-pub fn clash(source: &Source, line: usize, objects: [ObjectId; 2]) -> Fault {
+pub fn layer_conflict_fault(source: &Source, line: usize, objects: [ObjectId; 2]) -> Fault {
     let [first, second] = objects.map(|object| &source.objects.list[object].name);
     source.fault(
         line,

@@ -1,7 +1,7 @@
 //! From a rule's variants to [`Rule`]s: what each cell's words mean for each collision layer.
 
 use super::expand::{Atom, Subject, Variant};
-use super::layers::{Layers, clash};
+use super::layers::{Layers, layer_conflict_fault};
 use super::rule::{Cell, Rule, Term};
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
@@ -10,11 +10,11 @@ use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::{self, Commands, Modifier};
 
 /// Why a variant can never match.
-enum Void {
+enum Contradiction {
     /// It asks for an object and for `no` such object.
-    Denied,
+    Negated,
     /// It asks for two objects on one layer.
-    Crowded([ObjectId; 2]),
+    SameLayer([ObjectId; 2]),
 }
 
 /// Variants that can't match are dropped, but a rule that is nothing but crowded is a fault.
@@ -25,16 +25,18 @@ pub fn rules(
     variants: &[Variant],
 ) -> Result<Vec<Rule>, Fault> {
     let lowering = Lowering { source, layers, written };
-    let (mut rules, mut crowded) = (Vec::new(), None);
+    let (mut rules, mut conflict) = (Vec::new(), None);
     for variant in variants {
-        match lowering.why_void(variant)? {
+        match lowering.contradiction(variant)? {
             None => rules.push(lowering.rule(variant)),
-            Some(Void::Crowded(objects)) => crowded = crowded.or(Some(objects)),
-            Some(Void::Denied) => {}
+            Some(Contradiction::SameLayer(objects)) => conflict = conflict.or(Some(objects)),
+            Some(Contradiction::Negated) => {}
         }
     }
-    match crowded {
-        Some(objects) if rules.is_empty() => Err(clash(source, written.line, objects)),
+    match conflict {
+        Some(objects) if rules.is_empty() => {
+            Err(layer_conflict_fault(source, written.line, objects))
+        }
         _ => Ok(rules),
     }
 }
@@ -42,20 +44,19 @@ pub fn rules(
 /// What a key does: it gives `motion` to each layer on which a cell holds the player.
 pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
     let objects = layers.set(player.objects().iter().copied());
-    let terms =
-        (0..layers.count()).filter(|&layer| layers.members(layer).meets(&objects)).map(|layer| {
-            Term {
-                things: layers.members(layer) & &objects,
-                halts: Motions::only(Motion::Still),
-                push: motion,
-                ..blank_term(layers, layer)
-            }
+    let terms = (0..layers.count())
+        .filter(|&layer| layers.members(layer).intersects(&objects))
+        .map(|layer| Term {
+            occupants: layers.members(layer) & &objects,
+            replaced_motions: Motions::only(Motion::Stationary),
+            new_motion: motion,
+            ..identity_term(layers, layer)
         });
     let rule = |terms| Rule {
         line: 0,
         direction: Motion::Down,
         late: false,
-        brackets: vec![vec![Cell { after_gap: false, terms }]],
+        brackets: vec![vec![Cell { after_ellipsis: false, terms }]],
         commands: Commands::NONE,
     };
     if player.is_aggregate() {
@@ -66,17 +67,17 @@ pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
 }
 
 /// A term that matches anything and changes nothing.
-fn blank_term(layers: &Layers, layer: usize) -> Term {
+fn identity_term(layers: &Layers, layer: usize) -> Term {
     Term {
         layer,
-        things: layers.members(layer).clone(),
+        occupants: layers.members(layer).clone(),
         motions: Motions::ALL,
-        replaces: layers.set([]),
-        put: layers.vacancy(layer),
-        halts: Motions::NONE,
-        push: Motion::Still,
+        replaced_occupants: layers.set([]),
+        new_occupant: layers.vacancy(layer),
+        replaced_motions: Motions::NONE,
+        new_motion: Motion::Stationary,
         rigid: false,
-        stale: false,
+        may_be_stale: false,
     }
 }
 
@@ -88,41 +89,41 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     /// An object of the subject. Unless the subject follows `no`, all of them are on its layer.
-    fn sample(&self, atom: &Atom) -> ObjectId {
+    fn first_object(&self, atom: &Atom) -> ObjectId {
         atom.subject.objects(self.source)[0]
     }
 
     fn layer(&self, atom: &Atom) -> usize {
-        self.layers.of(self.sample(atom))
+        self.layers.of(self.first_object(atom))
     }
 
-    fn denied<'a>(&'a self, atoms: &'a [Atom]) -> impl Iterator<Item = ObjectId> {
-        let denials = atoms.iter().filter(|atom| atom.modifier == Modifier::No);
-        denials.flat_map(|atom| atom.subject.objects(self.source)).copied()
+    fn negated<'a>(&'a self, atoms: &'a [Atom]) -> impl Iterator<Item = ObjectId> {
+        let negations = atoms.iter().filter(|atom| atom.modifier == Modifier::No);
+        negations.flat_map(|atom| atom.subject.objects(self.source)).copied()
     }
 
-    fn crowding(&self, atoms: &[Atom]) -> Option<[ObjectId; 2]> {
-        wanted(atoms).enumerate().find_map(|(count, atom)| {
-            let rival =
-                wanted(atoms).take(count).find(|rival| self.layer(rival) == self.layer(atom))?;
-            Some([self.sample(rival), self.sample(atom)])
+    fn layer_conflict(&self, atoms: &[Atom]) -> Option<[ObjectId; 2]> {
+        positive(atoms).enumerate().find_map(|(count, atom)| {
+            let other =
+                positive(atoms).take(count).find(|other| self.layer(other) == self.layer(atom))?;
+            Some([self.first_object(other), self.first_object(atom)])
         })
     }
 
-    fn why_void(&self, variant: &Variant) -> Result<Option<Void>, Fault> {
-        let mut crowded = None;
+    fn contradiction(&self, variant: &Variant) -> Result<Option<Contradiction>, Fault> {
+        let mut conflict = None;
         for cell in &variant.cells {
-            crowded = crowded.or_else(|| self.crowding(&cell.before));
-            let is_wanted =
-                |object| wanted(&cell.before).any(|atom| atom.subject == Subject::Object(object));
-            if self.denied(&cell.before).any(is_wanted) {
-                return Ok(Some(Void::Denied));
+            conflict = conflict.or_else(|| self.layer_conflict(&cell.lhs));
+            let is_required =
+                |object| positive(&cell.lhs).any(|atom| atom.subject == Subject::Object(object));
+            if self.negated(&cell.lhs).any(is_required) {
+                return Ok(Some(Contradiction::Negated));
             }
-            if let (None, Some(objects)) = (crowded, self.crowding(&cell.after)) {
-                return Err(clash(self.source, self.written.line, objects));
+            if let (None, Some(objects)) = (conflict, self.layer_conflict(&cell.rhs)) {
+                return Err(layer_conflict_fault(self.source, self.written.line, objects));
             }
         }
-        Ok(crowded.map(Void::Crowded))
+        Ok(conflict.map(Contradiction::SameLayer))
     }
 
     fn rule(&self, variant: &Variant) -> Rule {
@@ -142,60 +143,62 @@ impl Lowering<'_> {
 
     fn cell(&self, cell: &syntax::Cell<Atom>) -> Cell {
         let mut terms = Vec::new();
-        for atom in wanted(&cell.before) {
+        for atom in positive(&cell.lhs) {
             let term = self.term(&mut terms, self.layer(atom));
-            term.things = self.layers.set(atom.subject.objects(self.source).iter().copied());
+            term.occupants = self.layers.set(atom.subject.objects(self.source).iter().copied());
             term.motions = motion(atom).map_or(Motions::ALL, Motions::only);
-            if let Modifier::Go(motion) = atom.modifier
+            if let Modifier::Absolute(motion) = atom.modifier
                 && self.written.rewrites
             {
-                term.halts = Motions::only(motion);
+                term.replaced_motions = Motions::only(motion);
             }
-            let stays = wanted(&cell.after).any(|kept| self.layer(kept) == term.layer);
+            let stays = positive(&cell.rhs).any(|kept| self.layer(kept) == term.layer);
             if self.written.rewrites && !stays {
-                term.replaces = self.layers.members(term.layer).clone();
-                self.steer(term, Motion::Still);
+                term.replaced_occupants = self.layers.members(term.layer).clone();
+                self.set_motion(term, Motion::Stationary);
             }
         }
-        for object in self.denied(&cell.before) {
-            self.term(&mut terms, self.layers.of(object)).things.remove(object);
+        for object in self.negated(&cell.lhs) {
+            self.term(&mut terms, self.layers.of(object)).occupants.remove(object);
         }
-        for object in self.denied(&cell.after) {
-            self.term(&mut terms, self.layers.of(object)).replaces.insert(object);
+        for object in self.negated(&cell.rhs) {
+            self.term(&mut terms, self.layers.of(object)).replaced_occupants.insert(object);
         }
-        for atom in wanted(&cell.after) {
+        for atom in positive(&cell.rhs) {
             let term = self.term(&mut terms, self.layer(atom));
             if let Subject::Object(object) = atom.subject {
-                (term.replaces, term.put) = (self.layers.members(term.layer).clone(), object);
+                (term.replaced_occupants, term.new_occupant) =
+                    (self.layers.members(term.layer).clone(), object);
             }
             if let Some(motion) = motion(atom) {
-                self.steer(term, motion);
+                self.set_motion(term, motion);
             }
         }
-        Cell { after_gap: cell.after_gap, terms }
+        Cell { after_ellipsis: cell.after_ellipsis, terms }
     }
 
     fn term<'t>(&self, terms: &'t mut Vec<Term>, layer: usize) -> &'t mut Term {
         let index = terms.iter().position(|term| term.layer == layer).unwrap_or_else(|| {
-            terms.push(blank_term(self.layers, layer));
+            terms.push(identity_term(self.layers, layer));
             terms.len() - 1
         });
         &mut terms[index]
     }
 
-    fn steer(&self, term: &mut Term, motion: Motion) {
-        (term.halts, term.push, term.rigid) = (Motions::ALL, motion, self.written.rigid);
+    fn set_motion(&self, term: &mut Term, motion: Motion) {
+        (term.replaced_motions, term.new_motion, term.rigid) =
+            (Motions::ALL, motion, self.written.rigid);
     }
 }
 
-fn wanted(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
+fn positive(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
     atoms.iter().filter(|atom| atom.modifier != Modifier::No)
 }
 
 fn motion(atom: &Atom) -> Option<Motion> {
     match atom.modifier {
-        Modifier::Go(motion) => Some(motion),
-        Modifier::Stationary => Some(Motion::Still),
+        Modifier::Absolute(motion) => Some(motion),
+        Modifier::Stationary => Some(Motion::Stationary),
         _ => None,
     }
 }
@@ -205,12 +208,13 @@ fn mark_stale(cell: &mut Cell, earlier: &Cell) {
     let excludes = |term: &Term| {
         let other = earlier.term(term.layer);
         other.is_some_and(|other| {
-            !other.things.meets(&term.things) || other.motions.common(term.motions) == Motions::NONE
+            !other.occupants.intersects(&term.occupants)
+                || other.motions.common(term.motions) == Motions::NONE
         })
     };
     if !cell.terms.iter().any(excludes) {
         for term in &mut cell.terms {
-            term.stale |= earlier.term(term.layer).is_some_and(Term::writes);
+            term.may_be_stale |= earlier.term(term.layer).is_some_and(Term::writes);
         }
     }
 }

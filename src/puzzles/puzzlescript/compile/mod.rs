@@ -6,6 +6,6 @@ mod layers;
 mod lower;
 mod rule;
 
-pub use self::game::{Block, Game, Picture};
-pub use self::layers::{Layers, Thing};
+pub use self::game::{Block, CompiledGame, ObjectPlanes};
+pub use self::layers::{Layers, Occupant};
 pub use self::rule::{Cell, Rule, Term};

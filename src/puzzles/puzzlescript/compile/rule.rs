@@ -1,7 +1,7 @@
 //! A compiled rule: one direction, and for each cell what it asks of each layer and does to it.
 
-use super::layers::Thing;
-use crate::puzzles::puzzlescript::bits::Bits;
+use super::layers::Occupant;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
@@ -17,7 +17,7 @@ pub struct Rule {
 #[derive(Clone)]
 pub struct Cell {
     /// Whether `...` comes just before it.
-    pub after_gap: bool,
+    pub after_ellipsis: bool,
     pub terms: Vec<Term>,
 }
 
@@ -25,25 +25,25 @@ pub struct Cell {
 #[derive(Clone)]
 pub struct Term {
     pub layer: usize,
-    /// It matches one of these things, with one of these motions.
-    pub things: Bits,
+    /// It matches one of these occupants, with one of these motions.
+    pub occupants: Bitboard,
     pub motions: Motions,
-    /// These things give way to `put`, which may be the vacancy.
-    pub replaces: Bits,
-    pub put: Thing,
-    /// These motions give way to `push`, which may be `Still`.
-    pub halts: Motions,
-    pub push: Motion,
+    /// These occupants give way to `put`, which may be the vacancy.
+    pub replaced_occupants: Bitboard,
+    pub new_occupant: Occupant,
+    /// These motions give way to `push`, which may be `Stationary`.
+    pub replaced_motions: Motions,
+    pub new_motion: Motion,
     /// Whether a blocked movement here counts against the rule's rigid group.
     pub rigid: bool,
     /// Whether an earlier bracket of the rule may have rewritten this very spot since it matched.
-    pub stale: bool,
+    pub may_be_stale: bool,
 }
 
 impl Rule {
     /// The runs of adjacent cells: each bracket, cut at its ellipses.
     pub fn parts(&self) -> impl Iterator<Item = &[Cell]> {
-        self.brackets.iter().flat_map(|cells| cells.chunk_by(|_, next| !next.after_gap))
+        self.brackets.iter().flat_map(|cells| cells.chunk_by(|_, next| !next.after_ellipsis))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
@@ -62,34 +62,36 @@ impl Cell {
 }
 
 impl Term {
-    /// Whether the replacement may find `thing` here.
-    pub fn may_find(&self, thing: Thing) -> bool {
-        self.stale || self.things.contains(thing)
+    /// Whether the replacement may find `occupant` here.
+    pub fn may_find(&self, occupant: Occupant) -> bool {
+        self.may_be_stale || self.occupants.contains(occupant)
     }
 
     /// The motions that the replacement may find here.
     pub fn motions_found(&self) -> Motions {
-        if self.stale { Motions::ALL } else { self.motions }
+        if self.may_be_stale { Motions::ALL } else { self.motions }
     }
 
-    pub fn thing_after(&self, thing: Thing) -> Thing {
-        if self.replaces.contains(thing) { self.put } else { thing }
+    pub fn occupant_after(&self, occupant: Occupant) -> Occupant {
+        if self.replaced_occupants.contains(occupant) { self.new_occupant } else { occupant }
     }
 
     pub fn motion_after(&self, motion: Motion) -> Motion {
-        if self.halts.contains(motion) { self.push } else { motion }
+        if self.replaced_motions.contains(motion) { self.new_motion } else { motion }
     }
 
-    /// The things that it may turn into something else.
-    pub fn victims(&self) -> impl Iterator<Item = Thing> {
-        self.replaces.iter().filter(|&thing| thing != self.put && self.may_find(thing))
+    /// The occupants that it may turn into something else.
+    pub fn overwritten(&self) -> impl Iterator<Item = Occupant> {
+        self.replaced_occupants
+            .iter()
+            .filter(|&occupant| occupant != self.new_occupant && self.may_find(occupant))
     }
 
-    pub fn steers(&self) -> bool {
+    pub fn changes_motion(&self) -> bool {
         self.motions_found().iter().any(|motion| self.motion_after(motion) != motion)
     }
 
     pub fn writes(&self) -> bool {
-        self.steers() || self.victims().next().is_some()
+        self.changes_motion() || self.overwritten().next().is_some()
     }
 }

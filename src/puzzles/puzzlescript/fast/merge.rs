@@ -1,30 +1,32 @@
-//! Merges things that differ only in looks: the sprites of a player who faces four ways, or a trail
+//! Merges occupants that differ only in looks: the sprites of a player who faces four ways, or a trail
 //! that nothing ever reads, which is as good as an empty cell.
 //!
-//! The things of each layer are split into classes until no win condition, and no rule that does
-//! more than swap a thing for another of its class, can tell two of a class apart. Boards that
+//! The occupants of each layer are split into classes until no win condition, and no rule that does
+//! more than swap an occupant for another of its class, can tell two of a class apart. Boards that
 //! differ only within classes then match those rules at the same cells, move alike and win alike,
-//! and so turn into boards that again differ only within classes. One thing can stand for its class.
+//! and so turn into boards that again differ only within classes. One occupant can stand for its class.
 //!
 //! A cosmetic change can still keep a group going for more rounds, but those find nothing else to
 //! do. It can also prolong an `again` chain or exhaust a loop, which does affect play, so a level
 //! that uses either is left alone.
 
-use crate::puzzles::puzzlescript::bits::Bits;
-use crate::puzzles::puzzlescript::compile::{Game, Layers, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{
+    CompiledGame, Layers, ObjectPlanes, Occupant, Rule, Term,
+};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 
 pub struct Merger {
-    /// For each thing, the one that stands for its class.
-    stand_ins: Vec<Thing>,
+    /// For each occupant, the one that stands for its class.
+    representatives: Vec<Occupant>,
 }
 
 impl Merger {
     /// The merger and the merged game, unless there is nothing to merge.
-    pub fn new(game: &Game, bounds: &Bounds) -> Option<(Self, Game)> {
-        let is_live = |rule: &&Rule| bounds.sites(rule).is_some();
+    pub fn new(game: &CompiledGame, bounds: &Bounds) -> Option<(Self, CompiledGame)> {
+        let is_live = |rule: &&Rule| bounds.start_cells(rule).is_some();
         let mut looped = game
             .early
             .iter()
@@ -38,31 +40,35 @@ impl Merger {
         {
             return None;
         }
-        let classes = Classes::coarsest(game, bounds, &live);
+        let partition = Partition::coarsest(game, bounds, &live);
         let merger = Self {
-            stand_ins: (0..game.layers.things()).map(|thing| classes.stand_in(thing)).collect(),
+            representatives: (0..game.layers.occupant_count())
+                .map(|occupant| partition.representative(occupant))
+                .collect(),
         };
-        if classes.present.iter().all(|thing| merger.stand_ins[thing] == thing) {
+        if partition.present.iter().all(|occupant| merger.representatives[occupant] == occupant) {
             return None;
         }
         let mut merged = game.clone();
         let groups =
             merged.early.iter_mut().chain(&mut merged.late).flat_map(|block| &mut block.groups);
         for rules in groups.map(|group| &mut group.rules).chain(&mut merged.inputs) {
-            rules.retain(|rule| classes.matters(rule) && is_live(&rule));
+            rules.retain(|rule| partition.affects_play(rule) && is_live(&rule));
             for cell in rules.iter_mut().flat_map(|rule| &mut rule.brackets).flatten() {
-                cell.terms.retain(|term| classes.seen[term.layer]);
-                cell.terms.iter_mut().for_each(|term| term.put = merger.stand_ins[term.put]);
+                cell.terms.retain(|term| partition.relevant[term.layer]);
+                cell.terms
+                    .iter_mut()
+                    .for_each(|term| term.new_occupant = merger.representatives[term.new_occupant]);
             }
         }
         Some((merger, merged))
     }
 
-    pub fn merge(&self, picture: &Picture) -> Picture {
-        let mut merged: Picture =
-            picture.iter().map(|cells| Bits::empty(64 * cells.words().len())).collect();
-        for (cells, &stand_in) in picture.iter().zip(&self.stand_ins) {
-            if let Some(plane) = merged.get_mut(stand_in) {
+    pub fn merge(&self, planes: &ObjectPlanes) -> ObjectPlanes {
+        let mut merged: ObjectPlanes =
+            planes.iter().map(|cells| Bitboard::empty(64 * cells.words().len())).collect();
+        for (cells, &representative) in planes.iter().zip(&self.representatives) {
+            if let Some(plane) = merged.get_mut(representative) {
                 *plane |= cells;
             }
         }
@@ -70,123 +76,131 @@ impl Merger {
     }
 }
 
-struct Classes<'a> {
+struct Partition<'a> {
     layers: &'a Layers,
-    /// The things that the level can hold. The others are in no class.
-    present: Bits,
-    /// For each thing, the greatest of its class, which is the vacancy if that is among them.
-    leaders: Vec<Thing>,
+    /// The occupants that the level can hold. The others are in no class.
+    present: Bitboard,
+    /// For each occupant, the greatest of its class, which is the vacancy if that is among them.
+    leaders: Vec<Occupant>,
     /// For each layer, whether anything in it moves.
-    moves: Vec<bool>,
+    has_movement: Vec<bool>,
     /// For each layer, whether it has any bearing on play.
-    seen: Vec<bool>,
+    relevant: Vec<bool>,
     splits: usize,
 }
 
-impl<'a> Classes<'a> {
-    fn coarsest(game: &'a Game, bounds: &Bounds, rules: &[&Rule]) -> Self {
+impl<'a> Partition<'a> {
+    fn coarsest(game: &'a CompiledGame, bounds: &Bounds, rules: &[&Rule]) -> Self {
         let layers = &game.layers;
-        let present =
-            layers.set((0..layers.things()).filter(|&thing| !bounds.cells(thing).is_empty()));
-        let leader = |thing| {
-            (layers.members(layers.of(thing)) & &present)
+        let present = layers.set(
+            (0..layers.occupant_count()).filter(|&occupant| !bounds.cells(occupant).is_empty()),
+        );
+        let leader = |occupant| {
+            (layers.members(layers.of(occupant)) & &present)
                 .iter()
                 .last()
-                .filter(|_| present.contains(thing))
+                .filter(|_| present.contains(occupant))
         };
-        let mut classes = Self {
+        let mut partition = Self {
             layers,
-            leaders: (0..layers.things()).map(|thing| leader(thing).unwrap_or(thing)).collect(),
+            leaders: (0..layers.occupant_count())
+                .map(|occupant| leader(occupant).unwrap_or(occupant))
+                .collect(),
             present,
-            moves: (0..layers.count()).map(|layer| bounds.has_movement(layer)).collect(),
-            seen: vec![false; layers.count()],
+            has_movement: (0..layers.count()).map(|layer| bounds.has_movement(layer)).collect(),
+            relevant: vec![false; layers.count()],
             splits: 0,
         };
         let must_move = game.source.prelude.require_player_movement.then_some(&game.player);
         for meaning in game
-            .goals
+            .win_conditions
             .iter()
-            .flat_map(|goal| goal.place.iter().chain([&goal.subject]))
+            .flat_map(|condition| condition.target.iter().chain([&condition.subject]))
             .chain(must_move)
         {
             let objects = layers.set(meaning.objects().iter().copied());
             for layer in objects.iter().map(|object| layers.of(object)) {
-                classes.see(layer);
-                classes.split(layer, &objects, None);
+                partition.mark_relevant(layer);
+                partition.split(layer, &objects, None);
             }
         }
         let mut before = None;
-        while before.replace(classes.splits) != Some(classes.splits) {
+        while before.replace(partition.splits) != Some(partition.splits) {
             for rule in rules {
-                if classes.matters(rule) {
-                    rule.terms().for_each(|term| classes.respect(term));
+                if partition.affects_play(rule) {
+                    rule.terms().for_each(|term| partition.refine(term));
                 }
             }
         }
-        classes
+        partition
     }
 
-    fn stand_in(&self, thing: Thing) -> Thing {
-        let layer = self.layers.of(thing);
-        if self.seen[layer] { self.leaders[thing] } else { self.layers.vacancy(layer) }
+    fn representative(&self, occupant: Occupant) -> Occupant {
+        let layer = self.layers.of(occupant);
+        if self.relevant[layer] { self.leaders[occupant] } else { self.layers.vacancy(layer) }
     }
 
-    /// Whether `rule` may do more than swap things for others of their class.
-    fn matters(&self, rule: &Rule) -> bool {
+    /// Whether `rule` may do more than swap occupants for others of their class.
+    fn affects_play(&self, rule: &Rule) -> bool {
         let has_effect = |term: &Term| {
-            let shows = |thing| {
-                self.present.contains(thing) && self.leaders[thing] != self.leaders[term.put]
+            let changes_class = |occupant| {
+                self.present.contains(occupant)
+                    && self.leaders[occupant] != self.leaders[term.new_occupant]
             };
             term.rigid
-                || term.victims().any(shows)
-                || (self.seen[term.layer] && self.moves[term.layer] && term.steers())
+                || term.overwritten().any(changes_class)
+                || (self.relevant[term.layer]
+                    && self.has_movement[term.layer]
+                    && term.changes_motion())
         };
         rule.commands != Commands::NONE || rule.terms().any(has_effect)
     }
 
-    /// Splits classes until `term` treats the things of each alike.
-    fn respect(&mut self, term: &Term) {
-        self.split(term.layer, &term.things, None);
-        self.split(term.layer, &term.replaces, Some(self.leaders[term.put]));
-        let asks_about_motion = !Motion::ALL.iter().all(|&motion| term.motions.contains(motion));
-        if term.rigid || (asks_about_motion && self.moves[term.layer]) {
-            self.see(term.layer);
+    /// Splits classes until `term` treats the occupants of each alike.
+    fn refine(&mut self, term: &Term) {
+        self.split(term.layer, &term.occupants, None);
+        self.split(term.layer, &term.replaced_occupants, Some(self.leaders[term.new_occupant]));
+        let tests_motion = !Motion::ALL.iter().all(|&motion| term.motions.contains(motion));
+        if term.rigid || (tests_motion && self.has_movement[term.layer]) {
+            self.mark_relevant(term.layer);
         }
     }
 
     /// In a layer that bears on play, any object blocks a mover where a vacancy does not.
-    fn see(&mut self, layer: usize) {
-        if !std::mem::replace(&mut self.seen[layer], true) {
+    fn mark_relevant(&mut self, layer: usize) {
+        if !std::mem::replace(&mut self.relevant[layer], true) {
             self.splits += 1;
-            if self.moves[layer] {
+            if self.has_movement[layer] {
                 self.split(layer, &self.layers.set([self.layers.vacancy(layer)]), None);
             }
         }
     }
 
-    /// Parts `things` from the rest in each class of `layer`, but for the class that `spared` leads.
-    fn split(&mut self, layer: usize, things: &Bits, spared: Option<Thing>) {
+    /// Parts `occupants` from the rest in each class of `layer`, but for the class that `spared` leads.
+    fn split(&mut self, layer: usize, occupants: &Bitboard, exempt: Option<Occupant>) {
         let members = self.layers.members(layer) & &self.present;
-        let stray = |classes: &Self| {
-            let differs =
-                |&thing: &Thing| things.contains(thing) != things.contains(classes.leaders[thing]);
+        let find_misplaced = |partition: &Self| {
+            let differs = |&occupant: &Occupant| {
+                occupants.contains(occupant) != occupants.contains(partition.leaders[occupant])
+            };
             members
                 .iter()
-                .filter(|&thing| Some(classes.leaders[thing]) != spared)
+                .filter(|&occupant| Some(partition.leaders[occupant]) != exempt)
                 .filter(differs)
                 .last()
         };
-        while let Some(leader) = stray(self) {
+        while let Some(leader) = find_misplaced(self) {
             let old = self.leaders[leader];
-            for thing in
-                members.iter().filter(|&thing| things.contains(thing) == things.contains(leader))
+            for occupant in members
+                .iter()
+                .filter(|&occupant| occupants.contains(occupant) == occupants.contains(leader))
             {
-                if self.leaders[thing] == old {
-                    self.leaders[thing] = leader;
+                if self.leaders[occupant] == old {
+                    self.leaders[occupant] = leader;
                 }
             }
             self.splits += 1;
-            self.see(layer);
+            self.mark_relevant(layer);
         }
     }
 }

@@ -4,73 +4,74 @@
 //! position of those that only look different, and [`doom`] drops those that are lost for good.
 //! Neither changes which move strings win, so the solution is the one that the plain search finds.
 
-mod doom;
+mod dead_cells;
 mod merge;
 
-use self::doom::Doom;
+use self::dead_cells::DeadCells;
 use self::merge::Merger;
-use super::compile::{Game, Picture};
+use super::compile::{CompiledGame, ObjectPlanes};
 use super::grid::Motion;
 use super::parse::syntax::Commands;
 use super::plan;
 use super::plan::bounds::Bounds;
-use super::run::engine::{Engine, Machine, Snag};
-use super::run::turn::{Opening, Position};
+use super::run::engine::{Engine, MoveError, Simulator};
+use super::run::turn::{InitialState, Position};
 use crate::model::{Move, Verdict, Why, plural};
 use crate::search::{Budget, Rules, Step};
 
 /// A level with its reductions made.
-pub struct Reduction {
+pub struct ReducedLevel {
     engine: Engine,
     pub merger: Option<Merger>,
-    pub doom: Doom,
+    pub dead_cells: DeadCells,
 }
 
-impl Reduction {
+impl ReducedLevel {
     /// Fails if the level has no way to win.
-    pub fn new(game: &Game, whole: &Engine) -> Result<Self, Why> {
-        let (grid, opening) = (&whole.program.grid, whole.opening());
-        let bounds = Bounds::reachable(game, grid, &opening.position.board);
-        why_hopeless(game, &bounds).map_or(Ok(()), Err)?;
-        let Some((merger, merged)) = Merger::new(game, &bounds).filter(|_| !opening.again) else {
-            return Ok(Self::of(game, &bounds, &opening, None));
+    pub fn new(game: &CompiledGame, generic: &Engine) -> Result<Self, Why> {
+        let (grid, initial) = (&generic.program.grid, generic.initial());
+        let bounds = Bounds::reachable(game, grid, &initial.position.board);
+        why_unwinnable(game, &bounds).map_or(Ok(()), Err)?;
+        let Some((merger, merged)) = Merger::new(game, &bounds).filter(|_| !initial.again) else {
+            return Ok(Self::assemble(game, &bounds, &initial, None));
         };
-        let opening = opening.map(|picture| merger.merge(picture));
-        Ok(Self::of(
+        let initial = initial.map(|planes| merger.merge(planes));
+        Ok(Self::assemble(
             &merged,
-            &Bounds::reachable(&merged, grid, &opening.position.board),
-            &opening,
+            &Bounds::reachable(&merged, grid, &initial.position.board),
+            &initial,
             Some(merger),
         ))
     }
 
-    fn of(
-        game: &Game,
+    fn assemble(
+        game: &CompiledGame,
         bounds: &Bounds,
-        opening: &Opening<Picture>,
+        initial: &InitialState<ObjectPlanes>,
         merger: Option<Merger>,
     ) -> Self {
-        let engine = plan::tailored(game, bounds, opening);
+        let engine = plan::specialised(game, bounds, initial);
         Self {
-            doom: Doom::new(game, bounds, &opening.position.board, &engine.program),
+            dead_cells: DeadCells::new(game, bounds, &initial.position.board, &engine.program),
             engine,
             merger,
         }
     }
 
-    pub fn solve(&self, from: Position<Picture>, moves: &[Move], budget: &Budget) -> Verdict {
+    pub fn solve(&self, from: Position<ObjectPlanes>, moves: &[Move], budget: &Budget) -> Verdict {
         let from = match &self.merger {
-            Some(merger) => from.map(|picture| merger.merge(picture)),
+            Some(merger) => from.map(|planes| merger.merge(planes)),
             None => from,
         };
-        let rules = Reduced { engine: &self.engine, doom: &self.doom, from, moves };
+        let rules =
+            ReducedRules { engine: &self.engine, dead_cells: &self.dead_cells, from, moves };
         Verdict::search(&rules, &rules.start().0, budget, |search| {
-            Ok(self.why(search.state_count()))
+            Ok(self.why_exhausted(search.state_count()))
         })
     }
 
-    fn why(&self, states: usize) -> Why {
-        if self.merger.is_none() && self.doom.is_empty() {
+    fn why_exhausted(&self, states: usize) -> Why {
+        if self.merger.is_none() && self.dead_cells.is_empty() {
             return Why::exhausted(states);
         }
         let tried = plural(states, "position");
@@ -83,54 +84,56 @@ impl Reduction {
 
 /// A level is won by a `win` command or by all win conditions at once. The bounds hold every board
 /// that play can reach, so what they don't allow never happens.
-fn why_hopeless(game: &Game, bounds: &Bounds) -> Option<Why> {
+fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
     let mut winning_rules = game.rules().filter(|rule| rule.commands.has(Commands::WIN));
-    if winning_rules.any(|rule| bounds.sites(rule).is_some()) {
+    if winning_rules.any(|rule| bounds.start_cells(rule).is_some()) {
         return None;
     }
-    let (kind, cause) =
-        match (game.goals.iter().find(|goal| !bounds.allows(goal)), game.uses(Commands::WIN)) {
-            (Some(goal), _) => (
-                "out-of-reach",
-                format!("the win condition on line {} can never hold in this level", goal.line),
-            ),
-            (None, _) if !game.goals.is_empty() => return None,
-            (None, true) => {
-                ("out-of-reach", "no rule with `win` can ever match in this level".to_owned())
-            }
-            (None, false) => {
-                ("no-goal", "the game has no win condition and no `win` command".to_owned())
-            }
-        };
+    let (kind, cause) = match (
+        game.win_conditions.iter().find(|condition| !bounds.may_hold(condition)),
+        game.uses(Commands::WIN),
+    ) {
+        (Some(condition), _) => (
+            "out-of-reach",
+            format!("the win condition on line {} can never hold in this level", condition.line),
+        ),
+        (None, _) if !game.win_conditions.is_empty() => return None,
+        (None, true) => {
+            ("out-of-reach", "no rule with `win` can ever match in this level".to_owned())
+        }
+        (None, false) => {
+            ("no-goal", "the game has no win condition and no `win` command".to_owned())
+        }
+    };
     Some(Why::new(kind, format!("there is no way to win: {cause}")))
 }
 
-struct Reduced<'a> {
+struct ReducedRules<'a> {
     engine: &'a Engine,
-    doom: &'a Doom,
-    from: Position<Picture>,
+    dead_cells: &'a DeadCells,
+    from: Position<ObjectPlanes>,
     moves: &'a [Move],
 }
 
-impl Rules for Reduced<'_> {
-    type State = Machine;
+impl Rules for ReducedRules<'_> {
+    type State = Simulator;
     type Move = Move;
-    type Reason = Snag;
+    type Reason = MoveError;
 
-    fn start(&self) -> (Machine, Step<Snag>) {
+    fn start(&self) -> (Simulator, Step<MoveError>) {
         self.start_within(&Budget::new())
     }
 
-    fn start_within(&self, budget: &Budget) -> (Machine, Step<Snag>) {
-        (self.engine.machine(&self.from, budget), Step::On)
+    fn start_within(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {
+        (self.engine.simulator(&self.from, budget), Step::On)
     }
 
     fn moves(&self) -> &[Move] {
         self.moves
     }
 
-    fn step(&self, machine: &mut Machine, mv: Move) -> Step<Snag> {
-        self.engine.play(machine, Motion::from_move(mv), |_| ())
+    fn step(&self, simulator: &mut Simulator, mv: Move) -> Step<MoveError> {
+        self.engine.play(simulator, Motion::from_move(mv), |_| ())
     }
 
     #[inline]
@@ -139,26 +142,26 @@ impl Rules for Reduced<'_> {
     }
 
     #[inline]
-    fn pack(&self, machine: &Machine, packed: &mut [u64]) {
-        self.engine.pack(machine, packed);
+    fn pack(&self, simulator: &Simulator, packed: &mut [u64]) {
+        self.engine.pack(simulator, packed);
     }
 
-    fn unpack(&self, packed: &[u64], machine: &mut Machine) {
-        self.engine.unpack(packed, machine);
+    fn unpack(&self, packed: &[u64], simulator: &mut Simulator) {
+        self.engine.unpack(packed, simulator);
     }
 
     #[inline]
     fn expand(
         &self,
         packed: &[u64],
-        machine: &mut Machine,
-        mut visit: impl FnMut(Step<Snag>, &Machine),
+        simulator: &mut Simulator,
+        mut visit: impl FnMut(Step<MoveError>, &Simulator),
     ) {
-        self.engine.stand_at(machine, packed);
+        self.engine.prepare_expansion(simulator, packed);
         for &mv in self.moves {
-            match self.engine.try_key(machine, Motion::from_move(mv)) {
-                Some(Step::On) if self.doom.awaits(machine.board()) => {}
-                Some(step) => visit(step, machine),
+            match self.engine.try_input(simulator, Motion::from_move(mv)) {
+                Some(Step::On) if self.dead_cells.is_deadlocked(simulator.board()) => {}
+                Some(step) => visit(step, simulator),
                 None => {}
             }
         }

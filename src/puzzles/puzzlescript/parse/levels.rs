@@ -1,6 +1,6 @@
 //! The LEVELS section: maps, with messages between them.
 
-use super::forks;
+use super::dialects;
 use super::lines::{Line, skip_space, split_word};
 use super::names::{Meaning, Name, Names};
 use crate::format::Fault;
@@ -45,7 +45,7 @@ impl Levels {
     }
 
     pub fn read(&mut self, line: &Line, names: &Names) -> Result<(), Fault> {
-        let text = line.head();
+        let text = line.code_before_comment();
         if text.starts_with("message") {
             self.screens += 1;
             self.end_map();
@@ -54,8 +54,8 @@ impl Levels {
         let map = self.maps.last().filter(|_| self.in_map).and_then(|map| map.as_ref().ok());
         let row = read_row(line, names, map.map_or(usize::MAX, Map::width));
         let word = split_word(text).0;
-        if row.is_err() && forks::lists(forks::IN_LEVELS, word) {
-            return Err(forks::unsupported(line, word));
+        if row.is_err() && dialects::is_listed(dialects::IN_LEVELS, word) {
+            return Err(dialects::unsupported(line, word));
         }
         if !self.in_map {
             let map = Map {
@@ -82,7 +82,7 @@ impl Levels {
 
 /// What overhangs the first row is never drawn, and may have spaces in it.
 fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault> {
-    let text = line.head();
+    let text = line.code_before_comment();
     let symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);
     let look_up = |symbol| match names.get(symbol) {
         Some(name) if !matches!(names[name].meaning, Meaning::Property(_)) => Ok(name),
@@ -90,7 +90,7 @@ fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault
             Err(line
                 .fault(symbol, format!("`{symbol}` is defined with `or`, so a level can't use it")))
         }
-        None if text.starts_with("//") => Err(forks::unsupported(line, &text[..2])),
+        None if text.starts_with("//") => Err(dialects::unsupported(line, &text[..2])),
         None => Err(line.fault(symbol, format!("`{symbol}` is not in the legend"))),
     };
     let counts =

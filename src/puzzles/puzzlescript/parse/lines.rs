@@ -4,7 +4,7 @@ use crate::format::Fault;
 
 /// Where a `message` may start. Its text runs to the end of the line, parentheses and all.
 #[derive(Clone, Copy)]
-pub enum Messages {
+pub enum MessageStart {
     Nowhere,
     AfterRule,
     AtLineStart,
@@ -17,7 +17,7 @@ pub struct Line<'a> {
     /// Comments are blanked rather than cut, so that columns stay true.
     code: String,
     /// Where the first comment that follows some code starts.
-    head_end: usize,
+    first_comment: usize,
     /// A blank line ends an object or a level. A line that ends in a comment is not blank.
     pub blank: bool,
 }
@@ -29,8 +29,8 @@ impl Line<'_> {
     }
 
     /// The code before the first comment: all that counts of a rule, a setting or a level's row.
-    pub fn head(&self) -> &str {
-        self.code[..self.head_end].trim()
+    pub fn code_before_comment(&self) -> &str {
+        self.code[..self.first_comment].trim()
     }
 
     /// The column, from 1, of `part`, which is a slice of this line's code.
@@ -58,20 +58,25 @@ impl Comments {
     }
 
     /// What would close the comments that are open.
-    pub fn closers(&self) -> String {
+    pub fn closing_parentheses(&self) -> String {
         ")".repeat(self.depth)
     }
 
-    pub fn strip<'a>(&mut self, number: usize, raw: &'a str, messages: Messages) -> Line<'a> {
+    pub fn strip<'a>(
+        &mut self,
+        number: usize,
+        raw: &'a str,
+        message_start: MessageStart,
+    ) -> Line<'a> {
         let mut code = String::with_capacity(raw.len());
-        let (mut head_end, mut has_code, mut ends_in_comment) = (None, false, self.depth > 0);
+        let (mut first_comment, mut has_code, mut ends_in_comment) = (None, false, self.depth > 0);
         for letter in raw.chars() {
             if letter == '(' && self.depth == 0 {
-                if has_code && head_end.is_none() {
-                    if messages.found_in(&code) {
+                if has_code && first_comment.is_none() {
+                    if message_start.found_in(&code) {
                         break;
                     }
-                    head_end = Some(code.len());
+                    first_comment = Some(code.len());
                 }
                 self.opened_on = number;
             }
@@ -85,17 +90,17 @@ impl Comments {
                 code.extend(letter.to_lowercase());
             }
         }
-        let head_end = head_end.unwrap_or(code.len());
+        let first_comment = first_comment.unwrap_or(code.len());
         let blank = !has_code && !ends_in_comment;
-        Line { number, raw, code, head_end, blank }
+        Line { number, raw, code, first_comment, blank }
     }
 }
 
-impl Messages {
+impl MessageStart {
     fn found_in(self, code: &str) -> bool {
         match self {
             Self::Nowhere => false,
-            Self::AfterRule => code.split(|c| !is_letter(c)).any(|word| word == "message"),
+            Self::AfterRule => code.split(|c| !is_name_char(c)).any(|word| word == "message"),
             Self::AtLineStart => code.trim_start().starts_with("message"),
         }
     }
@@ -115,13 +120,13 @@ pub fn split(text: &str) -> Vec<&str> {
 }
 
 /// Whether a name may contain this character.
-pub fn is_letter(letter: char) -> bool {
+pub fn is_name_char(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
 /// Splits `text` into its leading name, which may be empty, and what follows it.
 pub fn split_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_at(text.find(|c| !is_letter(c)).unwrap_or(text.len()));
+    let (word, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
     (word, skip_space(rest))
 }
 

@@ -3,8 +3,7 @@
 //! What the language merely warns of is accepted, and read as its reference engine reads it. What
 //! the language calls an error is a [`Fault`], even where the reference engine would play on.
 
-mod forks;
-pub mod goals;
+mod dialects;
 mod layers;
 pub mod levels;
 mod lines;
@@ -15,16 +14,17 @@ mod prelude;
 mod rules;
 mod sounds;
 pub mod syntax;
+pub mod win_conditions;
 
 use std::fmt::Display;
 
-use self::goals::Goal;
 use self::levels::Levels;
-use self::lines::{Comments, Line, Messages, first_token, skip_space, split_word};
+use self::lines::{Comments, Line, MessageStart, first_token, skip_space, split_word};
 use self::names::Names;
 use self::objects::Objects;
 use self::prelude::Prelude;
 use self::rules::Rules;
+use self::win_conditions::WinCondition;
 use crate::format::Fault;
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub struct Source {
     pub names: Names,
     pub layers: usize,
     pub rules: Rules,
-    pub goals: Vec<Goal>,
+    pub win_conditions: Vec<WinCondition>,
     pub levels: Levels,
     /// The line of the OBJECTS heading, for faults that are about something missing.
     pub objects_line: usize,
@@ -49,9 +49,9 @@ enum Section {
     Objects,
     Legend,
     Sounds,
-    Layers,
+    CollisionLayers,
     Rules,
-    Goals,
+    WinConditions,
     Levels,
 }
 
@@ -60,9 +60,9 @@ const HEADINGS: [(&str, Section); 7] = [
     ("objects", Section::Objects),
     ("legend", Section::Legend),
     ("sounds", Section::Sounds),
-    ("collisionlayers", Section::Layers),
+    ("collisionlayers", Section::CollisionLayers),
     ("rules", Section::Rules),
-    ("winconditions", Section::Goals),
+    ("winconditions", Section::WinConditions),
     ("levels", Section::Levels),
 ];
 
@@ -71,11 +71,11 @@ impl Section {
         HEADINGS.get(self as usize).copied()
     }
 
-    fn messages(self) -> Messages {
+    fn message_start(self) -> MessageStart {
         match self {
-            Self::Rules => Messages::AfterRule,
-            Self::Levels => Messages::AtLineStart,
-            _ => Messages::Nowhere,
+            Self::Rules => MessageStart::AfterRule,
+            Self::Levels => MessageStart::AtLineStart,
+            _ => MessageStart::Nowhere,
         }
     }
 }
@@ -96,7 +96,9 @@ pub fn is_game(text: &str) -> bool {
         }
     }
     let has = |section: Section| found[section as usize - 1];
-    (has(Section::Layers) || has(Section::Goals) || (has(Section::Objects) && has(Section::Sounds)))
+    (has(Section::CollisionLayers)
+        || has(Section::WinConditions)
+        || (has(Section::Objects) && has(Section::Sounds)))
         && found.iter().filter(|&&found| found).count() >= 2
 }
 
@@ -106,7 +108,7 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
     for raw in lines::split(text) {
         source.lines.push(raw.to_owned());
         let number = source.lines.len();
-        let line = comments.strip(number, raw, section.messages());
+        let line = comments.strip(number, raw, section.message_start());
         if line.blank {
             source.objects.end_object();
             source.levels.end_map();
@@ -114,7 +116,9 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
             section = next;
             match section {
                 Section::Objects => source.objects_line = number,
-                Section::Levels => source.preamble = source.lines.join("\n") + &comments.closers(),
+                Section::Levels => {
+                    source.preamble = source.lines.join("\n") + &comments.closing_parentheses()
+                }
                 _ => {}
             }
         } else if has_content(&line, section)? {
@@ -142,9 +146,9 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
 /// The section that this line opens, if it is a heading.
 fn heading(line: &Line, current: Section) -> Result<Option<Section>, Fault> {
     let (word, rest) = split_word(line.code());
-    let may_be_fork = matches!(current, Section::Prelude | Section::Legend | Section::Sounds);
-    if may_be_fork && rest.is_empty() && forks::lists(forks::SECTIONS, word) {
-        return Err(forks::unsupported(line, word));
+    let may_be_dialect = matches!(current, Section::Prelude | Section::Legend | Section::Sounds);
+    if may_be_dialect && rest.is_empty() && dialects::is_listed(dialects::SECTIONS, word) {
+        return Err(dialects::unsupported(line, word));
     }
     let Some((expected, next)) = current.next() else { return Ok(None) };
     if !HEADINGS.iter().any(|&(name, _)| name == word) {
@@ -159,7 +163,7 @@ fn heading(line: &Line, current: Section) -> Result<Option<Section>, Fault> {
     }
     if !rest.is_empty() {
         let message = "only a comment may follow a section's name".to_owned();
-        return Err(forks::or_else(line, first_token(rest), "", message));
+        return Err(dialects::unsupported_or(line, first_token(rest), "", message));
     }
     Ok(Some(next))
 }
@@ -196,12 +200,13 @@ impl Source {
             Section::Objects => self.objects.read(line, self.prelude.palette, &mut self.names),
             Section::Legend => self.names.read_legend(line),
             Section::Sounds => sounds::check(line, &self.names),
-            Section::Layers => {
+            Section::CollisionLayers => {
                 self.layers += 1;
                 layers::read(line, &self.names, self.layers - 1, &mut self.objects.list)
             }
             Section::Rules => self.rules.read(line, &self.names),
-            Section::Goals => goals::read(line, &self.names).map(|goal| self.goals.push(goal)),
+            Section::WinConditions => win_conditions::read(line, &self.names)
+                .map(|condition| self.win_conditions.push(condition)),
             Section::Levels => self.levels.read(line, &self.names),
         }
     }

@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use super::forks;
+use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use crate::format::Fault;
 
 /// A legend entry may repeat others, and so double in size with each line.
-const MOST_MEMBERS: usize = 10_000;
+const MAX_MEMBERS: usize = 10_000;
 
 /// An object's place in the OBJECTS section.
 pub type ObjectId = usize;
@@ -50,7 +50,7 @@ pub struct Definition {
 pub struct Names {
     by_text: HashMap<String, Name>,
     pub definitions: Vec<Definition>,
-    own_names: Vec<Name>,
+    primary_names: Vec<Name>,
 }
 
 impl Index<Name> for Names {
@@ -67,8 +67,8 @@ impl Names {
     }
 
     /// The name that an object was declared with, as against its aliases.
-    pub fn own_name(&self, object: ObjectId) -> Name {
-        self.own_names[object]
+    pub fn primary_name(&self, object: ObjectId) -> Name {
+        self.primary_names[object]
     }
 
     /// The one-character names that a level may use, with the objects that each draws.
@@ -88,8 +88,8 @@ impl Names {
             return Err(line.fault(text, message));
         }
         let name = Name(self.definitions.len());
-        if matches!(meaning, Meaning::Object(object) if object == self.own_names.len()) {
-            self.own_names.push(name);
+        if matches!(meaning, Meaning::Object(object) if object == self.primary_names.len()) {
+            self.primary_names.push(name);
         }
         self.by_text.insert(text.to_owned(), name);
         self.definitions.push(Definition { text: text.to_owned(), line: line.number, meaning });
@@ -116,7 +116,7 @@ impl Names {
     }
 
     /// The fault for a word that should have been a name. `forked` lists what a fork allows here.
-    pub fn unknown(&self, line: &Line, word: &str, forked: &str) -> Fault {
+    pub fn unknown(&self, line: &Line, word: &str, dialect_words: &str) -> Fault {
         let known = self.definitions.iter().map(|definition| definition.text.as_str());
         let distances =
             known.map(|text| (strsim::damerau_levenshtein(first_token(text), word), text));
@@ -125,7 +125,7 @@ impl Names {
             Some(_) => format!("`{word}` can't be used here"),
             None => format!("`{word}` is not defined"),
         };
-        forks::or_else(line, word, forked, message)
+        dialects::unsupported_or(line, word, dialect_words, message)
     }
 
     /// Reads `a = b`, `a = b and c ...` or `a = b or c ...`.
@@ -135,7 +135,7 @@ impl Names {
         let (name, rest) = text.split_at(name_end.unwrap_or(text.len()));
         let Some(rest) = skip_space(rest).strip_prefix('=') else {
             let message = "a legend entry is `A = B`, `A = B and C` or `A = B or C`".to_owned();
-            return Err(forks::or_else(line, name, "", message));
+            return Err(dialects::unsupported_or(line, name, "", message));
         };
         let body = skip_space(rest);
         let (first, rest) = self.split_known(line, body)?;
@@ -164,9 +164,9 @@ impl Names {
                 ));
             }
             members.extend(meaning.objects());
-            if members.len() > MOST_MEMBERS {
+            if members.len() > MAX_MEMBERS {
                 return Err(
-                    line.fault(text, format!("this entry has more than {MOST_MEMBERS} members"))
+                    line.fault(text, format!("this entry has more than {MAX_MEMBERS} members"))
                 );
             }
             match split_word(rest) {
@@ -177,7 +177,7 @@ impl Names {
                 }
                 _ => {
                     let word = first_token(rest);
-                    return Err(forks::or_else(
+                    return Err(dialects::unsupported_or(
                         line,
                         word,
                         "",

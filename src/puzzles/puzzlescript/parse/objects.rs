@@ -1,13 +1,13 @@
 //! The OBJECTS section: for each object a line of names, a line of colours, and perhaps a sprite.
 
-use super::forks;
+use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::{Meaning, Names};
 use super::palette::{Color, Palette};
 use crate::format::Fault;
 
 pub const SPRITE_SIDE: usize = 5;
-const MOST_COLORS: usize = 10;
+const MAX_COLORS: usize = 10;
 
 pub struct Object {
     pub name: String,
@@ -32,9 +32,10 @@ impl Object {
             let Some((color, rest)) = palette.split_color(text) else {
                 return Err(self.not_a_color(line, text));
             };
-            if self.colors.len() == MOST_COLORS {
-                return Err(line
-                    .fault(text, format!("`{}` has more than {MOST_COLORS} colours", self.name)));
+            if self.colors.len() == MAX_COLORS {
+                return Err(
+                    line.fault(text, format!("`{}` has more than {MAX_COLORS} colours", self.name))
+                );
             }
             self.colors.push(color);
             text = skip_space(rest);
@@ -45,11 +46,11 @@ impl Object {
     fn not_a_color(&self, line: &Line, text: &str) -> Fault {
         let has_alpha = |word: &&str| word.starts_with('#') && matches!(word.len(), 5 | 9);
         if let Some(word) = line.code().split_whitespace().find(has_alpha) {
-            return forks::unsupported(line, word);
+            return dialects::unsupported(line, word);
         }
         let word = first_token(text);
         let message = format!("expected a colour for `{}`, found `{word}`", self.name);
-        forks::or_else(line, word, "", message)
+        dialects::unsupported_or(line, word, "", message)
     }
 
     /// Returns what follows the sprite on this line, if the row completes it.
@@ -64,7 +65,7 @@ impl Object {
                     "the sprite of `{}` has `{word}` in place of digits and dots",
                     self.name
                 );
-                return Err(forks::or_else(line, word, "", message));
+                return Err(dialects::unsupported_or(line, word, "", message));
             }
             if row.len() == SPRITE_SIDE {
                 break;
@@ -137,7 +138,7 @@ impl Objects {
             return Ok(());
         }
         if aliases.starts_with(':') && first_token(text).len() > name.len() + 1 {
-            return Err(forks::unsupported(line, first_token(text)));
+            return Err(dialects::unsupported(line, first_token(text)));
         }
         names.define(line, name, Meaning::Object(self.list.len()))?;
         let (colors, rows) = (Vec::new(), Vec::new());
@@ -156,9 +157,9 @@ impl Objects {
         for alias in text.split(|c: char| c.is_whitespace() || c == ')').filter(|a| !a.is_empty()) {
             if alias
                 .split_once(':')
-                .is_some_and(|(option, _)| forks::lists(forks::IN_OBJECTS, option))
+                .is_some_and(|(option, _)| dialects::is_listed(dialects::IN_OBJECTS, option))
             {
-                return Err(forks::unsupported(line, alias));
+                return Err(dialects::unsupported(line, alias));
             }
             names.define(line, alias, Meaning::Object(self.list.len() - 1))?;
             self.expect = Expect::Colors;

@@ -1,6 +1,6 @@
 //! The settings at the top of a game.
 
-use super::forks;
+use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::palette::{Color, Palette};
 use crate::format::Fault;
@@ -17,9 +17,9 @@ pub struct Prelude {
 
 impl Prelude {
     pub fn read(&mut self, line: &Line) -> Result<(), Fault> {
-        let text = skip_space(line.head());
-        let (key, value) = split_word(text);
-        match key {
+        let text = skip_space(line.code_before_comment());
+        let (setting, value) = split_word(text);
+        match setting {
             "run_rules_on_level_start" => self.run_rules_on_level_start = true,
             "require_player_movement" => self.require_player_movement = true,
             "noaction" => self.no_action = true,
@@ -27,7 +27,7 @@ impl Prelude {
             | "noundo" | "norestart" => {}
             "realtime_interval" => {
                 let message = "`realtime_interval` makes this a real-time game, which has no shortest solution";
-                return Err(line.fault(key, message));
+                return Err(line.fault(setting, message));
             }
             "title"
             | "color_palette"
@@ -39,21 +39,22 @@ impl Prelude {
             | "key_repeat_interval"
             | "again_interval"
             | "flickscreen"
-            | "zoomscreen" => return self.set(line, key, value),
+            | "zoomscreen" => return self.set(line, setting, value),
             _ => {
-                let word = if key.is_empty() { first_token(text) } else { first_token(key) };
+                let word =
+                    if setting.is_empty() { first_token(text) } else { first_token(setting) };
                 let message = format!("`{word}` is no prelude setting");
-                return Err(forks::or_else(line, word, forks::SETTINGS, message));
+                return Err(dialects::unsupported_or(line, word, dialects::SETTINGS, message));
             }
         }
         Ok(())
     }
 
-    fn set(&mut self, line: &Line, key: &str, value: &str) -> Result<(), Fault> {
+    fn set(&mut self, line: &Line, setting: &str, value: &str) -> Result<(), Fault> {
         let unknown = |what| line.fault(value, format!("`{}` is no {what}", first_token(value)));
-        match key {
-            _ if line.head().ends_with(key) && value.is_empty() => {
-                return Err(line.fault(key, format!("`{key}` needs a value")));
+        match setting {
+            _ if line.code_before_comment().ends_with(setting) && value.is_empty() => {
+                return Err(line.fault(setting, format!("`{setting}` needs a value")));
             }
             "title" => self.title = Some(as_written(line, value)),
             "color_palette" => {
@@ -63,7 +64,7 @@ impl Prelude {
                 if !matches!(self.palette.split_color(value), Some((_, ""))) {
                     return Err(unknown("colour"));
                 }
-                if key == "background_color" {
+                if setting == "background_color" {
                     value.clone_into(&mut self.background_color);
                 }
             }

@@ -4,13 +4,13 @@ use std::mem::take;
 
 use super::lines::{Line, first_token};
 use super::names::{Meaning, Name, Names};
-use super::syntax::{Cell, Commands, Item, Modifier, Rule, Spread};
-use super::{forks, sounds};
+use super::syntax::{Cell, Commands, Item, Modifier, MotionClass, Rule};
+use super::{dialects, sounds};
 use crate::format::Fault;
 use crate::model::plural;
 use crate::puzzles::puzzlescript::grid::Motion;
 
-const MOST_BRACKETS: usize = 64;
+const MAX_BRACKETS: usize = 64;
 
 #[derive(Default)]
 pub struct Rules {
@@ -22,7 +22,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn read(&mut self, line: &Line, names: &Names) -> Result<(), Fault> {
-        let text = line.head();
+        let text = line.code_before_comment();
         match (text, self.open_loop) {
             ("startloop", None) => self.open_loop = Some(line.number),
             ("startloop", Some(_)) => return Err(line.fault(text, "loops can't be nested")),
@@ -32,7 +32,7 @@ impl Rules {
                 self.open_loop = None;
             }
             _ => {
-                let rule = Reader::new(line, names).read(self.list.last())?;
+                let rule = RuleParser::new(line, names).read(self.list.last())?;
                 self.list.extend(rule);
             }
         }
@@ -43,14 +43,16 @@ impl Rules {
 /// Brackets, bars, arrows and a leading `+` are tokens with or without spaces round them.
 fn tokens(mut text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
-    let mark = |text: &str| ["[", "]", "|", "->"].into_iter().find(|&mark| text.starts_with(mark));
+    let punctuation = |text: &str| {
+        ["[", "]", "|", "->"].into_iter().find(|&punctuation| text.starts_with(punctuation))
+    };
     while !text.is_empty() {
-        let length = match mark(text) {
-            Some(mark) => mark.len(),
+        let length = match punctuation(text) {
+            Some(punctuation) => punctuation.len(),
             None if tokens.is_empty() && text.starts_with('+') => 1,
             None => {
                 let ends = |&(at, letter): &(usize, char)| {
-                    letter.is_whitespace() || mark(&text[at..]).is_some()
+                    letter.is_whitespace() || punctuation(&text[at..]).is_some()
                 };
                 text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
             }
@@ -65,7 +67,7 @@ fn tokens(mut text: &str) -> Vec<&str> {
 type Contents = Option<Vec<Item>>;
 
 /// Reads one rule. Stray tokens between brackets are skipped, as the language skips them.
-struct Reader<'a> {
+struct RuleParser<'a> {
     line: &'a Line<'a>,
     names: &'a Names,
     rule: Rule,
@@ -73,7 +75,7 @@ struct Reader<'a> {
     sides: [Vec<Vec<Contents>>; 2],
     past_arrow: bool,
     open_brackets: usize,
-    inside: bool,
+    in_bracket: bool,
     bracket: Vec<Contents>,
     items: Vec<Item>,
     modifier: Option<Modifier>,
@@ -81,7 +83,7 @@ struct Reader<'a> {
     has_command: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RuleParser<'a> {
     fn new(line: &'a Line, names: &'a Names) -> Self {
         Self {
             line,
@@ -90,7 +92,7 @@ impl<'a> Reader<'a> {
             sides: Default::default(),
             past_arrow: false,
             open_brackets: 0,
-            inside: false,
+            in_bracket: false,
             bracket: Vec::new(),
             items: Vec::new(),
             modifier: None,
@@ -105,7 +107,7 @@ impl<'a> Reader<'a> {
 
     /// Gives `None` for the malformed rules that the language drops with a warning.
     fn read(mut self, previous: Option<&Rule>) -> Result<Option<Rule>, Fault> {
-        let text = self.line.head();
+        let text = self.line.code_before_comment();
         let tokens = tokens(text);
         let (prefix, body) =
             tokens.split_at(tokens.iter().take_while(|&&token| token != "[").count());
@@ -137,24 +139,26 @@ impl<'a> Reader<'a> {
         match (token, Modifier::named(token)) {
             ("late", _) => self.rule.late = true,
             ("rigid", _) => self.rule.rigid = true,
-            ("random", _) => return self.refuse_chance(token),
-            (_, Some(Modifier::Go(motion))) if motion != Motion::Action => {
+            ("random", _) => return self.refuse_random(token),
+            (_, Some(Modifier::Absolute(motion))) if motion != Motion::Action => {
                 self.rule.directions.push(motion)
             }
             (
                 _,
-                Some(Modifier::Any(
-                    spread @ (Spread::Horizontal | Spread::Vertical | Spread::Orthogonal),
+                Some(Modifier::AnyOf(
+                    motion_class @ (MotionClass::Horizontal
+                    | MotionClass::Vertical
+                    | MotionClass::Orthogonal),
                 )),
             ) => {
-                self.rule.directions.extend(spread.motions(Motion::Up));
+                self.rule.directions.extend(motion_class.motions(Motion::Up));
             }
             _ => {
                 let word = first_token(token);
                 let message = format!(
                     "only directions, `late` and `rigid` may come before a rule's first `[`, not `{word}`"
                 );
-                return Err(forks::or_else(self.line, word, forks::IN_RULES, message));
+                return Err(dialects::unsupported_or(self.line, word, dialects::IN_RULES, message));
             }
         }
         if self.rule.late && self.rule.rigid {
@@ -163,7 +167,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn refuse_chance(&self, token: &str) -> Result<(), Fault> {
+    fn refuse_random(&self, token: &str) -> Result<(), Fault> {
         self.fail(
             token,
             format!("`{token}` makes this a game of chance, which has no shortest solution"),
@@ -175,22 +179,22 @@ impl<'a> Reader<'a> {
             return self.read_modifier(token, modifier);
         }
         match (token, self.names.get(token)) {
-            ("random" | "randomdir", _) => self.refuse_chance(token)?,
+            ("random" | "randomdir", _) => self.refuse_random(token)?,
             ("[", _) if !self.items.is_empty() || self.modifier.is_some() || self.ellipses > 0 => {
                 return self.fail(token, "the bracket before this one is not closed");
             }
-            ("[", _) => (self.open_brackets, self.inside) = (self.open_brackets + 1, true),
-            ("|", _) if self.inside => self.end_cell(token)?,
+            ("[", _) => (self.open_brackets, self.in_bracket) = (self.open_brackets + 1, true),
+            ("|", _) if self.in_bracket => self.end_cell(token)?,
             ("]", _) => {
                 self.end_cell(token)?;
                 self.sides[usize::from(self.past_arrow)].push(take(&mut self.bracket));
-                (self.open_brackets, self.inside) = (self.open_brackets - 1, false);
+                (self.open_brackets, self.in_bracket) = (self.open_brackets - 1, false);
             }
-            ("->", _) if self.inside => {}
+            ("->", _) if self.in_bracket => {}
             ("->", _) if self.past_arrow => return self.fail(token, "a rule has only one `->`"),
             ("->", _) => self.past_arrow = true,
-            (_, Some(name)) if self.inside => self.read_item(token, name)?,
-            ("...", _) if self.inside => self.ellipses += 1,
+            (_, Some(name)) if self.in_bracket => self.read_item(token, name)?,
+            ("...", _) if self.in_bracket => self.ellipses += 1,
             ("|" | "...", _) | (_, Some(_)) => {}
             _ => self.read_command(token)?,
         }
@@ -198,7 +202,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_modifier(&mut self, token: &str, modifier: Modifier) -> Result<(), Fault> {
-        if !self.inside {
+        if !self.in_bracket {
             return Ok(());
         }
         if self.rule.late && modifier != Modifier::No {
@@ -215,8 +219,8 @@ impl<'a> Reader<'a> {
 
     fn read_item(&mut self, token: &str, name: Name) -> Result<(), Fault> {
         let modifier = self.modifier.take().unwrap_or(Modifier::Plain);
-        let both_denied = |item: &Item| item.modifier == Modifier::No && modifier == Modifier::No;
-        if self.items.iter().any(|item| item.name == name && !both_denied(item)) {
+        let both_negated = |item: &Item| item.modifier == Modifier::No && modifier == Modifier::No;
+        if self.items.iter().any(|item| item.name == name && !both_negated(item)) {
             return self.fail(token, format!("`{token}` is in this cell twice"));
         }
         if modifier == Modifier::No && self.names[name].meaning.is_aggregate() {
@@ -237,10 +241,10 @@ impl<'a> Reader<'a> {
             "restart" => Commands::RESTART,
             "win" => Commands::WIN,
             _ if token == "message" || sounds::is_effect(token) => Commands::NONE,
-            _ if forks::lists(forks::SETTINGS, token) => {
-                return Err(forks::unsupported(self.line, token));
+            _ if dialects::is_listed(dialects::SETTINGS, token) => {
+                return Err(dialects::unsupported(self.line, token));
             }
-            _ => return Err(self.names.unknown(self.line, first_token(token), forks::IN_RULES)),
+            _ => return Err(self.names.unknown(self.line, first_token(token), dialects::IN_RULES)),
         };
         if !self.past_arrow {
             return self
@@ -265,19 +269,19 @@ impl<'a> Reader<'a> {
 
     fn finish(mut self) -> Result<Option<Rule>, Fault> {
         let [left, right] = take(&mut self.sides);
-        let text = self.line.head();
+        let text = self.line.code_before_comment();
         if left.len() != right.len() && !(right.is_empty() && self.has_command) {
             return Ok(None);
         }
-        if left.is_empty() || left.len() > MOST_BRACKETS {
+        if left.is_empty() || left.len() > MAX_BRACKETS {
             return self.fail(
                 text,
-                format!("a rule needs 1 to {MOST_BRACKETS} closed brackets before its `->`"),
+                format!("a rule needs 1 to {MAX_BRACKETS} closed brackets before its `->`"),
             );
         }
         self.rule.rewrites = !right.is_empty();
-        for (index, before) in left.iter().enumerate() {
-            let cells = self.pair_up(before, right.get(index).unwrap_or(before));
+        for (index, lhs) in left.iter().enumerate() {
+            let cells = self.pair_up(lhs, right.get(index).unwrap_or(lhs));
             self.rule.brackets.push(cells.map_err(|message| self.line.fault(text, message))?);
         }
         Ok(Some(self.rule))
@@ -298,20 +302,17 @@ impl<'a> Reader<'a> {
         if left.iter().filter(|cell| cell.is_none()).count() > 2 {
             return Err("a bracket has at most two `...`".to_owned());
         }
-        let (mut cells, mut after_gap) = (Vec::new(), false);
+        let (mut cells, mut after_ellipsis) = (Vec::new(), false);
         for pair in left.iter().zip(right) {
             match pair {
-                (None, None) => after_gap = true,
-                (Some(before), Some(after)) => {
-                    let after = if self.rule.rewrites {
-                        self.replacement(before, after)?
-                    } else {
-                        Vec::new()
-                    };
+                (None, None) => after_ellipsis = true,
+                (Some(lhs), Some(rhs)) => {
+                    let rhs =
+                        if self.rule.rewrites { self.replacement(lhs, rhs)? } else { Vec::new() };
                     cells.push(Cell {
-                        after_gap: take(&mut after_gap),
-                        before: before.clone(),
-                        after,
+                        after_ellipsis: take(&mut after_ellipsis),
+                        lhs: lhs.clone(),
+                        rhs,
                     });
                 }
                 _ => {
@@ -325,15 +326,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks a right-hand cell, and drops each `no X` that merely repeats the left-hand one.
-    fn replacement(&self, before: &[Item], after: &[Item]) -> Result<Vec<Item>, String> {
-        let is_denial = |item: &&Item| item.modifier == Modifier::No;
-        for item in after.iter().filter(|item| !is_denial(item)) {
+    fn replacement(&self, lhs: &[Item], rhs: &[Item]) -> Result<Vec<Item>, String> {
+        let is_negated = |item: &&Item| item.modifier == Modifier::No;
+        for item in rhs.iter().filter(|item| !is_negated(item)) {
             let placed = &self.names[item.name];
             if let Meaning::Object(object) = placed.meaning
-                && self.names.own_name(object) == item.name
-                && after
+                && self.names.primary_name(object) == item.name
+                && rhs
                     .iter()
-                    .filter(is_denial)
+                    .filter(is_negated)
                     .any(|no| self.names[no.name].meaning.objects().contains(&object))
             {
                 return Err(format!(
@@ -344,8 +345,8 @@ impl<'a> Reader<'a> {
         }
         // The language keeps the item after a dropped one, whatever it is.
         let mut dropped = false;
-        let kept = after.iter().filter(|item| {
-            dropped = !dropped && is_denial(item) && before.contains(item);
+        let kept = rhs.iter().filter(|item| {
+            dropped = !dropped && is_negated(item) && lhs.contains(item);
             !dropped
         });
         Ok(kept.copied().collect())

@@ -1,6 +1,6 @@
 //! The SOUNDS section. Sounds have no effect on play, so they are only checked.
 
-use super::forks;
+use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::Names;
 use crate::format::Fault;
@@ -21,7 +21,7 @@ pub fn check(line: &Line, names: &Names) -> Result<(), Fault> {
         return Ok(());
     }
     let mut needs_seed = false;
-    if !is_effect(subject) && !forks::lists(EVENTS, subject) {
+    if !is_effect(subject) && !dialects::is_listed(EVENTS, subject) {
         let (meaning, _) = names.split_known(line, text)?;
         if rest.is_empty() {
             return Ok(());
@@ -40,11 +40,11 @@ pub fn check(line: &Line, names: &Names) -> Result<(), Fault> {
         || (seed.is_empty() && (needs_seed || !extra.is_empty()))
     {
         let message = "expected the number of a sound".to_owned();
-        return Err(forks::or_else(line, first_token(rest), "", message));
+        return Err(dialects::unsupported_or(line, first_token(rest), "", message));
     }
     if !extra.is_empty() {
         let message = "nothing may follow the number of a sound".to_owned();
-        return Err(forks::or_else(line, first_token(extra), "", message));
+        return Err(dialects::unsupported_or(line, first_token(extra), "", message));
     }
     Ok(())
 }
@@ -53,7 +53,7 @@ fn skip_verb<'a>(line: &Line, text: &'a str) -> Result<&'a str, Fault> {
     match split_word(text) {
         ("action" | "create" | "destroy", rest) => Ok(rest),
         ("move" | "cantmove", mut rest) => {
-            while forks::lists(DIRECTIONS, split_word(rest).0) {
+            while dialects::is_listed(DIRECTIONS, split_word(rest).0) {
                 rest = split_word(rest).1;
             }
             Ok(rest)

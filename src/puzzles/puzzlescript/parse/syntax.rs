@@ -24,9 +24,9 @@ pub struct Rule {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Cell<T> {
     /// Whether `...` comes just before it.
-    pub after_gap: bool,
-    pub before: Vec<T>,
-    pub after: Vec<T>,
+    pub after_ellipsis: bool,
+    pub lhs: Vec<T>,
+    pub rhs: Vec<T>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,10 +40,10 @@ pub enum Modifier {
     Plain,
     No,
     Stationary,
-    Go(Motion),
+    Absolute(Motion),
     /// `>`, `v`, `<` or `^`: so many clockwise quarter turns from the rule's direction.
-    Turn(u8),
-    Any(Spread),
+    Relative(u8),
+    AnyOf(MotionClass),
 }
 
 impl Modifier {
@@ -51,34 +51,37 @@ impl Modifier {
         Some(match word {
             "no" => Self::No,
             "stationary" => Self::Stationary,
-            "up" => Self::Go(Up),
-            "down" => Self::Go(Down),
-            "left" => Self::Go(Left),
-            "right" => Self::Go(Right),
-            "action" => Self::Go(Action),
-            ">" => Self::Turn(0),
-            "v" => Self::Turn(1),
-            "<" => Self::Turn(2),
-            "^" => Self::Turn(3),
-            "horizontal" => Self::Any(Spread::Horizontal),
-            "vertical" => Self::Any(Spread::Vertical),
-            "orthogonal" => Self::Any(Spread::Orthogonal),
-            "moving" => Self::Any(Spread::Moving),
-            "parallel" => Self::Any(Spread::Parallel),
-            "perpendicular" => Self::Any(Spread::Perpendicular),
+            "up" => Self::Absolute(Up),
+            "down" => Self::Absolute(Down),
+            "left" => Self::Absolute(Left),
+            "right" => Self::Absolute(Right),
+            "action" => Self::Absolute(Action),
+            ">" => Self::Relative(0),
+            "v" => Self::Relative(1),
+            "<" => Self::Relative(2),
+            "^" => Self::Relative(3),
+            "horizontal" => Self::AnyOf(MotionClass::Horizontal),
+            "vertical" => Self::AnyOf(MotionClass::Vertical),
+            "orthogonal" => Self::AnyOf(MotionClass::Orthogonal),
+            "moving" => Self::AnyOf(MotionClass::Moving),
+            "parallel" => Self::AnyOf(MotionClass::Parallel),
+            "perpendicular" => Self::AnyOf(MotionClass::Perpendicular),
             _ => return None,
         })
     }
 
     /// Whether its meaning depends on the rule's direction.
     pub fn is_relative(self) -> bool {
-        matches!(self, Self::Turn(_) | Self::Any(Spread::Parallel | Spread::Perpendicular))
+        matches!(
+            self,
+            Self::Relative(_) | Self::AnyOf(MotionClass::Parallel | MotionClass::Perpendicular)
+        )
     }
 }
 
 /// A word that stands for several motions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Spread {
+pub enum MotionClass {
     Horizontal,
     Vertical,
     Orthogonal,
@@ -87,7 +90,7 @@ pub enum Spread {
     Perpendicular,
 }
 
-impl Spread {
+impl MotionClass {
     /// Its motions in a rule that runs `forward`, in the order in which they are tried.
     pub fn motions(self, forward: Motion) -> &'static [Motion] {
         match (self, forward.is_horizontal()) {

@@ -1,214 +1,224 @@
-//! Where each thing can ever be in one level, and with which motions.
+//! Where each occupant can ever be in one level, and with which motions.
 //!
-//! The bounds start as the opening board and grow until no key, rule or movement leads out of
+//! The bounds start as the initial board and grow until no key, rule or movement leads out of
 //! them. Each cell and layer is judged alone and the order of rules is ignored, so they hold too
 //! much, never too little: every board that play reaches, even halfway through a rule, is inside.
 
-use crate::puzzles::puzzlescript::bits::Bits;
-use crate::puzzles::puzzlescript::compile::{Cell, Game, Layers, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{
+    Cell, CompiledGame, Layers, ObjectPlanes, Occupant, Rule, Term,
+};
 use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
-use crate::puzzles::puzzlescript::parse::goals::{Goal, Quantifier};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
+use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
 
 /// After this many word operations, a plane that grows at all grows to the whole board.
-const PATIENCE: usize = 50_000_000;
+const WIDENING_THRESHOLD: usize = 50_000_000;
 
 pub struct Bounds<'a> {
     pub layers: &'a Layers,
     pub grid: &'a Grid,
-    /// For each thing, its cells with each motion.
-    moving: Vec<[Bits; 6]>,
-    /// For each thing, the motions that it has anywhere.
+    /// For each occupant, its cells with each motion.
+    cells_by_motion: Vec<[Bitboard; 6]>,
+    /// For each occupant, the motions that it has anywhere.
     motions: Vec<Motions>,
-    /// For each thing, its cells with whatever motion.
-    cells: Vec<Bits>,
+    /// For each occupant, its cells with whatever motion.
+    cells: Vec<Bitboard>,
     /// Counts the times that a plane grew, and tells when each layer last did.
-    clock: usize,
-    grown_at: Vec<usize>,
+    version: usize,
+    layer_versions: Vec<usize>,
     work: usize,
 }
 
 impl<'a> Bounds<'a> {
-    fn nothing(layers: &'a Layers, grid: &'a Grid) -> Self {
+    fn empty(layers: &'a Layers, grid: &'a Grid) -> Self {
         Self {
             layers,
             grid,
-            moving: vec![std::array::from_fn(|_| grid.nowhere()); layers.things()],
-            motions: vec![Motions::NONE; layers.things()],
-            cells: vec![grid.nowhere(); layers.things()],
-            clock: 0,
-            grown_at: vec![0; layers.count()],
+            cells_by_motion: vec![
+                std::array::from_fn(|_| grid.no_cells());
+                layers.occupant_count()
+            ],
+            motions: vec![Motions::NONE; layers.occupant_count()],
+            cells: vec![grid.no_cells(); layers.occupant_count()],
+            version: 0,
+            layer_versions: vec![0; layers.count()],
             work: 0,
         }
     }
 
     /// Bounds that assume nothing.
-    pub fn anything(layers: &'a Layers, grid: &'a Grid) -> Self {
-        let mut bounds = Self::nothing(layers, grid);
-        for thing in 0..layers.things() {
-            Motion::ALL.into_iter().for_each(|motion| bounds.grow(thing, motion, &grid.everywhere));
+    pub fn unconstrained(layers: &'a Layers, grid: &'a Grid) -> Self {
+        let mut bounds = Self::empty(layers, grid);
+        for occupant in 0..layers.occupant_count() {
+            Motion::ALL
+                .into_iter()
+                .for_each(|motion| bounds.add(occupant, motion, &grid.all_cells));
         }
         bounds
     }
 
-    /// Bounds on all play from `opening`.
-    pub fn reachable(game: &'a Game, grid: &'a Grid, opening: &Picture) -> Self {
+    /// Bounds on all play from `initial`.
+    pub fn reachable(game: &'a CompiledGame, grid: &'a Grid, initial: &ObjectPlanes) -> Self {
         let layers = &game.layers;
-        let mut bounds = Self::nothing(layers, grid);
-        let mut vacant = vec![grid.everywhere.clone(); layers.count()];
-        for (object, cells) in opening.iter().enumerate() {
-            bounds.grow(object, Motion::Still, cells);
+        let mut bounds = Self::empty(layers, grid);
+        let mut vacant = vec![grid.all_cells.clone(); layers.count()];
+        for (object, cells) in initial.iter().enumerate() {
+            bounds.add(object, Motion::Stationary, cells);
             vacant[layers.of(object)] = &vacant[layers.of(object)] - cells;
         }
         for (layer, cells) in vacant.iter().enumerate() {
-            bounds.grow(layers.vacancy(layer), Motion::Still, cells);
+            bounds.add(layers.vacancy(layer), Motion::Stationary, cells);
         }
         let inputs: Vec<&Rule> =
-            game.keys().iter().flat_map(|&key| &game.inputs[key as usize]).collect();
+            game.allowed_inputs().iter().flat_map(|&input| &game.inputs[input as usize]).collect();
         let mut rules: Vec<(&Rule, Option<usize>)> =
             game.rules().map(|rule| (rule, None)).collect();
         rules.retain(|(rule, _)| rule.terms().any(Term::writes));
-        bounds.saturate(|bounds| {
+        bounds.run_to_fixpoint(|bounds| {
             // Letting the player walk as far as possible first saves most rounds of the rules.
-            bounds.saturate(|bounds| {
-                inputs.iter().for_each(|rule| bounds.follow(rule));
-                (0..layers.objects + layers.count()).for_each(|thing| bounds.resolve(thing));
+            bounds.run_to_fixpoint(|bounds| {
+                inputs.iter().for_each(|rule| bounds.apply_rule(rule));
+                (0..layers.objects + layers.count())
+                    .for_each(|occupant| bounds.apply_movement(occupant));
             });
-            for (rule, followed_at) in &mut rules {
-                if rule.terms().any(|term| Some(bounds.grown_at[term.layer]) > *followed_at) {
-                    *followed_at = Some(bounds.clock);
-                    bounds.follow(rule);
+            for (rule, applied_at) in &mut rules {
+                if rule.terms().any(|term| Some(bounds.layer_versions[term.layer]) > *applied_at) {
+                    *applied_at = Some(bounds.version);
+                    bounds.apply_rule(rule);
                 }
             }
         });
         bounds
     }
 
-    fn saturate(&mut self, mut round: impl FnMut(&mut Self)) {
+    fn run_to_fixpoint(&mut self, mut round: impl FnMut(&mut Self)) {
         let mut before = None;
-        while before.replace(self.clock) != Some(self.clock) {
+        while before.replace(self.version) != Some(self.version) {
             round(self);
         }
     }
 
-    fn grow(&mut self, thing: Thing, motion: Motion, cells: &Bits) {
+    fn add(&mut self, occupant: Occupant, motion: Motion, cells: &Bitboard) {
         self.work += self.grid.words();
-        let plane = &mut self.moving[thing][motion as usize];
+        let plane = &mut self.cells_by_motion[occupant][motion as usize];
         if !cells.is_subset(plane) {
-            *plane |= if self.work > PATIENCE { &self.grid.everywhere } else { cells };
-            self.cells[thing] |= plane;
-            self.motions[thing] = self.motions[thing].with(motion);
-            self.clock += 1;
-            self.grown_at[self.layers.of(thing)] = self.clock;
+            *plane |= if self.work > WIDENING_THRESHOLD { &self.grid.all_cells } else { cells };
+            self.cells[occupant] |= plane;
+            self.motions[occupant] = self.motions[occupant].with(motion);
+            self.version += 1;
+            self.layer_versions[self.layers.of(occupant)] = self.version;
         }
     }
 
     /// Adds what `rule` can make.
-    fn follow(&mut self, rule: &Rule) {
+    fn apply_rule(&mut self, rule: &Rule) {
         self.work += self.grid.words() * rule.terms().count() * 4;
-        let Some(sites) = self.sites(rule) else { return };
+        let Some(start_cells) = self.start_cells(rule) else { return };
         let stride = self.grid.stride(rule.direction);
-        for (part, sites) in rule.parts().zip(&sites) {
+        for (part, start_cells) in rule.parts().zip(&start_cells) {
             for (cell, steps) in part.iter().zip(0..) {
                 for term in cell.terms.iter().filter(|term| term.writes()) {
-                    self.follow_term(term, rule.late, &sites.shifted(steps * stride));
+                    self.apply_term(term, rule.late, &start_cells.shifted(steps * stride));
                 }
             }
         }
     }
 
-    fn follow_term(&mut self, term: &Term, late: bool, at: &Bits) {
-        let found = if late { Motions::only(Motion::Still) } else { term.motions_found() };
-        for thing in self.layers.members(term.layer).iter().filter(|&thing| term.may_find(thing)) {
-            for motion in self.motions[thing].common(found).iter() {
-                let cells = &self.moving[thing][motion as usize] & at;
-                self.grow(term.thing_after(thing), term.motion_after(motion), &cells);
+    fn apply_term(&mut self, term: &Term, late: bool, at: &Bitboard) {
+        let found = if late { Motions::only(Motion::Stationary) } else { term.motions_found() };
+        for occupant in
+            self.layers.members(term.layer).iter().filter(|&occupant| term.may_find(occupant))
+        {
+            for motion in self.motions[occupant].common(found).iter() {
+                let cells = &self.cells_by_motion[occupant][motion as usize] & at;
+                self.add(term.occupant_after(occupant), term.motion_after(motion), &cells);
             }
         }
     }
 
-    /// Adds what the movement phase can make of `thing`.
-    fn resolve(&mut self, thing: Thing) {
-        let vacancy = self.layers.vacancy(self.layers.of(thing));
-        for motion in self.motions[thing].iter().filter(|&motion| motion != Motion::Still) {
-            let movers = self.moving[thing][motion as usize].clone();
-            self.grow(thing, Motion::Still, &movers);
-            if motion == Motion::Action || thing == vacancy {
+    /// Adds what the movement phase can make of `occupant`.
+    fn apply_movement(&mut self, occupant: Occupant) {
+        let vacancy = self.layers.vacancy(self.layers.of(occupant));
+        for motion in self.motions[occupant].iter().filter(|&motion| motion != Motion::Stationary) {
+            let movers = self.cells_by_motion[occupant][motion as usize].clone();
+            self.add(occupant, Motion::Stationary, &movers);
+            if motion == Motion::Action || occupant == vacancy {
                 continue;
             }
-            let leaving = self.leaving(thing, motion);
+            let leaving = self.departures(occupant, motion);
             let arriving = leaving.shifted(self.grid.stride(motion));
-            self.grow(vacancy, Motion::Still, &leaving);
-            self.grow(thing, Motion::Still, &arriving);
+            self.add(vacancy, Motion::Stationary, &leaving);
+            self.add(occupant, Motion::Stationary, &arriving);
             // `no X` on the right takes an object away and leaves its motion to the next comer.
             for inherited in self.motions[vacancy].iter() {
-                self.grow(
-                    thing,
+                self.add(
+                    occupant,
                     inherited,
-                    &(&arriving & &self.moving[vacancy][inherited as usize]),
+                    &(&arriving & &self.cells_by_motion[vacancy][inherited as usize]),
                 );
             }
         }
     }
 
     /// For each part of `rule`, the cells at which it may start. `None` if the rule can't match.
-    pub fn sites(&self, rule: &Rule) -> Option<Vec<Bits>> {
-        let alive = |term: &Term| {
-            term.things
+    pub fn start_cells(&self, rule: &Rule) -> Option<Vec<Bitboard>> {
+        let may_match = |term: &Term| {
+            term.occupants
                 .iter()
-                .any(|thing| self.motions[thing].common(term.motions) != Motions::NONE)
+                .any(|occupant| self.motions[occupant].common(term.motions) != Motions::NONE)
         };
-        if !rule.terms().all(alive) {
+        if !rule.terms().all(may_match) {
             return None;
         }
-        let sites = |part: &[Cell]| {
-            let mut sites: Option<Bits> = None;
+        let start_cells = |part: &[Cell]| {
+            let mut start_cells: Option<Bitboard> = None;
             for cell in part.iter().rev() {
-                let mut here = sites.map_or_else(
-                    || self.grid.everywhere.clone(),
-                    |next| self.grid.leading_to(&next, rule.direction),
+                let mut here = start_cells.map_or_else(
+                    || self.grid.all_cells.clone(),
+                    |next| self.grid.predecessors(&next, rule.direction),
                 );
                 cell.terms.iter().for_each(|term| here &= &self.matching(term));
-                sites = Some(here);
+                start_cells = Some(here);
             }
-            sites.filter(|sites| !sites.is_empty())
+            start_cells.filter(|start_cells| !start_cells.is_empty())
         };
-        rule.parts().map(sites).collect()
+        rule.parts().map(start_cells).collect()
     }
 
-    fn matching(&self, term: &Term) -> Bits {
-        let mut cells = self.grid.nowhere();
-        for thing in term.things.iter() {
+    fn matching(&self, term: &Term) -> Bitboard {
+        let mut cells = self.grid.no_cells();
+        for occupant in term.occupants.iter() {
             if term.motions == Motions::ALL {
-                cells |= &self.cells[thing];
+                cells |= &self.cells[occupant];
             } else {
                 term.motions
                     .iter()
-                    .for_each(|motion| cells |= &self.moving[thing][motion as usize]);
+                    .for_each(|motion| cells |= &self.cells_by_motion[occupant][motion as usize]);
             }
         }
         cells
     }
 
-    /// Where `thing` may be.
-    pub fn cells(&self, thing: Thing) -> &Bits {
-        &self.cells[thing]
+    /// Where `occupant` may be.
+    pub fn cells(&self, occupant: Occupant) -> &Bitboard {
+        &self.cells[occupant]
     }
 
-    /// The motions that `thing` may have in one of the cells `at`.
-    pub fn motions_at(&self, thing: Thing, at: &Bits) -> Motions {
-        let found = self.motions[thing]
+    /// The motions that `occupant` may have in one of the cells `at`.
+    pub fn motions_at(&self, occupant: Occupant, at: &Bitboard) -> Motions {
+        let found = self.motions[occupant]
             .iter()
-            .filter(|&motion| self.moving[thing][motion as usize].meets(at));
+            .filter(|&motion| self.cells_by_motion[occupant][motion as usize].intersects(at));
         found.fold(Motions::NONE, Motions::with)
     }
 
-    /// The cells in which a layer may hold different things at different times.
-    pub fn contested(&self, layer: usize) -> Bits {
-        let (mut once, mut twice) = (self.grid.nowhere(), self.grid.nowhere());
-        for thing in self.layers.members(layer).iter() {
-            twice |= &(&once & &self.cells[thing]);
-            once |= &self.cells[thing];
+    /// The cells in which a layer may hold different occupants at different times.
+    pub fn variable_cells(&self, layer: usize) -> Bitboard {
+        let (mut once, mut twice) = (self.grid.no_cells(), self.grid.no_cells());
+        for occupant in self.layers.members(layer).iter() {
+            twice |= &(&once & &self.cells[occupant]);
+            once |= &self.cells[occupant];
         }
         twice
     }
@@ -216,46 +226,56 @@ impl<'a> Bounds<'a> {
     /// Whether anything in `layer` ever has a motion.
     pub fn has_movement(&self, layer: usize) -> bool {
         let mut motions =
-            self.layers.members(layer).iter().flat_map(|thing| self.motions[thing].iter());
-        motions.any(|motion| motion != Motion::Still)
+            self.layers.members(layer).iter().flat_map(|occupant| self.motions[occupant].iter());
+        motions.any(|motion| motion != Motion::Stationary)
     }
 
     /// The cells from which `object` may take a step in `direction`.
-    pub fn leaving(&self, object: Thing, direction: Motion) -> Bits {
+    pub fn departures(&self, object: Occupant, direction: Motion) -> Bitboard {
         let vacant = &self.cells[self.layers.vacancy(self.layers.of(object))];
-        &self.moving[object][direction as usize] & &self.grid.leading_to(vacant, direction)
+        &self.cells_by_motion[object][direction as usize]
+            & &self.grid.predecessors(vacant, direction)
     }
 
     /// The cells that may answer to a name.
-    pub fn possibly(&self, meaning: &Meaning) -> Bits {
-        self.join(meaning, |object| self.cells[object].clone())
+    pub fn possible_cells(&self, meaning: &Meaning) -> Bitboard {
+        self.combine(meaning, |object| self.cells[object].clone())
     }
 
     /// Cells that answer to a name at all times.
-    pub fn always(&self, meaning: &Meaning) -> Bits {
-        self.join(meaning, |object| &self.cells[object] - &self.contested(self.layers.of(object)))
+    pub fn certain_cells(&self, meaning: &Meaning) -> Bitboard {
+        self.combine(meaning, |object| {
+            &self.cells[object] - &self.variable_cells(self.layers.of(object))
+        })
     }
 
-    fn join(&self, meaning: &Meaning, cells: impl Fn(Thing) -> Bits) -> Bits {
+    fn combine(&self, meaning: &Meaning, cells: impl Fn(Occupant) -> Bitboard) -> Bitboard {
         let planes = meaning.objects().iter().map(|&object| cells(object));
         if meaning.is_aggregate() {
-            planes.fold(self.grid.everywhere.clone(), |all, next| &all & &next)
+            planes.fold(self.grid.all_cells.clone(), |all, next| &all & &next)
         } else {
-            planes.fold(self.grid.nowhere(), |any, next| &any | &next)
+            planes.fold(self.grid.no_cells(), |any, next| &any | &next)
         }
     }
 
-    /// Whether `goal` can ever hold.
-    pub fn allows(&self, goal: &Goal) -> bool {
-        let place = |cells: fn(&Self, &Meaning) -> Bits| {
-            goal.place
+    /// Whether `condition` can ever hold.
+    pub fn may_hold(&self, condition: &WinCondition) -> bool {
+        let target = |cells: fn(&Self, &Meaning) -> Bitboard| {
+            condition
+                .target
                 .as_ref()
-                .map_or_else(|| self.grid.everywhere.clone(), |place| cells(self, place))
+                .map_or_else(|| self.grid.all_cells.clone(), |target| cells(self, target))
         };
-        match goal.quantifier {
-            Quantifier::Some => self.possibly(&goal.subject).meets(&place(Self::possibly)),
-            Quantifier::All => self.always(&goal.subject).is_subset(&place(Self::possibly)),
-            Quantifier::No => !self.always(&goal.subject).meets(&place(Self::always)),
+        match condition.quantifier {
+            Quantifier::Some => {
+                self.possible_cells(&condition.subject).intersects(&target(Self::possible_cells))
+            }
+            Quantifier::All => {
+                self.certain_cells(&condition.subject).is_subset(&target(Self::possible_cells))
+            }
+            Quantifier::No => {
+                !self.certain_cells(&condition.subject).intersects(&target(Self::certain_cells))
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From a [`Game`] and a level's [`Bounds`] to a [`Program`].
+//! From a [`CompiledGame`] and a level's [`Bounds`] to a [`Program`].
 //!
 //! Whatever the bounds settle is left out: rules that can't match, tests that can't fail, and
 //! writes that can't change a bit.
@@ -6,39 +6,41 @@
 use std::ops::Range;
 
 use super::bounds::Bounds;
-use super::probe::Prober;
-use super::{method, watch};
-use crate::puzzles::puzzlescript::bits::Bits;
-use crate::puzzles::puzzlescript::compile::{self, Game};
+use super::pattern::PatternBuilder;
+use super::{strategy, watch};
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{self, CompiledGame};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::run::program::{
-    Block, Bracket, Goal, Lane, Layout, Method, Probe, Program, Rule, Selection,
+    Block, Bracket, Layout, MovingLayer, ObjectQuery, Pattern, Program, RewriteStrategy, Rule,
+    WinCondition,
 };
-use crate::puzzles::puzzlescript::run::watch::Set;
+use crate::puzzles::puzzlescript::run::watch::SetId;
 
-pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program {
+pub fn link(game: &CompiledGame, bounds: &Bounds, initial: &compile::ObjectPlanes) -> Program {
     let layout = layout(bounds, game.rules().chain(game.inputs.iter().flatten()).count());
-    let mut linker = Linker { prober: Prober::new(bounds, &layout, opening), rules: Vec::new() };
+    let mut linker =
+        Linker { builder: PatternBuilder::new(bounds, &layout, initial), rules: Vec::new() };
     let (early, late) = (linker.phase(&game.early), linker.phase(&game.late));
     let inputs = game.inputs.each_ref().map(|rules| linker.group(rules, 0));
     let mut rules = linker.rules;
-    let mut lanes = lanes(bounds, &layout);
-    let select = |meaning: &Meaning| selection(meaning, &layout, bounds.grid.words());
-    let goals = game.goals.iter().map(|goal| Goal {
-        quantifier: goal.quantifier,
-        subject: select(&goal.subject),
-        place: goal
-            .place
+    let mut moving_layers = moving_layers(bounds, &layout);
+    let select = |meaning: &Meaning| object_query(meaning, &layout, bounds.grid.words());
+    let win_conditions = game.win_conditions.iter().map(|condition| WinCondition {
+        quantifier: condition.quantifier,
+        subject: select(&condition.subject),
+        target: condition
+            .target
             .as_ref()
-            .map_or(Selection { starts: Box::new([]), needs_all: true }, select),
+            .map_or(ObjectQuery { starts: Box::new([]), needs_all: true }, select),
     });
     let prelude = &game.source.prelude;
     Program {
         grid: bounds.grid.clone(),
-        wakes: watch::build(&mut rules, &mut lanes, &layout, &inputs),
-        goals: goals.collect(),
+        watch_lists: watch::build(&mut rules, &mut moving_layers, &layout, &inputs),
+        win_conditions: win_conditions.collect(),
         must_move: prelude.require_player_movement.then(|| select(&game.player)),
         layers: game.layers.count(),
         rigid_groups: game
@@ -54,20 +56,21 @@ pub fn link(game: &Game, bounds: &Bounds, opening: &compile::Picture) -> Program
         early,
         late,
         inputs,
-        lanes,
+        moving_layers,
     }
 }
 
 /// `most_rules` bounds the rules of the program, whose set lies before the first plane.
-fn layout(bounds: &Bounds, most_rules: usize) -> Layout {
+fn layout(bounds: &Bounds, max_rules: usize) -> Layout {
     let (layers, words) = (bounds.layers, bounds.grid.words());
-    let contested: Vec<Bits> = (0..layers.count()).map(|layer| bounds.contested(layer)).collect();
+    let variable_cells: Vec<Bitboard> =
+        (0..layers.count()).map(|layer| bounds.variable_cells(layer)).collect();
     let present = (0..layers.objects).filter(|&object| !bounds.cells(object).is_empty());
-    let (changing, fixed): (Vec<_>, Vec<_>) =
-        present.partition(|&object| bounds.cells(object).meets(&contested[layers.of(object)]));
+    let (changing, fixed): (Vec<_>, Vec<_>) = present
+        .partition(|&object| bounds.cells(object).intersects(&variable_cells[layers.of(object)]));
     let moves = |&layer: &usize| bounds.has_movement(layer);
     let (mut objects, mut motions) = (vec![None; layers.objects], vec![None; layers.count()]);
-    let mut next = (most_rules + layers.count()).div_ceil(64).div_ceil(words) + 1;
+    let mut next = (max_rules + layers.count()).div_ceil(64).div_ceil(words) + 1;
     let mut place = |planes: &mut [Option<usize>], owners: Vec<usize>, each: usize| {
         let first = next;
         for owner in owners {
@@ -78,7 +81,7 @@ fn layout(bounds: &Bounds, most_rules: usize) -> Layout {
     };
     let changing_planes = place(&mut objects, changing, 1);
     let motion_planes =
-        place(&mut motions, (0..layers.count()).filter(moves).collect(), Motion::ACTIVE.len());
+        place(&mut motions, (0..layers.count()).filter(moves).collect(), Motion::MOVING.len());
     let blank = place(&mut objects, fixed, 1).end;
     let changing = changing_planes.start * words..changing_planes.end * words;
     Layout {
@@ -93,7 +96,7 @@ fn layout(bounds: &Bounds, most_rules: usize) -> Layout {
 }
 
 struct Linker<'a> {
-    prober: Prober<'a>,
+    builder: PatternBuilder<'a>,
     rules: Vec<Rule>,
 }
 
@@ -122,37 +125,40 @@ impl Linker<'_> {
 
     /// `None` if the rule can't have any effect.
     fn rule(&self, rule: &compile::Rule) -> Option<Rule> {
-        let sites = self.prober.bounds.sites(rule)?;
-        let parts =
-            rule.parts().zip(&sites).map(|(part, sites)| self.prober.probe(rule, part, sites));
-        let mut ranked: Vec<(usize, (usize, Probe))> = parts.enumerate().collect();
-        ranked.sort_by_key(|&(_, (odds, _))| odds);
-        let mut place_of_part = vec![0; ranked.len()];
-        ranked.iter().enumerate().for_each(|(place, &(part, _))| place_of_part[part] = place);
-        let mut probes: Box<[Probe]> = ranked.into_iter().map(|(_, (_, probe))| probe).collect();
+        let start_cells = self.builder.bounds.start_cells(rule)?;
+        let parts = rule
+            .parts()
+            .zip(&start_cells)
+            .map(|(part, start_cells)| self.builder.build(rule, part, start_cells));
+        let mut ranked: Vec<(usize, (usize, Pattern))> = parts.enumerate().collect();
+        ranked.sort_by_key(|&(_, (estimate, _))| estimate);
+        let mut rank_of_part = vec![0; ranked.len()];
+        ranked.iter().enumerate().for_each(|(rank, &(part, _))| rank_of_part[part] = rank);
+        let mut patterns: Box<[Pattern]> =
+            ranked.into_iter().map(|(_, (_, pattern))| pattern).collect();
 
-        let mut places = place_of_part.into_iter();
+        let mut ranks = rank_of_part.into_iter();
         let bracket = |cells: &Vec<compile::Cell>| {
-            let gaps = cells.iter().filter(|cell| cell.after_gap).count();
-            let parts: Box<[usize]> = places.by_ref().take(gaps + 1).collect();
-            let writes = parts
-                .iter()
-                .any(|&part| !probes[part].writes.is_empty() || !probes[part].marks.is_empty());
+            let ellipses = cells.iter().filter(|cell| cell.after_ellipsis).count();
+            let parts: Box<[usize]> = ranks.by_ref().take(ellipses + 1).collect();
+            let writes = parts.iter().any(|&part| {
+                !patterns[part].writes.is_empty() || !patterns[part].rigid_marks.is_empty()
+            });
             Bracket { parts, writes }
         };
         let brackets: Box<[Bracket]> = rule.brackets.iter().map(bracket).collect();
         let has_effect =
             rule.commands != Commands::NONE || brackets.iter().any(|bracket| bracket.writes);
-        let method = method::choose(&probes, probes.len() > brackets.len());
-        if method != Method::InOrder && rule.commands == Commands::NONE {
-            method::skip_idle_matches(&mut probes);
+        let strategy = strategy::choose(&patterns, patterns.len() > brackets.len());
+        if strategy != RewriteStrategy::Sequential && rule.commands == Commands::NONE {
+            strategy::exclude_no_op_matches(&mut patterns);
         }
         has_effect.then(|| Rule {
-            needs: 0,
-            method,
-            uses_up_matches: probes.iter().any(method::spoils_own_match),
-            wakes: Box::new([]),
-            probes,
+            required_objects: 0,
+            strategy,
+            consumes_matches: patterns.iter().any(strategy::invalidates_own_match),
+            wake_sets: Box::new([]),
+            patterns,
             brackets,
             direction: rule.direction,
             commands: rule.commands,
@@ -162,31 +168,32 @@ impl Linker<'_> {
     }
 }
 
-fn lanes(bounds: &Bounds, layout: &Layout) -> Vec<Lane> {
+fn moving_layers(bounds: &Bounds, layout: &Layout) -> Vec<MovingLayer> {
     let (layers, grid) = (bounds.layers, bounds.grid);
-    let lane = |(layer, motions): (usize, &Option<usize>)| {
-        let planes = layers.members(layer).iter().filter_map(|thing| *layout.objects.get(thing)?);
+    let moving_layer = |(layer, motions): (usize, &Option<usize>)| {
+        let planes =
+            layers.members(layer).iter().filter_map(|occupant| *layout.objects.get(occupant)?);
         let vacant = bounds.cells(layers.vacancy(layer));
-        Some(Lane {
+        Some(MovingLayer {
             layer,
             motions: (*motions)?,
             objects: planes
                 .filter(|plane| layout.changing_planes.contains(plane))
-                .map(|plane| (plane, Set::default()))
+                .map(|plane| (plane, SetId::default()))
                 .collect(),
             open: Motion::DIRECTIONS
-                .map(|direction| grid.plane(&grid.leading_to(vacant, direction))),
+                .map(|direction| grid.plane(&grid.predecessors(vacant, direction))),
             strides: Motion::DIRECTIONS.map(|direction| grid.stride(direction)),
         })
     };
-    layout.motions.iter().enumerate().filter_map(lane).collect()
+    layout.motions.iter().enumerate().filter_map(moving_layer).collect()
 }
 
-fn selection(meaning: &Meaning, layout: &Layout, words: usize) -> Selection {
+fn object_query(meaning: &Meaning, layout: &Layout, words: usize) -> ObjectQuery {
     let needs_all = meaning.is_aggregate();
     let planes =
         meaning.objects().iter().map(|&object| layout.objects[object].unwrap_or(layout.blank));
-    Selection {
+    ObjectQuery {
         starts: planes
             .filter(|&plane| needs_all || plane != layout.blank)
             .map(|plane| plane * words)

@@ -3,76 +3,84 @@
 use std::ops::Range;
 
 use crate::puzzles::puzzlescript::grid::Motion;
-use crate::puzzles::puzzlescript::run::program::{Lane, Layout, Literal, Probe, Rule};
-use crate::puzzles::puzzlescript::run::watch::{Set, Wakes};
+use crate::puzzles::puzzlescript::run::program::{Layout, Literal, MovingLayer, Pattern, Rule};
+use crate::puzzles::puzzlescript::run::watch::{SetId, WatchLists};
 
-/// Also tells each rule and lane whom it wakes.
+/// Also tells each rule and moving layer whom it wakes.
 pub fn build(
     rules: &mut [Rule],
-    lanes: &mut [Lane],
+    moving_layers: &mut [MovingLayer],
     layout: &Layout,
     inputs: &[Range<usize>; 5],
-) -> Wakes {
-    let mut wakes = Wakes::new(rules.len() + lanes.len(), layout.blank + 1);
-    let (still, mut stirred) = (vec![false; layout.blank + 1], vec![false; layout.blank + 1]);
+) -> WatchLists {
+    let mut lists = WatchLists::new(rules.len() + moving_layers.len(), layout.blank + 1);
+    let (no_planes, mut active_planes) =
+        (vec![false; layout.blank + 1], vec![false; layout.blank + 1]);
     for (index, rule) in rules.iter().enumerate() {
         rule.literals().for_each(|literal| {
-            wakes.insert(wakes.of(literal.plane as usize, literal.value), index)
+            lists.insert(lists.watchers(literal.plane as usize, literal.value), index)
         });
-        if can_match(rule, layout, &still) {
-            wakes.insert(wakes.at_rest, index);
+        if can_match(rule, layout, &no_planes) {
+            lists.insert(lists.at_rest, index);
             if rule.literals().any(|literal| !literal.value && layout.is_motion(literal.plane)) {
-                wakes.insert(wakes.motion_shy, index);
+                lists.insert(lists.blocked_by_motion, index);
             }
         }
     }
-    for (lane, index) in lanes.iter().zip(rules.len()..) {
-        Motion::ACTIVE.iter().for_each(|&motion| {
-            wakes.insert(wakes.of(lane.motions + motion as usize, true), index)
+    for (moving_layer, index) in moving_layers.iter().zip(rules.len()..) {
+        Motion::MOVING.iter().for_each(|&motion| {
+            lists.insert(lists.watchers(moving_layer.motions + motion as usize, true), index)
         });
     }
     for plane in layout.changing_planes.clone().take(64) {
-        let bit = (wakes.words - 1) * 64 + plane - layout.changing_planes.start;
-        wakes.insert(wakes.of(plane, true), bit);
-        wakes.insert(wakes.at_rest, bit);
+        let bit = (lists.words - 1) * 64 + plane - layout.changing_planes.start;
+        lists.insert(lists.watchers(plane, true), bit);
+        lists.insert(lists.at_rest, bit);
     }
     let first_input = inputs[0].start;
-    for key in Motion::ALL {
-        let own = inputs.get(key as usize).cloned().unwrap_or_default();
-        stirred.fill(false);
-        wakes.after_key[key as usize] =
-            closure(&mut wakes, rules, (0..first_input).chain(own).collect(), layout, &mut stirred);
+    for input in Motion::ALL {
+        let own = inputs.get(input as usize).cloned().unwrap_or_default();
+        active_planes.fill(false);
+        lists.after_input[input as usize] = closure(
+            &mut lists,
+            rules,
+            (0..first_input).chain(own).collect(),
+            layout,
+            &mut active_planes,
+        );
     }
     for rule in rules {
         let needed =
-            rule.probes.iter().flat_map(Probe::sole_literals).filter(|literal| literal.value);
-        rule.needs = needed.fold(0, |roll, literal| roll | wakes.roll_bit(literal.plane as usize));
-        let writes = rule.probes.iter().flat_map(|probe| &probe.writes);
-        rule.wakes =
-            wakes.join(writes.map(|write| wakes.of(write.plane as usize, write.value)).collect());
+            rule.patterns.iter().flat_map(Pattern::unit_literals).filter(|literal| literal.value);
+        rule.required_objects =
+            needed.fold(0, |mask, literal| mask | lists.presence_bit(literal.plane as usize));
+        let writes = rule.patterns.iter().flat_map(|pattern| &pattern.writes);
+        rule.wake_sets = lists
+            .join(writes.map(|write| lists.watchers(write.plane as usize, write.value)).collect());
     }
-    for (plane, set) in lanes.iter_mut().flat_map(|lane| &mut lane.objects) {
-        *set = wakes.union(&[wakes.of(*plane, false), wakes.of(*plane, true)]);
+    for (plane, set) in moving_layers.iter_mut().flat_map(|moving_layer| &mut moving_layer.objects)
+    {
+        *set = lists.union(&[lists.watchers(*plane, false), lists.watchers(*plane, true)]);
     }
-    wakes
+    lists
 }
 
 /// Those of `waiting` that can match, given only the motions that they themselves can start.
 fn closure(
-    wakes: &mut Wakes,
+    lists: &mut WatchLists,
     rules: &[Rule],
-    mut waiting: Vec<usize>,
+    mut pending: Vec<usize>,
     layout: &Layout,
-    stirred: &mut [bool],
-) -> Set {
-    let (set, mut before) = (wakes.add(), None);
-    while before.replace(waiting.len()) != Some(waiting.len()) {
-        waiting.retain(|&index| {
-            let joins = can_match(&rules[index], layout, stirred);
+    active_planes: &mut [bool],
+) -> SetId {
+    let (set, mut before) = (lists.add(), None);
+    while before.replace(pending.len()) != Some(pending.len()) {
+        pending.retain(|&index| {
+            let joins = can_match(&rules[index], layout, active_planes);
             if joins {
-                wakes.insert(set, index);
-                let writes = rules[index].probes.iter().flat_map(|probe| &probe.writes);
-                writes.for_each(|write| stirred[write.plane as usize] |= write.value);
+                lists.insert(set, index);
+                let writes = rules[index].patterns.iter().flat_map(|pattern| &pattern.writes);
+                writes.for_each(|write| active_planes[write.plane as usize] |= write.value);
             }
             !joins
         });
@@ -81,11 +89,12 @@ fn closure(
 }
 
 /// Whether `rule` can match if the only motion planes with any bit are those that are `stirred`.
-fn can_match(rule: &Rule, layout: &Layout, stirred: &[bool]) -> bool {
+fn can_match(rule: &Rule, layout: &Layout, active_planes: &[bool]) -> bool {
     let may_hold = |literal: &Literal| {
-        !literal.value || !layout.is_motion(literal.plane) || stirred[literal.plane as usize]
+        !literal.value || !layout.is_motion(literal.plane) || active_planes[literal.plane as usize]
     };
-    rule.probes.iter().all(|probe| {
-        probe.gate.iter().all(may_hold) && probe.clauses().all(|clause| clause.iter().any(may_hold))
+    rule.patterns.iter().all(|pattern| {
+        pattern.guard.iter().all(may_hold)
+            && pattern.clauses().all(|clause| clause.iter().any(may_hold))
     })
 }

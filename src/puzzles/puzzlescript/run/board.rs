@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::program::{Literal, Probe, Program, Write};
-use super::watch::Set;
-use crate::puzzles::puzzlescript::bits::Bits;
-use crate::puzzles::puzzlescript::compile::Picture;
+use super::program::{Literal, Pattern, Program, Write};
+use super::watch::SetId;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::CHUNK;
 
 /// The length of a plane, as a constant where it is one.
@@ -18,7 +18,7 @@ pub fn words<const N: usize>(program: &Program) -> usize {
 }
 
 /// Calls `$function::<N>(..)` with the `N` for the planes of `$program`.
-macro_rules! by_width {
+macro_rules! dispatch_by_plane_words {
     ($program:expr, $receiver:ident.$function:ident($($argument:expr),*)) => {
         match $program.grid.words() {
             1 => $receiver.$function::<1>($($argument),*),
@@ -28,33 +28,38 @@ macro_rules! by_width {
         }
     };
 }
-pub(super) use by_width;
+pub(super) use dispatch_by_plane_words;
 
-/// It opens with the set of rules and lanes that are awake, and its roll. The planes follow.
+/// It opens with the set of rules and moving layers that are awake, and its roll. The planes follow.
 #[derive(Clone)]
 pub struct Board {
     pub words: Box<[u64]>,
 }
 
 impl Board {
-    pub fn new(program: &Program, picture: &Picture) -> Self {
+    pub fn new(program: &Program, planes: &ObjectPlanes) -> Self {
         let (mut words, length) = (vec![0; program.layout.words], program.grid.words());
-        for (cells, plane) in picture.iter().zip(&program.layout.objects) {
+        for (cells, plane) in planes.iter().zip(&program.layout.objects) {
             if let Some(plane) = plane {
                 words[plane * length..][..cells.words().len()].copy_from_slice(cells.words());
             }
         }
-        words[..program.wakes.words].copy_from_slice(program.wakes.get(program.wakes.at_rest));
+        words[..program.watch_lists.words]
+            .copy_from_slice(program.watch_lists.get(program.watch_lists.at_rest));
         let mut board = Self { words: words.into() };
-        program.layout.changing_planes.clone().for_each(|plane| board.call_roll(program, plane));
+        program
+            .layout
+            .changing_planes
+            .clone()
+            .for_each(|plane| board.update_presence_mask(program, plane));
         board
     }
 
-    pub fn picture(&self, program: &Program) -> Picture {
+    pub fn object_planes(&self, program: &Program) -> ObjectPlanes {
         let start =
             |plane: &Option<usize>| plane.unwrap_or(program.layout.blank) * program.grid.words();
         let cells = |plane| {
-            Bits::from_words(&self.words[start(plane)..][..program.grid.cells().div_ceil(64)])
+            Bitboard::from_words(&self.words[start(plane)..][..program.grid.cells().div_ceil(64)])
         };
         program.layout.objects.iter().map(cells).collect()
     }
@@ -73,12 +78,12 @@ impl Board {
         cells
     }
 
-    /// The matches of `probe` among the cells from word `first` on.
+    /// The matches of `pattern` among the cells from word `first` on.
     #[inline(always)]
-    fn sift<const N: usize>(&self, probe: &Probe, first: usize) -> [u64; N] {
-        let (sites, [one, two]) = (&probe.sites[first..first + N], probe.gate);
+    fn match_chunk<const N: usize>(&self, pattern: &Pattern, first: usize) -> [u64; N] {
+        let (start_cells, [one, two]) = (&pattern.start_cells[first..first + N], pattern.guard);
         let mut cells = self.test::<N>(one, first);
-        (0..N).for_each(|index| cells[index] &= sites[index]);
+        (0..N).for_each(|index| cells[index] &= start_cells[index]);
         if N == CHUNK && is_blank(&cells) {
             return cells;
         }
@@ -88,7 +93,7 @@ impl Board {
             return cells;
         }
         let mut clause = [0; N];
-        for &literal in &probe.literals {
+        for &literal in &pattern.literals {
             let holds = self.test::<N>(literal, first);
             (0..N).for_each(|index| clause[index] |= holds[index]);
             if literal.ends_clause {
@@ -101,24 +106,24 @@ impl Board {
         cells
     }
 
-    /// Tells whether `probe` matches anywhere. If so, the plane `found` shows where.
+    /// Tells whether `pattern` matches anywhere. If so, the plane `found` shows where.
     #[inline(always)]
     pub fn find<const N: usize>(
         &self,
         program: &Program,
-        probe: &Probe,
+        pattern: &Pattern,
         found: &mut [u64],
     ) -> bool {
         if N < CHUNK {
-            let cells = self.sift::<N>(probe, 0);
+            let cells = self.match_chunk::<N>(pattern, 0);
             if !is_blank(&cells) {
                 found[..N].copy_from_slice(&cells);
             }
             return !is_blank(&cells);
         }
         let mut any = false;
-        for first in probe.chunks.clone().map(|chunk| chunk * N) {
-            let cells = self.sift::<N>(probe, first);
+        for first in pattern.chunks.clone().map(|chunk| chunk * N) {
+            let cells = self.match_chunk::<N>(pattern, first);
             if !is_blank(&cells) {
                 if !std::mem::replace(&mut any, true) {
                     found[..program.grid.words()].fill(0);
@@ -129,12 +134,12 @@ impl Board {
         any
     }
 
-    /// Whether `probe`, which matched at `cell`, still does.
+    /// Whether `pattern`, which matched at `cell`, still does.
     #[inline]
-    pub fn still_matches(&self, probe: &Probe, cell: usize) -> bool {
+    pub fn still_matches(&self, pattern: &Pattern, cell: usize) -> bool {
         let holds = |literal: &Literal| self.bit(literal.at as usize + cell) == literal.value;
-        let (mut all, mut clause) = (holds(&probe.gate[0]) & holds(&probe.gate[1]), false);
-        for literal in &probe.literals {
+        let (mut all, mut clause) = (holds(&pattern.guard[0]) & holds(&pattern.guard[1]), false);
+        for literal in &pattern.literals {
             clause |= holds(literal);
             all &= clause | !literal.ends_clause;
             clause &= !literal.ends_clause;
@@ -147,10 +152,11 @@ impl Board {
     pub fn write_all(&mut self, writes: &[Write], word: usize, cells: u64) -> bool {
         let mut changes = 0;
         for write in writes {
-            let (start, spread) =
+            let (start, motion_class) =
                 (write.at as usize / 64 + word, u128::from(cells) << (write.at % 64));
-            for (bits, mask) in
-                self.words[start..start + 2].iter_mut().zip([spread as u64, (spread >> 64) as u64])
+            for (bits, mask) in self.words[start..start + 2]
+                .iter_mut()
+                .zip([motion_class as u64, (motion_class >> 64) as u64])
             {
                 let flips = mask & (*bits ^ u64::from(write.value).wrapping_neg());
                 *bits ^= flips;
@@ -185,8 +191,8 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn wake(&mut self, program: &Program, set: Set) {
-        let woken = program.wakes.get(set);
+    pub fn wake(&mut self, program: &Program, set: SetId) {
+        let woken = program.watch_lists.get(set);
         // Most sets are this short, and a loop would cost more than the work.
         match (&mut self.words[..woken.len()], woken) {
             ([a, b], [x, y]) => (*a, *b) = (*a | x, *b | y),
@@ -197,15 +203,15 @@ impl Board {
 
     /// Whether the board may have every object of a roll.
     #[inline(always)]
-    pub fn may_have(&self, program: &Program, roll: u64) -> bool {
-        roll & !self.words[program.wakes.words - 1] == 0
+    pub fn may_have(&self, program: &Program, required: u64) -> bool {
+        required & !self.words[program.watch_lists.words - 1] == 0
     }
 
     /// Strikes an object off the roll if its plane is empty.
     #[inline(always)]
-    pub fn call_roll(&mut self, program: &Program, plane: usize) {
+    pub fn update_presence_mask(&mut self, program: &Program, plane: usize) {
         if is_blank(&self.words[plane * program.grid.words()..][..program.grid.words()]) {
-            self.words[program.wakes.words - 1] &= !program.wakes.roll_bit(plane);
+            self.words[program.watch_lists.words - 1] &= !program.watch_lists.presence_bit(plane);
         }
     }
 
@@ -216,13 +222,16 @@ impl Board {
 
     /// Brings the rules up to date after all motions were cleared.
     #[inline(always)]
-    pub fn come_to_rest(&mut self, program: &Program) {
-        let wakes = &program.wakes;
-        let sets = wakes.get(wakes.at_rest).iter().zip(wakes.get(wakes.motion_shy));
+    pub fn on_motions_cleared(&mut self, program: &Program) {
+        let watch_lists = &program.watch_lists;
+        let sets = watch_lists
+            .get(watch_lists.at_rest)
+            .iter()
+            .zip(watch_lists.get(watch_lists.blocked_by_motion));
         self.words
             .iter_mut()
             .zip(sets)
-            .for_each(|(awake, (at_rest, shy))| *awake = *awake & at_rest | shy);
+            .for_each(|(awake, (at_rest, blocked))| *awake = *awake & at_rest | blocked);
     }
 
     /// The first of `range` that is both awake and `among` these.

@@ -2,30 +2,30 @@
 
 use std::fmt;
 
-use super::board::{Board, by_width};
-use super::key::Codec;
+use super::board::{Board, dispatch_by_plane_words};
+use super::key::KeyCodec;
 use super::program::Program;
-use super::turn::{Opening, OutOfBudget, Position, Runner, Turn};
-use crate::puzzles::puzzlescript::compile::Picture;
+use super::turn::{InitialState, OutOfBudget, Position, Turn, TurnRunner};
+use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::search::{Budget, Step};
 
 /// A longer chain of `again` turns counts as endless.
-const MOST_TURNS: usize = 10_000;
+const MAX_TURNS: usize = 10_000;
 
 /// Why a move has no outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Snag {
+pub enum MoveError {
     Endless,
     OutOfBudget,
 }
 
-impl fmt::Display for Snag {
+impl fmt::Display for MoveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Endless => {
-                write!(f, "a chain of `again` turns never ends, or passes {MOST_TURNS} turns")
+                write!(f, "a chain of `again` turns never ends, or passes {MAX_TURNS} turns")
             }
             Self::OutOfBudget => f.write_str("a limit was reached in the middle of the move"),
         }
@@ -35,27 +35,27 @@ impl fmt::Display for Snag {
 /// All that is fixed about a level.
 pub struct Engine {
     pub program: Program,
-    pub opening: Opening,
-    pub codec: Codec,
+    pub initial: InitialState,
+    pub codec: KeyCodec,
     /// Whether the checkpoint is part of a position.
     pub keeps_checkpoint: bool,
 }
 
 /// A position, with the space to play on from it.
 #[derive(Clone)]
-pub struct Machine {
-    runner: Runner,
+pub struct Simulator {
+    runner: TurnRunner,
     /// The position last unpacked, from which the next keys are patched.
-    origin: Board,
-    origin_key: Vec<u64>,
-    origin_checkpoint: Option<Board>,
+    base: Board,
+    base_key: Vec<u64>,
+    base_checkpoint: Option<Board>,
     /// The board before the current turn.
     before: Board,
     /// An earlier board of the current chain, to notice a repeat.
-    landmark: Board,
+    cycle_anchor: Board,
 }
 
-impl Machine {
+impl Simulator {
     pub fn board(&self) -> &Board {
         self.runner.board()
     }
@@ -66,93 +66,97 @@ impl Machine {
 }
 
 impl Engine {
-    pub fn machine(&self, position: &Position<Picture>, budget: &Budget) -> Machine {
+    pub fn simulator(&self, position: &Position<ObjectPlanes>, budget: &Budget) -> Simulator {
         let Position { board, checkpoint } =
-            position.map(|picture| Board::new(&self.program, picture));
-        let mut runner = Runner::new(&self.program, board, checkpoint);
+            position.map(|planes| Board::new(&self.program, planes));
+        let mut runner = TurnRunner::new(&self.program, board, checkpoint);
         runner.rewriter.meter.budget = budget.clone();
-        let origin = &self.opening.position.board;
-        Machine {
+        let base = &self.initial.position.board;
+        Simulator {
             runner,
-            origin: origin.clone(),
-            origin_key: vec![0; self.codec.words],
-            origin_checkpoint: self.opening.position.checkpoint.clone(),
-            before: origin.clone(),
-            landmark: origin.clone(),
+            base: base.clone(),
+            base_key: vec![0; self.codec.words],
+            base_checkpoint: self.initial.position.checkpoint.clone(),
+            before: base.clone(),
+            cycle_anchor: base.clone(),
         }
     }
 
-    pub fn position(&self, machine: &Machine) -> Position<Picture> {
-        let picture = |board: &Board| board.picture(&self.program);
+    pub fn position(&self, simulator: &Simulator) -> Position<ObjectPlanes> {
+        let planes = |board: &Board| board.object_planes(&self.program);
         Position {
-            board: picture(machine.board()),
-            checkpoint: machine.runner.checkpoint.as_ref().map(picture),
+            board: planes(simulator.board()),
+            checkpoint: simulator.runner.checkpoint.as_ref().map(planes),
         }
     }
 
-    pub fn opening(&self) -> Opening<Picture> {
-        self.opening.map(|board| board.picture(&self.program))
+    pub fn initial(&self) -> InitialState<ObjectPlanes> {
+        self.initial.map(|board| board.object_planes(&self.program))
     }
 
     /// The first position, once the opening's `again` turns have run.
-    pub fn start(&self, budget: &Budget) -> (Machine, Step<Snag>) {
-        let mut machine = self.machine(&self.opening().position, budget);
-        let step = match self.opening.again.then(|| self.follow_up(&mut machine, |_| ())) {
+    pub fn start(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {
+        let mut simulator = self.simulator(&self.initial().position, budget);
+        let step = match self.initial.again.then(|| self.run_again_turns(&mut simulator, |_| ())) {
             None => Step::On,
-            Some(Ok(Step::Illegal(snag))) => Step::Lost(snag),
-            Some(outcome) => outcome.unwrap_or(Step::Illegal(Snag::OutOfBudget)),
+            Some(Ok(Step::Illegal(error))) => Step::Lost(error),
+            Some(outcome) => outcome.unwrap_or(Step::Illegal(MoveError::OutOfBudget)),
         };
-        (machine, step)
+        (simulator, step)
     }
 
     /// Makes one move, unless it is illegal. `watch` sees the board before each `again` turn.
     pub fn play(
         &self,
-        machine: &mut Machine,
-        key: Motion,
-        watch: impl FnMut(&Board),
-    ) -> Step<Snag> {
-        let (board, checkpoint) = (machine.board().clone(), machine.runner.checkpoint.clone());
-        let turn = machine.runner.turn(&self.program, &self.opening, &board, Some(key));
-        let step = self.finish(machine, turn, watch);
+        simulator: &mut Simulator,
+        input: Motion,
+        on_again_turn: impl FnMut(&Board),
+    ) -> Step<MoveError> {
+        let (board, checkpoint) = (simulator.board().clone(), simulator.runner.checkpoint.clone());
+        let turn = simulator.runner.turn(&self.program, &self.initial, &board, Some(input));
+        let step = self.finish_move(simulator, turn, on_again_turn);
         if let Some(Step::Illegal(_)) = step {
-            (machine.runner.rewriter.board, machine.runner.checkpoint) = (board, checkpoint);
+            (simulator.runner.rewriter.board, simulator.runner.checkpoint) = (board, checkpoint);
         }
         step.unwrap_or(Step::On)
     }
 
     /// Gets ready to try each key from one position.
     #[inline]
-    pub fn stand_at(&self, machine: &mut Machine, packed: &[u64]) {
-        self.move_origin(machine, packed);
-        let rewriter = &mut machine.runner.rewriter;
-        by_width!(self.program, rewriter.lull(&self.program, &mut machine.origin));
+    pub fn prepare_expansion(&self, simulator: &mut Simulator, packed: &[u64]) {
+        self.set_base(simulator, packed);
+        let rewriter = &mut simulator.runner.rewriter;
+        dispatch_by_plane_words!(
+            self.program,
+            rewriter.sleep_unmatched_rules(&self.program, &mut simulator.base)
+        );
     }
 
     /// Makes one move from where the machine stands. Gives `None` if it changes nothing.
     #[inline]
-    pub fn try_key(&self, machine: &mut Machine, key: Motion) -> Option<Step<Snag>> {
-        self.rewind(machine);
-        let turn = machine.runner.turn(&self.program, &self.opening, &machine.origin, Some(key));
-        self.finish(machine, turn, |_| ())
+    pub fn try_input(&self, simulator: &mut Simulator, input: Motion) -> Option<Step<MoveError>> {
+        self.reset_to_base(simulator);
+        let turn =
+            simulator.runner.turn(&self.program, &self.initial, &simulator.base, Some(input));
+        self.finish_move(simulator, turn, |_| ())
     }
 
     /// The rest of a move after its first turn. Gives `None` if the position stays as it was.
     #[inline(always)]
-    fn finish(
+    fn finish_move(
         &self,
-        machine: &mut Machine,
+        simulator: &mut Simulator,
         turn: Result<Turn, OutOfBudget>,
-        watch: impl FnMut(&Board),
-    ) -> Option<Step<Snag>> {
-        let cut_short = Step::Illegal(Snag::OutOfBudget);
+        on_again_turn: impl FnMut(&Board),
+    ) -> Option<Step<MoveError>> {
+        let cut_short = Step::Illegal(MoveError::OutOfBudget);
         let Ok(turn) = turn else { return Some(cut_short) };
         if turn.commands.has(Commands::CANCEL) {
             None
-        } else if turn.commands.has(Commands::WIN) || self.goals_hold(machine.board()) {
+        } else if turn.commands.has(Commands::WIN) || self.win_conditions_hold(simulator.board()) {
             Some(Step::Won)
         } else if turn.again {
-            Some(self.follow_up(machine, watch).unwrap_or(cut_short))
+            Some(self.run_again_turns(simulator, on_again_turn).unwrap_or(cut_short))
         } else {
             (turn.changed || turn.commands.has(Commands::CHECKPOINT)).then_some(Step::On)
         }
@@ -160,44 +164,46 @@ impl Engine {
 
     /// Runs `again` turns. The language tries each one first and skips it if it does nothing;
     /// running it for real is the same, except that a skipped turn tests no win condition.
-    fn follow_up(
+    fn run_again_turns(
         &self,
-        machine: &mut Machine,
-        mut watch: impl FnMut(&Board),
-    ) -> Result<Step<Snag>, OutOfBudget> {
-        let (program, Machine { runner, before, landmark, .. }) = (&self.program, machine);
-        let mut has_landmark = false;
-        for count in 1..=MOST_TURNS {
+        simulator: &mut Simulator,
+        mut on_again_turn: impl FnMut(&Board),
+    ) -> Result<Step<MoveError>, OutOfBudget> {
+        let (program, Simulator { runner, before, cycle_anchor, .. }) = (&self.program, simulator);
+        let mut has_anchor = false;
+        for count in 1..=MAX_TURNS {
             runner.rewriter.meter.spend(program.layout.words).map_err(|_| OutOfBudget)?;
             before.copy_from(runner.board(), program);
-            let turn = runner.turn(program, &self.opening, before, None)?;
+            let turn = runner.turn(program, &self.initial, before, None)?;
             if turn.changed {
-                watch(before);
+                on_again_turn(before);
             }
-            if turn.commands.has(Commands::WIN) || (turn.changed && self.goals_hold(runner.board()))
+            if turn.commands.has(Commands::WIN)
+                || (turn.changed && self.win_conditions_hold(runner.board()))
             {
                 return Ok(Step::Won);
             }
             if !turn.again {
                 return Ok(Step::On);
             }
-            has_landmark &= !(self.keeps_checkpoint && turn.commands.has(Commands::CHECKPOINT));
-            if has_landmark && runner.board().same_position(landmark, program) {
+            has_anchor &= !(self.keeps_checkpoint && turn.commands.has(Commands::CHECKPOINT));
+            if has_anchor && runner.board().same_position(cycle_anchor, program) {
                 break;
             }
             // Brent's method: a cycle comes back to a landmark that is set ever more rarely.
             if count >= 8 && count.is_power_of_two() {
-                landmark.copy_from(runner.board(), program);
-                has_landmark = true;
+                cycle_anchor.copy_from(runner.board(), program);
+                has_anchor = true;
             }
         }
-        Ok(Step::Illegal(Snag::Endless))
+        Ok(Step::Illegal(MoveError::Endless))
     }
 
     #[inline]
-    pub fn goals_hold(&self, board: &Board) -> bool {
-        let Program { goals, grid, .. } = &self.program;
-        !goals.is_empty() && goals.iter().all(|goal| goal.holds(&board.words, grid.words()))
+    pub fn win_conditions_hold(&self, board: &Board) -> bool {
+        let Program { win_conditions, grid, .. } = &self.program;
+        !win_conditions.is_empty()
+            && win_conditions.iter().all(|condition| condition.holds(&board.words, grid.words()))
     }
 
     /// The board's key. If the checkpoint counts, a word that says whether there is one, and its key.
@@ -207,52 +213,52 @@ impl Engine {
     }
 
     #[inline]
-    pub fn pack(&self, machine: &Machine, packed: &mut [u64]) {
+    pub fn pack(&self, simulator: &Simulator, packed: &mut [u64]) {
         let pack = |board: &Board, key: &mut [u64]| {
-            key.copy_from_slice(&machine.origin_key);
-            self.codec.patch_key(&self.program, key, &machine.origin, board);
+            key.copy_from_slice(&simulator.base_key);
+            self.codec.patch_key(&self.program, key, &simulator.base, board);
         };
         let (key, rest) = packed.split_at_mut(self.codec.words);
-        pack(machine.runner.board(), key);
+        pack(simulator.runner.board(), key);
         if let [flag, key @ ..] = rest {
-            *flag = u64::from(machine.runner.checkpoint.is_some());
-            match &machine.runner.checkpoint {
+            *flag = u64::from(simulator.runner.checkpoint.is_some());
+            match &simulator.runner.checkpoint {
                 Some(checkpoint) => pack(checkpoint, key),
                 None => key.fill(0),
             }
         }
     }
 
-    pub fn unpack(&self, packed: &[u64], machine: &mut Machine) {
-        self.move_origin(machine, packed);
-        self.rewind(machine);
+    pub fn unpack(&self, packed: &[u64], simulator: &mut Simulator) {
+        self.set_base(simulator, packed);
+        self.reset_to_base(simulator);
     }
 
     #[inline]
-    fn move_origin(&self, machine: &mut Machine, packed: &[u64]) {
+    fn set_base(&self, simulator: &mut Simulator, packed: &[u64]) {
         let (key, rest) = packed.split_at(self.codec.words);
-        self.codec.patch_board(&self.program, &mut machine.origin, &machine.origin_key, key);
-        machine.origin.come_to_rest(&self.program);
-        machine.origin_key.copy_from_slice(key);
+        self.codec.patch_board(&self.program, &mut simulator.base, &simulator.base_key, key);
+        simulator.base.on_motions_cleared(&self.program);
+        simulator.base_key.copy_from_slice(key);
         match rest {
             [] => {}
-            [0, ..] => machine.origin_checkpoint = None,
+            [0, ..] => simulator.base_checkpoint = None,
             [_, saved_key @ ..] => {
                 let checkpoint =
-                    machine.origin_checkpoint.get_or_insert_with(|| machine.origin.clone());
-                checkpoint.copy_from(&machine.origin, &self.program);
+                    simulator.base_checkpoint.get_or_insert_with(|| simulator.base.clone());
+                checkpoint.copy_from(&simulator.base, &self.program);
                 self.codec.patch_board(&self.program, checkpoint, key, saved_key);
             }
         }
     }
 
     #[inline]
-    fn rewind(&self, machine: &mut Machine) {
-        machine.runner.rewriter.board.copy_from(&machine.origin, &self.program);
+    fn reset_to_base(&self, simulator: &mut Simulator) {
+        simulator.runner.rewriter.board.copy_from(&simulator.base, &self.program);
         if self.keeps_checkpoint {
-            match (&mut machine.runner.checkpoint, &machine.origin_checkpoint) {
-                (Some(current), Some(origin)) => current.copy_from(origin, &self.program),
-                (current, origin) => current.clone_from(origin),
+            match (&mut simulator.runner.checkpoint, &simulator.base_checkpoint) {
+                (Some(current), Some(base)) => current.copy_from(base, &self.program),
+                (current, base) => current.clone_from(base),
             }
         }
     }

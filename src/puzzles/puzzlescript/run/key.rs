@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::program::{Address, Program};
-use crate::puzzles::puzzlescript::bits::ones;
+use crate::puzzles::puzzlescript::bitboard::ones;
 
 /// The bits that one field chooses among. `None` stands for none of them. The first is the opening's.
 pub type Alternatives = Vec<Option<Address>>;
 
-pub struct Codec {
+pub struct KeyCodec {
     pub words: usize,
     /// For each bit of the planes that change, what flipping it does to the key.
     patches: Vec<Patch>,
@@ -38,8 +38,8 @@ struct Field {
     first: u32,
 }
 
-impl Codec {
-    /// The opening board gets the key that is all zeros.
+impl KeyCodec {
+    /// The initial board gets the key that is all zeros.
     pub fn new(program: &Program, mut choices: Vec<Alternatives>) -> Self {
         let patches = vec![Patch::default(); program.layout.changing.end * 64];
         let mut codec = Self { words: 0, patches, fields: Vec::new(), alternatives: Vec::new() };
@@ -104,12 +104,12 @@ impl Codec {
                     |key: u64| self.alternatives[first as usize + (key >> shift & mask) as usize];
                 if let Some((bit, plane)) = alternative(new) {
                     board.flip(bit as usize);
-                    board.wake(program, program.wakes.of(plane as usize, true));
+                    board.wake(program, program.watch_lists.watchers(plane as usize, true));
                 }
                 if let Some((bit, plane)) = alternative(old) {
                     board.flip(bit as usize);
-                    board.wake(program, program.wakes.of(plane as usize, false));
-                    board.call_roll(program, plane as usize);
+                    board.wake(program, program.watch_lists.watchers(plane as usize, false));
+                    board.update_presence_mask(program, plane as usize);
                 }
             }
         }

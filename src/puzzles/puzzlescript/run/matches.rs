@@ -1,10 +1,10 @@
 //! A rule's matches one by one, in the language's order, for when they may disturb one another.
 
 use super::board::Board;
-use super::meter::{Abort, Meter};
-use super::program::{Bracket, Method, Probe, Program, Rule};
-use super::rigid::Rigidity;
-use crate::puzzles::puzzlescript::bits::ones;
+use super::meter::{Abort, WorkMeter};
+use super::program::{Bracket, Pattern, Program, RewriteStrategy, Rule};
+use super::rigid::RigidGroups;
+use crate::puzzles::puzzlescript::bitboard::ones;
 
 /// The first cell of each part of a bracket.
 type Match = [u32; 3];
@@ -33,22 +33,22 @@ impl Matches {
         program: &Program,
         rule: &Rule,
         found: &mut [u64],
-        meter: &mut Meter,
+        meter: &mut WorkMeter,
     ) -> Result<bool, Abort> {
         let words = program.grid.words();
         self.list.clear();
         self.cursors.clear();
         for bracket in &rule.brackets {
-            if rule.method == Method::Aligned && bracket.parts.len() == 1 {
+            if rule.strategy == RewriteStrategy::Aligned && bracket.parts.len() == 1 {
                 continue;
             }
             let start = self.list.len();
             self.list_bracket(program, rule, bracket, found, meter)?;
             let Some(&current) = self.list.get(start) else { return Ok(false) };
             self.cursors.push(Cursor { start, end: self.list.len(), current });
-            if rule.method == Method::Aligned {
-                for (part, &probe) in bracket.parts.iter().enumerate() {
-                    let plane = &mut found[probe * words..][..words];
+            if rule.strategy == RewriteStrategy::Aligned {
+                for (part, &pattern) in bracket.parts.iter().enumerate() {
+                    let plane = &mut found[pattern * words..][..words];
                     plane.fill(0);
                     self.list[start..].iter().for_each(|cells| {
                         plane[cells[part] as usize / 64] |= 1 << (cells[part] % 64)
@@ -69,14 +69,14 @@ impl Matches {
         rule: &Rule,
         bracket: &Bracket,
         found: &[u64],
-        meter: &mut Meter,
+        meter: &mut WorkMeter,
     ) -> Result<(), Abort> {
         let grid = &program.grid;
         let plane = |part: usize| &found[bracket.parts[part] * grid.words()..][..grid.words()];
         let stride = grid.stride(rule.direction);
-        let beyond = |part: usize, from: usize| {
-            let skip = rule.probes[bracket.parts[part - 1]].length;
-            let steps = (grid.room(from, rule.direction) + 1).saturating_sub(skip);
+        let ray_after = |part: usize, from: usize| {
+            let skip = rule.patterns[bracket.parts[part - 1]].length;
+            let steps = (grid.steps_to_edge(from, rule.direction) + 1).saturating_sub(skip);
             Ray {
                 plane: plane(part),
                 next: from.wrapping_add_signed(skip.cast_signed() * stride),
@@ -90,12 +90,13 @@ impl Matches {
                     self.list.push([head as u32, 0, 0]);
                     continue;
                 }
-                for middle in beyond(1, head) {
+                for middle in ray_after(1, head) {
                     if bracket.parts.len() == 2 {
                         self.list.push([head as u32, middle as u32, 0]);
                     } else {
                         self.list.extend(
-                            beyond(2, middle).map(|tail| [head as u32, middle as u32, tail as u32]),
+                            ray_after(2, middle)
+                                .map(|tail| [head as u32, middle as u32, tail as u32]),
                         );
                     }
                 }
@@ -112,15 +113,16 @@ impl Matches {
         &mut self,
         rule: &Rule,
         board: &mut Board,
-        rigidity: &mut Rigidity,
-        meter: &mut Meter,
+        rigid: &mut RigidGroups,
+        meter: &mut WorkMeter,
     ) -> Result<bool, Abort> {
         let Self { list, cursors } = self;
-        let mut sweep = Sweep { rule, list, cursors, board, rigidity, meter, untouched: true };
+        let mut combinations =
+            Combinations { rule, list, cursors, board, rigid, meter, untouched: true };
         if list.len() == rule.brackets.len() {
-            Ok(sweep.rewrite())
+            Ok(combinations.rewrite())
         } else {
-            sweep.bracket(rule.brackets.len() - 1)
+            combinations.bracket(rule.brackets.len() - 1)
         }
     }
 }
@@ -149,18 +151,18 @@ impl Iterator for Ray<'_> {
     }
 }
 
-struct Sweep<'a> {
+struct Combinations<'a> {
     rule: &'a Rule,
     list: &'a [Match],
     cursors: &'a mut [Cursor],
     board: &'a mut Board,
-    rigidity: &'a mut Rigidity,
-    meter: &'a mut Meter,
+    rigid: &'a mut RigidGroups,
+    meter: &'a mut WorkMeter,
     /// Until something changes, every match is known to hold.
     untouched: bool,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Combinations<'a> {
     /// Tries each match of bracket `depth` with each combination of the brackets before it, the
     /// first varying fastest. The later brackets stand on matches that hold at the outset.
     fn bracket(&mut self, depth: usize) -> Result<bool, Abort> {
@@ -186,28 +188,31 @@ impl<'a> Sweep<'a> {
 
     /// Each part of a bracket, with the cell at which its cursor has it.
     #[inline(always)]
-    fn placed(&self, bracket: usize) -> impl Iterator<Item = (&'a Probe, usize)> + use<'a> {
+    fn current_parts(
+        &self,
+        bracket: usize,
+    ) -> impl Iterator<Item = (&'a Pattern, usize)> + use<'a> {
         let (rule, cells) = (self.rule, self.cursors[bracket].current);
         rule.brackets[bracket]
             .parts
             .iter()
             .enumerate()
-            .map(move |(part, &probe)| (&rule.probes[probe], cells[part] as usize))
+            .map(move |(part, &pattern)| (&rule.patterns[pattern], cells[part] as usize))
     }
 
     #[inline(always)]
     fn holds(&self, bracket: usize) -> bool {
-        self.placed(bracket).all(|(probe, cell)| self.board.still_matches(probe, cell))
+        self.current_parts(bracket).all(|(pattern, cell)| self.board.still_matches(pattern, cell))
     }
 
     #[inline(always)]
     fn rewrite(&mut self) -> bool {
         let mut changed = false;
         for bracket in 0..self.cursors.len() {
-            for (probe, cell) in self.placed(bracket) {
-                changed |= self.board.write_one(&probe.writes, cell);
-                for mark in &probe.marks {
-                    changed |= self.rigidity.mark(
+            for (pattern, cell) in self.current_parts(bracket) {
+                changed |= self.board.write_one(&pattern.writes, cell);
+                for mark in &pattern.rigid_marks {
+                    changed |= self.rigid.mark(
                         cell.wrapping_add_signed(mark.offset),
                         &mark.layers,
                         self.rule.rigid_tag,

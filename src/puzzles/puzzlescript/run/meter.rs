@@ -11,12 +11,12 @@ pub enum Abort {
 
 /// One move may take hours, so it watches the clock itself.
 #[derive(Clone, Default)]
-pub struct Meter {
+pub struct WorkMeter {
     pub budget: Budget,
     work: usize,
 }
 
-impl Meter {
+impl WorkMeter {
     #[inline(always)]
     pub fn spend(&mut self, work: usize) -> Result<(), Abort> {
         self.work += work;

@@ -1,9 +1,9 @@
 //! The movement phase: each object with a direction steps that way if its layer is free there.
 
 use super::board::{Board, words};
-use super::program::{Lane, Program};
-use super::rigid::Rigidity;
-use crate::puzzles::puzzlescript::bits::ones;
+use super::program::{MovingLayer, Program};
+use super::rigid::RigidGroups;
+use crate::puzzles::puzzlescript::bitboard::ones;
 
 #[derive(Clone, Copy)]
 pub struct Mover {
@@ -16,27 +16,27 @@ pub struct Mover {
 pub fn resolve<const N: usize>(
     program: &Program,
     board: &mut Board,
-    rigidity: &mut Rigidity,
+    rigid: &mut RigidGroups,
     movers: &mut Vec<Mover>,
 ) {
-    for (lane, index) in program.lanes.iter().zip(program.rules.len()..) {
+    for (moving_layer, index) in program.moving_layers.iter().zip(program.rules.len()..) {
         if !board.bit(index) {
             continue;
         }
         board.sleep(index);
-        gather::<N>(program, lane, board, rigidity, movers);
+        collect_movers::<N>(program, moving_layer, board, rigid, movers);
         // Sweeps go in the order of the cells, so the first mover takes a contested one.
         let mut waiting = &mut movers[..];
         loop {
             let mut blocked = 0;
             for index in 0..waiting.len() {
                 waiting[blocked] = waiting[index];
-                blocked += usize::from(!step::<N>(program, lane, board, waiting[index]));
+                blocked += usize::from(!step::<N>(program, moving_layer, board, waiting[index]));
             }
             if blocked == 0 || blocked == waiting.len() {
                 waiting[..blocked]
                     .iter()
-                    .for_each(|mover| rigidity.note_blocked(mover.cell, lane.layer));
+                    .for_each(|mover| rigid.note_blocked(mover.cell, moving_layer.layer));
                 break;
             }
             waiting = &mut waiting[..blocked];
@@ -44,17 +44,17 @@ pub fn resolve<const N: usize>(
     }
 }
 
-/// Takes a lane's motions off the board, and lists those that have a chance.
+/// Takes a moving layer's motions off the board, and lists those that have a chance.
 #[inline(always)]
-fn gather<const N: usize>(
+fn collect_movers<const N: usize>(
     program: &Program,
-    lane: &Lane,
+    moving_layer: &MovingLayer,
     board: &mut Board,
-    rigidity: &mut Rigidity,
+    rigid: &mut RigidGroups,
     movers: &mut Vec<Mover>,
 ) {
     let words = words::<N>(program);
-    let planes = &mut board.words[lane.motions * words..][..5 * words];
+    let planes = &mut board.words[moving_layer.motions * words..][..5 * words];
     movers.clear();
     for word in 0..words {
         let [up, down, left, right] = [
@@ -64,12 +64,15 @@ fn gather<const N: usize>(
             planes[3 * words + word],
         ];
         for bit in ones(up | down | left | right) {
-            let way = ((down | right) >> bit & 1 | ((left | right) >> bit & 1) << 1) as usize;
+            let direction = ((down | right) >> bit & 1 | ((left | right) >> bit & 1) << 1) as usize;
             let cell = word * 64 + bit;
-            if lane.open[way][word] >> bit & 1 == 1 {
-                movers.push(Mover { cell, target: cell.wrapping_add_signed(lane.strides[way]) });
+            if moving_layer.open[direction][word] >> bit & 1 == 1 {
+                movers.push(Mover {
+                    cell,
+                    target: cell.wrapping_add_signed(moving_layer.strides[direction]),
+                });
             } else {
-                rigidity.note_blocked(cell, lane.layer);
+                rigid.note_blocked(cell, moving_layer.layer);
             }
         }
     }
@@ -80,12 +83,12 @@ fn gather<const N: usize>(
 #[inline(always)]
 fn step<const N: usize>(
     program: &Program,
-    lane: &Lane,
+    moving_layer: &MovingLayer,
     board: &mut Board,
     Mover { cell, target }: Mover,
 ) -> bool {
     let words = words::<N>(program);
-    let taken = lane
+    let taken = moving_layer
         .objects
         .iter()
         .fold(0, |any, (plane, _)| any | board.words[plane * words + target / 64]);
@@ -93,7 +96,7 @@ fn step<const N: usize>(
         return false;
     }
     if let Some(&(plane, woken)) =
-        lane.objects.iter().find(|(plane, _)| board.bit(plane * words * 64 + cell))
+        moving_layer.objects.iter().find(|(plane, _)| board.bit(plane * words * 64 + cell))
     {
         board.flip(plane * words * 64 + cell);
         board.flip(plane * words * 64 + target);

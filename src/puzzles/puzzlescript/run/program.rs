@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::watch::{Set, Wakes};
+use super::watch::{SetId, WatchLists};
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
-use crate::puzzles::puzzlescript::parse::goals::Quantifier;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
 
 /// The place of a bit on the board.
 pub type Address = u32;
@@ -23,11 +23,11 @@ pub struct Program {
     pub late: Vec<Block>,
     /// For each of [`Motion::ACTIVE`], its rules.
     pub inputs: [Range<usize>; 5],
-    pub lanes: Vec<Lane>,
-    pub wakes: Wakes,
-    pub goals: Vec<Goal>,
+    pub moving_layers: Vec<MovingLayer>,
+    pub watch_lists: WatchLists,
+    pub win_conditions: Vec<WinCondition>,
     /// The player, under `require_player_movement`.
-    pub must_move: Option<Selection>,
+    pub must_move: Option<ObjectQuery>,
     pub layers: usize,
     pub rigid_groups: u8,
     pub runs_rules_on_start: bool,
@@ -56,16 +56,16 @@ pub struct Block {
 
 pub struct Rule {
     /// The roll of objects that it can't match without.
-    pub needs: u64,
+    pub required_objects: u64,
     /// The rule's parts, the least likely to match first.
-    pub probes: Box<[Probe]>,
+    pub patterns: Box<[Pattern]>,
     pub brackets: Box<[Bracket]>,
     pub direction: Motion,
-    pub method: Method,
+    pub strategy: RewriteStrategy,
     /// Whether it has no match left once it has run, unless it wakes itself.
-    pub uses_up_matches: bool,
+    pub consumes_matches: bool,
     /// Whom its writes wake.
-    pub wakes: Box<[Set]>,
+    pub wake_sets: Box<[SetId]>,
     pub commands: Commands,
     /// The rules of its group.
     pub group: Range<usize>,
@@ -73,30 +73,30 @@ pub struct Rule {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Method {
+pub enum RewriteStrategy {
     /// The matches can't disturb one another, so all are rewritten at once.
-    Wholesale,
+    Simultaneous,
     /// Likewise, once the parts between ellipses are cut down to those that line up.
     Aligned,
-    InOrder,
+    Sequential,
 }
 
 pub struct Bracket {
-    /// An index into the rule's probes for each part between ellipses.
+    /// An index into the rule's patterns for each part between ellipses.
     pub parts: Box<[usize]>,
     pub writes: bool,
 }
 
 /// A run of adjacent cells. Its addresses are those for a match that starts at cell 0.
-pub struct Probe {
+pub struct Pattern {
     /// The cells at which a match may start. Whatever never changes is already tested here.
-    pub sites: Box<[u64]>,
-    /// Two literals that must hold. They are tried without a branch, and most probes end there.
-    pub gate: [Literal; 2],
+    pub start_cells: Box<[u64]>,
+    /// Two literals that must hold. They are tried without a branch, and most patterns end there.
+    pub guard: [Literal; 2],
     /// A match also needs one true literal from each of these clauses.
     pub literals: Box<[Literal]>,
     pub writes: Box<[Write]>,
-    pub marks: Box<[Mark]>,
+    pub rigid_marks: Box<[RigidMark]>,
     pub length: usize,
     /// The chunks of a plane outside which it has no sites.
     pub chunks: Range<usize>,
@@ -117,38 +117,38 @@ pub struct Write {
     pub plane: u32,
     pub value: bool,
     /// A replacement changes something exactly if a write that tells does.
-    pub tells: bool,
+    pub signals_change: bool,
 }
 
 /// The layers of one cell whose movement a rigid rule answers for.
-pub struct Mark {
+pub struct RigidMark {
     pub offset: isize,
     pub layers: Box<[usize]>,
 }
 
 /// A layer in which something may move.
-pub struct Lane {
+pub struct MovingLayer {
     pub layer: usize,
     /// The first of its motion planes.
     pub motions: usize,
     /// The planes of its objects that change, each with those whom its moving wakes.
-    pub objects: Box<[(usize, Set)]>,
+    pub objects: Box<[(usize, SetId)]>,
     /// For each direction, the cells from which neither the edge nor a fixture bars a step.
     pub open: [Box<[u64]>; 4],
     pub strides: [isize; 4],
 }
 
 /// The cells that hold any, or all, of some objects.
-pub struct Selection {
+pub struct ObjectQuery {
     /// The first word of each object's plane.
     pub starts: Box<[usize]>,
     pub needs_all: bool,
 }
 
-pub struct Goal {
+pub struct WinCondition {
     pub quantifier: Quantifier,
-    pub subject: Selection,
-    pub place: Selection,
+    pub subject: ObjectQuery,
+    pub target: ObjectQuery,
 }
 
 impl Program {
@@ -163,10 +163,10 @@ impl Layout {
     }
 }
 
-impl Probe {
+impl Pattern {
     /// The literals that must hold, having no alternative.
-    pub fn sole_literals(&self) -> impl Iterator<Item = &Literal> {
-        self.gate.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
+    pub fn unit_literals(&self) -> impl Iterator<Item = &Literal> {
+        self.guard.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &[Literal]> {
@@ -176,11 +176,11 @@ impl Probe {
 
 impl Rule {
     pub fn literals(&self) -> impl Iterator<Item = &Literal> {
-        self.probes.iter().flat_map(|probe| probe.gate.iter().chain(&probe.literals))
+        self.patterns.iter().flat_map(|pattern| pattern.guard.iter().chain(&pattern.literals))
     }
 }
 
-impl Selection {
+impl ObjectQuery {
     /// Its cells within one word of a plane.
     #[inline]
     pub fn cells(&self, board: &[u64], word: usize) -> u64 {
@@ -193,12 +193,12 @@ impl Selection {
     }
 }
 
-impl Goal {
+impl WinCondition {
     #[inline]
     pub fn holds(&self, board: &[u64], words: usize) -> bool {
         let outside = if self.quantifier == Quantifier::All { !0 } else { 0 };
         let witnesses =
-            |word| self.subject.cells(board, word) & (self.place.cells(board, word) ^ outside);
+            |word| self.subject.cells(board, word) & (self.target.cells(board, word) ^ outside);
         (0..words).any(|word| witnesses(word) != 0) == (self.quantifier == Quantifier::Some)
     }
 }

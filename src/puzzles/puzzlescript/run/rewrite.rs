@@ -2,43 +2,43 @@
 
 use super::board::{Board, words};
 use super::matches::Matches;
-use super::meter::{Abort, Meter};
-use super::program::{Block, Method, Program, Rule};
-use super::rigid::Rigidity;
+use super::meter::{Abort, WorkMeter};
+use super::program::{Block, Program, RewriteStrategy, Rule};
+use super::rigid::RigidGroups;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// The language gives up on a group, or on a phase's loops together, after this many rounds.
-const MOST_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 200;
 
 /// A board on which a turn is under way, with the scratch space that keeps it free of allocation.
 #[derive(Clone)]
 pub struct Rewriter {
     pub board: Board,
     pub commands: Commands,
-    pub rigidity: Rigidity,
-    pub meter: Meter,
-    /// A plane of matches for each probe of the current rule.
+    pub rigid: RigidGroups,
+    pub meter: WorkMeter,
+    /// A plane of matches for each pattern of the current rule.
     found: Box<[u64]>,
     matches: Matches,
 }
 
 impl Rewriter {
     pub fn new(program: &Program, board: Board) -> Self {
-        let most_probes = program.rules.iter().map(|rule| rule.probes.len()).max();
+        let max_patterns = program.rules.iter().map(|rule| rule.patterns.len()).max();
         Self {
             board,
             commands: Commands::NONE,
-            rigidity: Rigidity::new(program),
-            meter: Meter::default(),
-            found: vec![0; most_probes.unwrap_or(0) * program.grid.words()].into(),
+            rigid: RigidGroups::new(program),
+            meter: WorkMeter::default(),
+            found: vec![0; max_patterns.unwrap_or(0) * program.grid.words()].into(),
             matches: Matches::default(),
         }
     }
 
     /// Puts to sleep the rules that have no match on `board`, so that no move from it tries them.
     #[inline]
-    pub fn lull<const N: usize>(&mut self, program: &Program, board: &mut Board) {
-        let (at_rest, mut next) = (program.wakes.get(program.wakes.at_rest), 0);
+    pub fn sleep_unmatched_rules<const N: usize>(&mut self, program: &Program, board: &mut Board) {
+        let (at_rest, mut next) = (program.watch_lists.get(program.watch_lists.at_rest), 0);
         while let Some(index) = board.next_awake(at_rest, next..program.inputs[0].start) {
             if !find::<N>(program, &program.rules[index], board, &mut self.found) {
                 board.sleep(index);
@@ -64,7 +64,7 @@ impl Rewriter {
                     break;
                 }
                 repeats += 1;
-                if repeats > MOST_ROUNDS {
+                if repeats > MAX_ROUNDS {
                     return Ok(());
                 }
             }
@@ -94,7 +94,7 @@ impl Rewriter {
             let Some(group) = repeat.take() else { return Ok(changed) };
             self.meter.spend((rest.end - group) * words::<N>(program))?;
             rounds = (group, if rounds.0 == group { rounds.1 + 1 } else { 1 });
-            rest = if rounds.1 < MOST_ROUNDS { group } else { rest.end }..block.rules.end;
+            rest = if rounds.1 < MAX_ROUNDS { group } else { rest.end }..block.rules.end;
         }
     }
 
@@ -110,29 +110,31 @@ impl Rewriter {
             self.board.sleep(index);
             return Ok(false);
         }
-        if self.rigidity.bans(rule.rigid_tag) {
+        if self.rigid.bans(rule.rigid_tag) {
             return Ok(false);
         }
-        if rule.method != Method::Wholesale
+        if rule.strategy != RewriteStrategy::Simultaneous
             && !self.matches.list(program, rule, &mut self.found, &mut self.meter)?
         {
             self.board.sleep(index);
             return Ok(false);
         }
         if rule.commands != Commands::NONE {
-            self.queue(program, rule.commands)?;
+            self.queue_commands(program, rule.commands)?;
         }
-        let changed = match rule.method {
-            Method::InOrder => {
-                self.matches.rewrite(rule, &mut self.board, &mut self.rigidity, &mut self.meter)?
+        let changed = match rule.strategy {
+            RewriteStrategy::Sequential => {
+                self.matches.rewrite(rule, &mut self.board, &mut self.rigid, &mut self.meter)?
             }
-            Method::Wholesale | Method::Aligned => self.rewrite_wholesale::<N>(program, rule),
+            RewriteStrategy::Simultaneous | RewriteStrategy::Aligned => {
+                self.rewrite_simultaneously::<N>(program, rule)
+            }
         };
-        if rule.uses_up_matches {
+        if rule.consumes_matches {
             self.board.sleep(index);
         }
         if changed {
-            for &set in &rule.wakes {
+            for &set in &rule.wake_sets {
                 self.board.wake(program, set);
             }
         }
@@ -140,10 +142,10 @@ impl Rewriter {
     }
 
     #[inline(always)]
-    fn rewrite_wholesale<const N: usize>(&mut self, program: &Program, rule: &Rule) -> bool {
+    fn rewrite_simultaneously<const N: usize>(&mut self, program: &Program, rule: &Rule) -> bool {
         let (words, mut changed) = (words::<N>(program), false);
-        for nth in 0..rule.probes.len() {
-            let (writes, plane) = (&rule.probes[nth].writes, &self.found[nth * words..][..words]);
+        for nth in 0..rule.patterns.len() {
+            let (writes, plane) = (&rule.patterns[nth].writes, &self.found[nth * words..][..words]);
             for (word, &cells) in plane.iter().enumerate() {
                 if cells & cells.wrapping_sub(1) != 0 {
                     changed |= self.board.write_all(writes, word, cells);
@@ -158,7 +160,7 @@ impl Rewriter {
 
     /// `cancel` beats `restart`, which beats the commands of all other rules.
     #[inline]
-    fn queue(&mut self, program: &Program, commands: Commands) -> Result<(), Abort> {
+    fn queue_commands(&mut self, program: &Program, commands: Commands) -> Result<(), Abort> {
         if commands.has(Commands::CANCEL) {
             self.commands = Commands::CANCEL;
             // A failed rigid move may yet replay the turn without this command.
@@ -172,15 +174,15 @@ impl Rewriter {
     }
 }
 
-/// Tells whether each probe of `rule` matches somewhere. If so, `found` has a plane for each.
+/// Tells whether each pattern of `rule` matches somewhere. If so, `found` has a plane for each.
 #[inline(always)]
 fn find<const N: usize>(program: &Program, rule: &Rule, board: &Board, found: &mut [u64]) -> bool {
-    if !board.may_have(program, rule.needs) {
+    if !board.may_have(program, rule.required_objects) {
         return false;
     }
     let mut plane = 0;
-    for probe in &rule.probes {
-        if !board.find::<N>(program, probe, &mut found[plane..]) {
+    for pattern in &rule.patterns {
+        if !board.find::<N>(program, pattern, &mut found[plane..]) {
             return false;
         }
         plane += words::<N>(program);

@@ -7,7 +7,7 @@ use super::program::Program;
 const NO_GROUP: u8 = 31;
 
 #[derive(Clone)]
-pub struct Rigidity {
+pub struct RigidGroups {
     layers: usize,
     groups: u8,
     /// For each cell and layer, the tag of the group that answers for its movement, or 0.
@@ -19,7 +19,7 @@ pub struct Rigidity {
     banned: u32,
 }
 
-impl Rigidity {
+impl RigidGroups {
     pub fn new(program: &Program) -> Self {
         let (layers, groups) = (program.layers, program.rigid_groups);
         let tags = vec![0; if groups == 0 { 0 } else { layers * program.grid.cells() }];
@@ -57,7 +57,7 @@ impl Rigidity {
     /// Bans the group of the lowest blocked layer of each cell, and wipes the marks. Tells whether
     /// any ban is new.
     #[inline(always)]
-    pub fn settle(&mut self) -> bool {
+    pub fn update_bans(&mut self) -> bool {
         !self.marked_cells.is_empty() && self.ban_blocked_groups()
     }
 

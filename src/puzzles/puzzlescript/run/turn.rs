@@ -1,9 +1,9 @@
 //! One turn: the key, the early rules, movement, the late rules, then the commands.
 
-use super::board::{Board, by_width};
+use super::board::{Board, dispatch_by_plane_words};
 use super::meter::Abort;
 use super::movement::{self, Mover};
-use super::program::{Program, Selection};
+use super::program::{ObjectQuery, Program};
 use super::rewrite::Rewriter;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
@@ -27,15 +27,15 @@ impl<B> Position<B> {
 
 /// A level after its start-of-level turn, if the game has one.
 #[derive(Clone)]
-pub struct Opening<B = Board> {
+pub struct InitialState<B = Board> {
     pub position: Position<B>,
     /// Whether that turn asked for another.
     pub again: bool,
 }
 
-impl<B> Opening<B> {
-    pub fn map<T>(&self, convert: impl Fn(&B) -> T) -> Opening<T> {
-        Opening { position: self.position.map(convert), again: self.again }
+impl<B> InitialState<B> {
+    pub fn map<T>(&self, convert: impl Fn(&B) -> T) -> InitialState<T> {
+        InitialState { position: self.position.map(convert), again: self.again }
     }
 }
 
@@ -48,13 +48,13 @@ pub struct Turn {
 }
 
 #[derive(Clone)]
-pub struct Runner {
+pub struct TurnRunner {
     pub rewriter: Rewriter,
     pub checkpoint: Option<Board>,
     movers: Vec<Mover>,
 }
 
-impl Runner {
+impl TurnRunner {
     pub fn new(program: &Program, board: Board, checkpoint: Option<Board>) -> Self {
         Self { rewriter: Rewriter::new(program, board), checkpoint, movers: Vec::new() }
     }
@@ -68,24 +68,28 @@ impl Runner {
     pub fn turn(
         &mut self,
         program: &Program,
-        opening: &Opening,
+        initial: &InitialState,
         before: &Board,
-        key: Option<Motion>,
+        input: Option<Motion>,
     ) -> Result<Turn, OutOfBudget> {
-        let commands = self.run_rules(program, before, key)?;
+        let commands = self.run_rules(program, before, input)?;
         if !commands.has(Commands::RESTART) {
-            return Ok(self.conclude(program, before, commands));
+            return Ok(self.finish_turn(program, before, commands));
         }
-        let again = self.restart(program, opening)?;
+        let again = self.restart(program, initial)?;
         Ok(Turn { commands: Commands::RESTART, changed: true, again })
     }
 
     /// Goes back to the checkpoint. Tells whether an `again` turn is due.
-    pub fn restart(&mut self, program: &Program, opening: &Opening) -> Result<bool, OutOfBudget> {
+    pub fn restart(
+        &mut self,
+        program: &Program,
+        initial: &InitialState,
+    ) -> Result<bool, OutOfBudget> {
         self.rewriter
             .board
-            .copy_from(self.checkpoint.as_ref().unwrap_or(&opening.position.board), program);
-        if self.checkpoint.is_some() { self.start_level(program) } else { Ok(opening.again) }
+            .copy_from(self.checkpoint.as_ref().unwrap_or(&initial.position.board), program);
+        if self.checkpoint.is_some() { self.start_level(program) } else { Ok(initial.again) }
     }
 
     /// The turn of `run_rules_on_level_start`, in which `restart` and winning have no effect.
@@ -96,11 +100,11 @@ impl Runner {
         }
         let before = self.board().clone();
         let commands = self.run_rules(program, &before, None)?;
-        Ok(self.conclude(program, &before, commands).again)
+        Ok(self.finish_turn(program, &before, commands).again)
     }
 
     #[inline(always)]
-    fn conclude(&mut self, program: &Program, before: &Board, commands: Commands) -> Turn {
+    fn finish_turn(&mut self, program: &Program, before: &Board, commands: Commands) -> Turn {
         let board = &self.rewriter.board;
         if commands.has(Commands::CHECKPOINT) {
             self.checkpoint.get_or_insert_with(|| board.clone()).copy_from(board, program);
@@ -115,17 +119,18 @@ impl Runner {
         &mut self,
         program: &Program,
         before: &Board,
-        key: Option<Motion>,
+        input: Option<Motion>,
     ) -> Result<Commands, OutOfBudget> {
-        let outcome = by_width!(program, self.run_phases(program, before, key));
+        let outcome = dispatch_by_plane_words!(program, self.run_phases(program, before, input));
         let Rewriter { board, commands, .. } = &mut self.rewriter;
-        let stood_still = |player| key.is_some() && stood_still(program, player, before, board);
+        let player_stayed =
+            |player| input.is_some() && player_stayed(program, player, before, board);
         match outcome {
             Ok(())
                 if !commands.has(Commands::CANCEL)
-                    && !program.must_move.as_ref().is_some_and(stood_still) =>
+                    && !program.must_move.as_ref().is_some_and(player_stayed) =>
             {
-                board.come_to_rest(program);
+                board.on_motions_cleared(program);
                 Ok(*commands)
             }
             _ => {
@@ -146,26 +151,27 @@ impl Runner {
         &mut self,
         program: &Program,
         before: &Board,
-        key: Option<Motion>,
+        input: Option<Motion>,
     ) -> Result<(), Abort> {
         let rewriter = &mut self.rewriter;
-        let among =
-            program.wakes.get(program.wakes.after_key[key.unwrap_or(Motion::Still) as usize]);
-        rewriter.rigidity.lift_bans();
+        let among = program
+            .watch_lists
+            .get(program.watch_lists.after_input[input.unwrap_or(Motion::Stationary) as usize]);
+        rewriter.rigid.lift_bans();
         // Each replay bans another of at most 31 tags, so this ends.
         loop {
             rewriter.commands = Commands::NONE;
-            for rule in key.map_or(0..0, |key| program.inputs[key as usize].clone()) {
+            for rule in input.map_or(0..0, |input| program.inputs[input as usize].clone()) {
                 rewriter.apply::<N>(program, rule, &program.rules[rule])?;
             }
             rewriter.run_phase::<N>(program, &program.early, among)?;
             movement::resolve::<N>(
                 program,
                 &mut rewriter.board,
-                &mut rewriter.rigidity,
+                &mut rewriter.rigid,
                 &mut self.movers,
             );
-            if !rewriter.rigidity.settle() {
+            if !rewriter.rigid.update_bans() {
                 return rewriter.run_phase::<N>(program, &program.late, among);
             }
             rewriter.board.copy_from(before, program);
@@ -174,13 +180,13 @@ impl Runner {
 }
 
 /// Whether there was a player, and each cell that held one still holds some part of one.
-fn stood_still(program: &Program, player: &Selection, before: &Board, after: &Board) -> bool {
-    let (mut stood, mut left) = (0, 0);
+fn player_stayed(program: &Program, player: &ObjectQuery, before: &Board, after: &Board) -> bool {
+    let (mut occupied, mut left) = (0, 0);
     for word in 0..program.grid.words() {
         let cells = player.cells(&before.words, word);
-        stood |= cells;
+        occupied |= cells;
         left |=
             player.starts.iter().fold(cells, |vacated, start| vacated & !after.words[start + word]);
     }
-    stood != 0 && left == 0
+    occupied != 0 && left == 0
 }

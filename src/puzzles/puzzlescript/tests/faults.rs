@@ -4,17 +4,17 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Sketch, after};
+use super::{TestGame, after};
 use crate::model::{AnyPuzzle, Engine};
 use crate::puzzles::puzzlescript::{KIND, parse, read};
 use crate::search::Budget;
 
 fn game() -> String {
-    Sketch {
+    TestGame {
         rules: "[ > p | c ] -> [ > p | > c ]",
-        goals: "all c on x",
+        win_conditions: "all c on x",
         map: "PC.X",
-        ..Sketch::default()
+        ..TestGame::default()
     }
     .text()
 }
@@ -41,7 +41,7 @@ fn chance_and_real_time_are_refused() {
 }
 
 #[test]
-fn the_syntax_of_forks_is_named() {
+fn plus_and_next_syntax_is_reported_as_such() {
     for (section, line) in [
         ("", "sprite_size 8"),
         ("", "case_sensitive"),
@@ -120,7 +120,7 @@ fn what_the_language_only_warns_of_plays_as_usual() {
 }
 
 #[test]
-fn a_game_is_told_from_other_levels() {
+fn a_game_is_distinguished_from_other_level_files() {
     assert!(parse::is_game(&game()) && parse::is_game(&game().replace("WINCONDITIONS", "")));
     assert!(!parse::is_game("Objects\nC.K\n===\nRules\nC.K\n"));
 }

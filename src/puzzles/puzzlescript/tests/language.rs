@@ -1,6 +1,6 @@
 //! Each feature of the language, on a few cells.
 
-use super::{Sketch, level};
+use super::{TestGame, level};
 use crate::model::{Engine, Move, Puzzle, Verdict};
 use crate::puzzles::puzzlescript::KIND;
 use crate::search::{Budget, Rules, Step};
@@ -9,7 +9,7 @@ use crate::search::{Budget, Rules, Step};
 #[track_caller]
 fn plays(rules: &str, map: &str, moves: &str, expected: &str) {
     assert_eq!(
-        Sketch { rules, map, ..Sketch::default() }.after(moves),
+        TestGame { rules, map, ..TestGame::default() }.after(moves),
         (expected.to_owned(), Step::On)
     );
 }
@@ -69,7 +69,7 @@ fn a_right_hand_side_clears_layers_and_keeps_or_stops_motion() {
 }
 
 #[test]
-fn a_motion_outlives_an_object_that_no_removes() {
+fn removing_an_object_with_no_leaves_its_motion() {
     plays("[ c ] -> [ left c ]; [ x ] -> [ x no c ]", ".@P", "L", ".(PX).");
     plays("[ c ] -> [ left c ]; [ x ] -> [ x no c ]", "#@P", "L", "#(PX).");
     plays("[ c ] -> [ right c ]; [ x ] -> [ x no c ]", "P@.", "R", ".XP");
@@ -144,10 +144,10 @@ fn again_goes_on_while_the_board_changes() {
 #[test]
 fn an_endless_chain_is_an_illegal_move_that_changes_nothing() {
     let rules = "[ a ] -> [ c ]; [ b ] -> [ a ] again; [ c ] -> [ b ] again";
-    let (board, step) = Sketch { rules, map: "AP.", ..Sketch::default() }.after("R");
+    let (board, step) = TestGame { rules, map: "AP.", ..TestGame::default() }.after("R");
     assert!(board == "AP." && matches!(step, Step::Illegal(_)), "{board} {step:?}");
     let at_once =
-        Sketch { prelude: "run_rules_on_level_start", rules, map: "AP.", ..Sketch::default() };
+        TestGame { prelude: "run_rules_on_level_start", rules, map: "AP.", ..TestGame::default() };
     assert!(matches!(at_once.after("").1, Step::Lost(_)));
 }
 
@@ -167,7 +167,7 @@ fn sounds_and_messages_change_nothing() {
 #[test]
 fn prelude_flags_affect_play() {
     let with = |prelude, rules, map, moves| {
-        Sketch { prelude, rules, map, ..Sketch::default() }.after(moves).0
+        TestGame { prelude, rules, map, ..TestGame::default() }.after(moves).0
     };
     assert_eq!(with("run_rules_on_level_start", "[ a ] -> [ b ]", "A", ""), "B");
     assert_eq!(
@@ -176,14 +176,15 @@ fn prelude_flags_affect_play() {
     );
     assert_eq!(with("require_player_movement", "[ a ] -> [ b ]", "AP.", "L"), "AP.");
     assert_eq!(with("require_player_movement", "[ a ] -> [ b ]", "AP.", "R"), "B.P");
-    let moves =
-        |prelude| level(&Sketch { prelude, map: "P", ..Sketch::default() }.text()).moves().len();
+    let moves = |prelude| {
+        level(&TestGame { prelude, map: "P", ..TestGame::default() }.text()).moves().len()
+    };
     assert_eq!((moves(""), moves("noaction")), (5, 4));
 }
 
 /// The shortest solution, or the kind of reason why there is none.
-fn solution(sketch: &Sketch) -> String {
-    let level = level(&sketch.text());
+fn solution(game: &TestGame) -> String {
+    let level = level(&game.text());
     match crate::model::AnyPuzzle::play(&level).solve(Engine::Fast, &Budget::new()) {
         Verdict::Solved(solution) => {
             solution.moves().unwrap().iter().map(Move::to_string).collect()
@@ -195,7 +196,9 @@ fn solution(sketch: &Sketch) -> String {
 
 #[test]
 fn win_conditions_must_all_hold() {
-    let solve = |goals, map| solution(&Sketch { rules: PUSH, goals, map, ..Sketch::default() });
+    let solve = |win_conditions, map| {
+        solution(&TestGame { rules: PUSH, win_conditions, map, ..TestGame::default() })
+    };
     assert_eq!(solve("all c on x", "XCP.CX"), "LRRR");
     assert_eq!(solve("some c on x", "X.CPCX"), "R");
     assert_eq!(solve("any cx; no p on y", "XCPY"), "L");
@@ -208,7 +211,12 @@ fn win_conditions_must_all_hold() {
 #[test]
 fn a_win_is_ignored_at_the_start_of_a_level_but_not_in_the_turns_after() {
     let solve = |rules| {
-        solution(&Sketch { prelude: "run_rules_on_level_start", rules, goals: "no a", map: "AP" })
+        solution(&TestGame {
+            prelude: "run_rules_on_level_start",
+            rules,
+            win_conditions: "no a",
+            map: "AP",
+        })
     };
     assert_eq!(solve("[ a ] -> [ b ] win"), "U");
     assert_eq!(solve("[ a ] -> [ b ] again"), "U");
@@ -217,7 +225,9 @@ fn a_win_is_ignored_at_the_start_of_a_level_but_not_in_the_turns_after() {
 
 #[test]
 fn a_level_with_no_way_to_win_says_so() {
-    let solve = |rules, goals, map| solution(&Sketch { prelude: "", rules, goals, map });
+    let solve = |rules, win_conditions, map| {
+        solution(&TestGame { prelude: "", rules, win_conditions, map })
+    };
     assert_eq!(solve(PUSH, "", "PC."), "no-goal");
     assert_eq!(solve("[ p x ] -> win", "", "P#X"), "out-of-reach");
     assert_eq!(solve(PUSH, "some c on x", "CP.X"), "out-of-reach");
@@ -229,7 +239,7 @@ fn a_level_with_no_way_to_win_says_so() {
 #[test]
 fn short_rows_are_padded_and_a_level_reads_back_from_its_text() {
     plays("", "P../C", "X", "P../CCC");
-    let text = level(&Sketch { rules: PUSH, map: "P@./.", ..Sketch::default() }.text()).text();
+    let text = level(&TestGame { rules: PUSH, map: "P@./.", ..TestGame::default() }.text()).text();
     assert_eq!(super::after(&text, "R").0, ".(PX)C/...");
 }
 

@@ -2,58 +2,58 @@
 
 mod faults;
 mod language;
-mod model;
+mod naive;
 mod playthroughs;
 mod properties;
 mod random;
 
 use super::read;
-use super::rules::Level;
-use super::run::engine::Snag;
+use super::rules::ScriptLevel;
+use super::run::engine::MoveError;
 use crate::model::Move;
 use crate::search::{Rules, Step};
 
 /// The parts in which the tests' games differ. `;` separates lines, and `/` the rows of the map.
 #[derive(Default)]
-struct Sketch<'a> {
+struct TestGame<'a> {
     prelude: &'a str,
     rules: &'a str,
-    goals: &'a str,
+    win_conditions: &'a str,
     map: &'a str,
 }
 
-impl Sketch<'_> {
+impl TestGame<'_> {
     fn text(&self) -> String {
-        let Self { prelude, rules, goals, map } = self;
+        let Self { prelude, rules, win_conditions, map } = self;
         let objects =
             ["Background .", "Wall #", "P Player", "A", "B", "C", "X", "Y", "Z"].join(";red;;");
         let legend = "ab = a or b;ba = b or a;ax = a or x;cx = c and x;@ = cx;1 = p and x";
         let layers = "background;x, y;z;wall, p, a, b, c";
         let text = format!(
             "{prelude};OBJECTS;{objects};red;LEGEND;{legend};SOUNDS;COLLISIONLAYERS;{layers};\
-             RULES;{rules};WINCONDITIONS;{goals};LEVELS;{map};"
+             RULES;{rules};WINCONDITIONS;{win_conditions};LEVELS;{map};"
         );
         text.replace([';', '/'], "\n")
     }
 
-    fn after(&self, moves: &str) -> (String, Step<Snag>) {
+    fn after(&self, moves: &str) -> (String, Step<MoveError>) {
         after(&self.text(), moves)
     }
 }
 
-fn level(text: &str) -> Level {
+fn level(text: &str) -> ScriptLevel {
     read(text).and_then(|mut levels| levels.remove(0)).unwrap_or_else(|fault| panic!("{fault}"))
 }
 
 /// The board of a sketch after `moves`, with a crowded cell in parentheses, and the last step.
-fn after(text: &str, moves: &str) -> (String, Step<Snag>) {
+fn after(text: &str, moves: &str) -> (String, Step<MoveError>) {
     let level = level(text);
     let (mut state, first) = level.start();
     let step =
         Move::parse(moves).unwrap().into_iter().fold(first, |_, mv| level.step(&mut state, mv));
-    let (grid, picture) = (&level.whole().program.grid, level.position(&state).board);
+    let (grid, planes) = (&level.generic().program.grid, level.position(&state).board);
     let cell = |cell| {
-        let here = picture
+        let here = planes
             .iter()
             .zip(".#PABCXYZ".chars())
             .skip(1)

@@ -2,44 +2,50 @@
 
 use serde_json::Value;
 
-use crate::puzzles::puzzlescript::compile::Game;
+use crate::puzzles::puzzlescript::compile::CompiledGame;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::parse;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::{self, bounds::Bounds};
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::engine::Engine;
-use crate::puzzles::puzzlescript::run::turn::{Opening, Position, Runner};
+use crate::puzzles::puzzlescript::run::turn::{InitialState, Position, TurnRunner};
 use crate::search::{Budget, Step};
 
 /// What the recordings use beyond the rules: undo, the restart key, and going on to the next level.
 struct Session<'a> {
-    game: &'a Game,
+    game: &'a CompiledGame,
     screen: usize,
     /// A message or the title leaves the last board in play, but it can't be won again.
     on_text: bool,
     can_undo: bool,
     can_restart: bool,
     engine: Engine,
-    runner: Runner,
+    runner: TurnRunner,
     history: Vec<Board>,
 }
 
 /// The level that is screen number `screen`, unless that is a message.
-fn level(game: &Game, screen: usize) -> Option<Engine> {
+fn level(game: &CompiledGame, screen: usize) -> Option<Engine> {
     let map = game.source.levels.maps.iter().flatten().find(|map| map.screen == screen)?;
-    plan::whole(game, map, &Budget::new()).ok()
+    plan::generic(game, map, &Budget::new()).ok()
 }
 
-fn key(input: &str) -> Option<Motion> {
-    Motion::ACTIVE.into_iter().find(|motion| format!("{motion:?}").eq_ignore_ascii_case(input))
+fn motion(input: &str) -> Option<Motion> {
+    Motion::MOVING.into_iter().find(|motion| format!("{motion:?}").eq_ignore_ascii_case(input))
 }
 
 impl<'a> Session<'a> {
-    fn open(game: &'a Game, screen: usize, can_undo: bool, can_restart: bool) -> Option<Self> {
+    fn open(
+        game: &'a CompiledGame,
+        screen: usize,
+        can_undo: bool,
+        can_restart: bool,
+    ) -> Option<Self> {
         let engine = level(game, screen)?;
-        let Opening { position: Position { board, checkpoint }, again } = engine.opening.clone();
-        let runner = Runner::new(&engine.program, board, checkpoint);
+        let InitialState { position: Position { board, checkpoint }, again } =
+            engine.initial.clone();
+        let runner = TurnRunner::new(&engine.program, board, checkpoint);
         let mut session = Self {
             game,
             screen,
@@ -50,7 +56,7 @@ impl<'a> Session<'a> {
             runner,
             history: Vec::new(),
         };
-        session.drain(again);
+        session.run_again_turns(again);
         Some(session)
     }
 
@@ -70,15 +76,15 @@ impl<'a> Session<'a> {
             }
             "restart" if self.can_restart => {
                 self.history.push(self.runner.board().clone());
-                self.runner.restart(program, &self.engine.opening).is_ok_and(|again| again)
+                self.runner.restart(program, &self.engine.initial).is_ok_and(|again| again)
             }
             "undo" | "restart" => false,
-            _ => self.turn(key(input), false),
+            _ => self.turn(motion(input), false),
         };
-        self.drain(again);
+        self.run_again_turns(again);
     }
 
-    fn drain(&mut self, mut again: bool) {
+    fn run_again_turns(&mut self, mut again: bool) {
         for _ in 0..20_000 {
             again = again && self.turn(None, true);
         }
@@ -86,19 +92,19 @@ impl<'a> Session<'a> {
     }
 
     /// Tells whether an `again` turn is due.
-    fn turn(&mut self, key: Option<Motion>, follows_up: bool) -> bool {
+    fn turn(&mut self, input: Option<Motion>, is_again_turn: bool) -> bool {
         let before = self.runner.board().clone();
         let turn = self
             .runner
-            .turn(&self.engine.program, &self.engine.opening, &before, key)
+            .turn(&self.engine.program, &self.engine.initial, &before, input)
             .ok()
             .unwrap();
-        if turn.commands.has(Commands::RESTART) || (turn.changed && key.is_some()) {
+        if turn.commands.has(Commands::RESTART) || (turn.changed && input.is_some()) {
             self.history.push(before);
         }
-        let is_tested = !turn.commands.has(Commands::CANCEL) && (turn.changed || !follows_up);
+        let is_tested = !turn.commands.has(Commands::CANCEL) && (turn.changed || !is_again_turn);
         let won = turn.commands.has(Commands::WIN)
-            || (is_tested && self.engine.goals_hold(self.runner.board()));
+            || (is_tested && self.engine.win_conditions_hold(self.runner.board()));
         if won && !self.on_text {
             match Self::open(self.game, self.screen + 1, self.can_undo, self.can_restart) {
                 Some(next) => {
@@ -113,10 +119,10 @@ impl<'a> Session<'a> {
     }
 
     fn cells(&self) -> Value {
-        let (grid, picture) =
-            (&self.engine.program.grid, self.runner.board().picture(&self.engine.program));
+        let (grid, planes) =
+            (&self.engine.program.grid, self.runner.board().object_planes(&self.engine.program));
         let names = |cell| {
-            let objects = self.game.source.objects.list.iter().zip(&picture);
+            let objects = self.game.source.objects.list.iter().zip(&planes);
             let mut names: Vec<_> = objects
                 .filter(|(_, cells)| cells.contains(cell))
                 .map(|(object, _)| &*object.name)
@@ -130,34 +136,41 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Plays the keys among `inputs` on the whole engine and, through its keys, on the level's own.
-fn engines_agree(game: &Game, screen: usize, inputs: &[&str]) -> bool {
-    let whole = level(game, screen).unwrap();
-    let opening = whole.opening();
-    let own = plan::tailored(
+/// Plays the keys among `inputs` on the generic engine and, through its keys, on the level's own.
+fn engines_agree(game: &CompiledGame, screen: usize, inputs: &[&str]) -> bool {
+    let generic = level(game, screen).unwrap();
+    let initial = generic.initial();
+    let specialised = plan::specialised(
         game,
-        &Bounds::reachable(game, &whole.program.grid, &opening.position.board),
-        &opening,
+        &Bounds::reachable(game, &generic.program.grid, &initial.position.board),
+        &initial,
     );
-    let [(mut expected, first), (mut actual, own_first)] =
-        [&whole, &own].map(|engine| engine.start(&Budget::new()));
-    let (mut steps, mut packed) = ([first, own_first], vec![0; own.key_words()]);
-    for key in inputs.iter().filter_map(|input| key(input)).filter(|key| game.keys().contains(key))
+    let [(mut expected, first), (mut actual, specialised_first)] =
+        [&generic, &specialised].map(|engine| engine.start(&Budget::new()));
+    let (mut steps, mut packed) = ([first, specialised_first], vec![0; specialised.key_words()]);
+    for input in inputs
+        .iter()
+        .filter_map(|input| motion(input))
+        .filter(|input| game.allowed_inputs().contains(input))
     {
-        if steps != [Step::On; 2] || whole.position(&expected).board != own.position(&actual).board
+        if steps != [Step::On; 2]
+            || generic.position(&expected).board != specialised.position(&actual).board
         {
             break;
         }
-        own.pack(&actual, &mut packed);
-        own.unpack(&packed, &mut actual);
-        steps = [whole.play(&mut expected, key, |_| ()), own.play(&mut actual, key, |_| ())];
+        specialised.pack(&actual, &mut packed);
+        specialised.unpack(&packed, &mut actual);
+        steps = [
+            generic.play(&mut expected, input, |_| ()),
+            specialised.play(&mut actual, input, |_| ()),
+        ];
     }
-    steps[0] == steps[1] && whole.position(&expected).board == own.position(&actual).board
+    steps[0] == steps[1] && generic.position(&expected).board == specialised.position(&actual).board
 }
 
 fn check(case: &Value) -> Result<(), String> {
     let text = case["source"].as_str().unwrap();
-    let game = parse(text).and_then(Game::compile).map_err(|fault| fault.to_string())?;
+    let game = parse(text).and_then(CompiledGame::compile).map_err(|fault| fault.to_string())?;
     let inputs: Vec<&str> =
         case["inputs"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     let screen = case["level_index"].as_u64().unwrap() as usize;
@@ -178,10 +191,10 @@ fn cases() -> (Vec<Value>, Vec<Value>) {
     let corpus = std::env::var("OUTWIT_CORPUS").expect("OUTWIT_CORPUS names the corpus folder");
     let text =
         std::fs::read_to_string(format!("{corpus}/puzzlescript/playthroughs.jsonl")).unwrap();
-    let is_fit = |case: &Value| {
+    let is_supported = |case: &Value| {
         !["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
     };
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).partition(is_fit)
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).partition(is_supported)
 }
 
 fn has_flag(case: &Value, flag: &str) -> bool {
@@ -204,7 +217,7 @@ fn deterministic_playthroughs_end_on_the_recorded_board() {
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
 fn the_other_playthroughs_are_refused() {
     let loads = |case: &&Value| {
-        let game = parse(case["source"].as_str().unwrap()).and_then(Game::compile);
+        let game = parse(case["source"].as_str().unwrap()).and_then(CompiledGame::compile);
         game.is_ok_and(|game| game.source.levels.maps.iter().all(Result::is_ok))
     };
     let (_, cases) = cases();

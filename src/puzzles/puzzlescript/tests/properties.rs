@@ -2,40 +2,44 @@
 
 use std::collections::HashSet;
 
-use super::model::Model;
+use super::naive::NaiveEngine;
 use super::random;
 use crate::model::{AnyPuzzle, Engine, Verdict};
 use crate::puzzles::puzzlescript::grid::Motion;
-use crate::puzzles::puzzlescript::rules::Level;
+use crate::puzzles::puzzlescript::rules::ScriptLevel;
 use crate::search::{Budget, Rules, Step};
 
 const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
 
 /// Two brackets or an ellipsis inside a loop that never settles make for slow turns.
-fn is_quick((text, level): &(String, Level)) -> bool {
+fn is_quick((text, level): &(String, ScriptLevel)) -> bool {
     !text.contains("startloop") || level.game.rules().all(|rule| rule.parts().count() == 1)
 }
 
 #[test]
-fn the_whole_engine_plays_as_the_model_does() {
-    let suits =
-        |(text, _): &(String, Level)| !text.contains("rigid") && !text.contains("require_player");
+fn the_generic_engine_agrees_with_the_naive_one() {
+    let suits = |(text, _): &(String, ScriptLevel)| {
+        !text.contains("rigid") && !text.contains("require_player")
+    };
     for (text, level) in random::levels(1, 400, &[]).filter(suits) {
         let (mut state, moves) = (level.start().0, Rules::moves(&level));
-        let mut model =
-            Model::new(&level.game, &level.whole().program.grid, &level.position(&state).board);
+        let mut naive = NaiveEngine::new(
+            &level.game,
+            &level.generic().program.grid,
+            &level.position(&state).board,
+        );
         for mv in [3, 2, 4, 3, 1, 0].map(|index| moves[index % moves.len()]) {
             level.step(&mut state, mv);
-            model.turn(Motion::from_move(mv));
-            assert!(model.shows(&level.position(&state).board), "{text}");
+            naive.turn(Motion::from_move(mv));
+            assert!(naive.shows(&level.position(&state).board), "{text}");
         }
     }
 }
 
-/// Walks the first positions with single moves of the whole engine. Each must come back from its
-/// key, and expand on the tailored engine to just what those moves give.
+/// Walks the first positions with single moves of the generic engine. Each must come back from its
+/// key, and expand on the specialised engine to just what those moves give.
 #[test]
-fn the_tailored_engine_and_its_keys_lose_nothing() {
+fn the_specialised_engine_and_its_keys_agree_with_the_generic_one() {
     for (text, level) in random::levels(2, 400, COMMANDS).filter(is_quick) {
         let (start, Step::On) = level.start() else { continue };
         let pack = |state: &_| {
@@ -82,14 +86,14 @@ fn the_reductions_change_no_answer() {
             };
             let Some(plain) = answer(Engine::Plain) else { break };
             assert_eq!(answer(Engine::Fast).as_ref(), Some(&plain), "{text}");
-            let reduction = level.reduction().ok();
-            let merges = reduction.is_some_and(|reduction| reduction.merger.is_some());
-            let dooms = reduction.is_some_and(|reduction| !reduction.doom.is_empty());
+            let reduced = level.reduced().ok();
+            let merges = reduced.is_some_and(|reduced| reduced.merger.is_some());
+            let has_dead_cells = reduced.is_some_and(|reduced| !reduced.dead_cells.is_empty());
             let cases = [
-                reduction.is_none(),
+                reduced.is_none(),
                 merges && plain.is_some(),
-                dooms && plain.is_some(),
-                dooms && plain.is_none(),
+                has_dead_cells && plain.is_some(),
+                has_dead_cells && plain.is_none(),
             ];
             tally.iter_mut().zip(cases).for_each(|(count, case)| *count += usize::from(case));
             game.step(mv);

@@ -4,23 +4,23 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Sketch;
+use super::TestGame;
 use crate::puzzles::puzzlescript::read;
-use crate::puzzles::puzzlescript::rules::Level;
+use crate::puzzles::puzzlescript::rules::ScriptLevel;
 
 /// `count` levels that load, each with its text. Their rules end in one of `commands`, or in none.
 pub fn levels(
     seed: u64,
     count: usize,
     commands: &'static [&str],
-) -> impl Iterator<Item = (String, Level)> {
-    let mut author = Author(ChaCha8Rng::seed_from_u64(seed));
-    let games = std::iter::repeat_with(move || author.game(commands));
+) -> impl Iterator<Item = (String, ScriptLevel)> {
+    let mut generator = GameGenerator(ChaCha8Rng::seed_from_u64(seed));
+    let games = std::iter::repeat_with(move || generator.game(commands));
     games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
 }
 
 /// Rules that real games have, which give the reductions something to do.
-const STAPLES: &[&str] = &[
+const COMMON_RULES: &[&str] = &[
     "[ > p | c ] -> [ > p | > c ]",
     "[ > p | c ] -> [ > p | > c ]",
     "[ > p | ab ] -> [ > p | > ab ]",
@@ -32,9 +32,9 @@ const STAPLES: &[&str] = &[
     "late [ c | ] -> [ c | z ]",
 ];
 
-struct Author(ChaCha8Rng);
+struct GameGenerator(ChaCha8Rng);
 
-impl Author {
+impl GameGenerator {
     fn pick(&mut self, options: &[&'static str]) -> &'static str {
         options.choose(&mut self.0).unwrap()
     }
@@ -51,7 +51,7 @@ impl Author {
             rules.insert(self.0.random_range(0..rules.len()), "startloop".to_owned());
             rules.insert(rules.len() - usize::from(self.0.random::<bool>()), "endloop".to_owned());
         }
-        let goals = [
+        let win_conditions = [
             "all c on x",
             "all x on c",
             "all ab on x",
@@ -62,18 +62,23 @@ impl Author {
         ];
         let prelude =
             self.word("- - - - run_rules_on_level_start require_player_movement noaction");
-        Sketch { prelude, rules: &rules.join(";"), goals: self.pick(&goals), map: &self.map() }
-            .text()
+        TestGame {
+            prelude,
+            rules: &rules.join(";"),
+            win_conditions: self.pick(&win_conditions),
+            map: &self.map(),
+        }
+        .text()
     }
 
     fn map(&mut self) -> String {
         // Some boards span several words, with most of the room walled off.
         let (rows, margin) =
             (self.0.random_range(1..6), *[0, 0, 0, 11, 27, 60].choose(&mut self.0).unwrap());
-        let (columns, stock) =
+        let (columns, symbols) =
             (self.0.random_range(2..6), self.pick(&["......CX", "....#ABCX@", ".......ABYZ"]));
         let mut cells: Vec<char> = (0..rows * columns)
-            .map(|_| char::from(*stock.as_bytes().choose(&mut self.0).unwrap()))
+            .map(|_| char::from(*symbols.as_bytes().choose(&mut self.0).unwrap()))
             .collect();
         cells[self.0.random_range(0..rows * columns)] = 'P';
         let rows = cells.chunks(columns).map(|row| "#".repeat(margin) + &String::from_iter(row));
@@ -82,7 +87,7 @@ impl Author {
 
     fn rule(&mut self, commands: &[&'static str]) -> String {
         if self.0.random_bool(0.45) {
-            return self.pick(STAPLES).to_owned();
+            return self.pick(COMMON_RULES).to_owned();
         }
         let prefix = [
             self.word("- - - - +"),
@@ -109,11 +114,11 @@ impl Author {
     }
 
     /// A cell before and after.
-    fn cell(&mut self, late: bool, anchors: bool) -> [String; 2] {
+    fn cell(&mut self, late: bool, must_name_object: bool) -> [String; 2] {
         let motions =
             if late { "-" } else { "- - - - > > < ^ stationary moving action up perpendicular" };
         let (motion, name) = (self.word(motions), self.word("p p p a b c c x y z ab ax cx"));
-        let mut before = if anchors || self.0.random_bool(0.7) {
+        let mut before = if must_name_object || self.0.random_bool(0.7) {
             format!("{motion} {name}")
         } else {
             String::new()

@@ -6,9 +6,9 @@ use smallvec::{SmallVec, smallvec};
 
 /// Sets that meet in one operation must have been made with the same capacity.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Bits(SmallVec<[u64; 4]>);
+pub struct Bitboard(SmallVec<[u64; 4]>);
 
-impl Bits {
+impl Bitboard {
     pub fn empty(capacity: usize) -> Self {
         Self(smallvec![0; capacity.div_ceil(64)])
     }
@@ -47,7 +47,7 @@ impl Bits {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         self.0.iter().zip(other.words()).any(|(a, b)| a & b != 0)
     }
 
@@ -113,38 +113,38 @@ impl Iterator for Members<'_> {
     }
 }
 
-impl BitOrAssign<&Self> for Bits {
+impl BitOrAssign<&Self> for Bitboard {
     fn bitor_assign(&mut self, other: &Self) {
         self.combine(other, |a, b| a | b);
     }
 }
 
-impl BitAndAssign<&Self> for Bits {
+impl BitAndAssign<&Self> for Bitboard {
     fn bitand_assign(&mut self, other: &Self) {
         self.combine(other, |a, b| a & b);
     }
 }
 
-impl BitAnd for &Bits {
-    type Output = Bits;
+impl BitAnd for &Bitboard {
+    type Output = Bitboard;
 
-    fn bitand(self, other: Self) -> Bits {
+    fn bitand(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a & b)
     }
 }
 
-impl BitOr for &Bits {
-    type Output = Bits;
+impl BitOr for &Bitboard {
+    type Output = Bitboard;
 
-    fn bitor(self, other: Self) -> Bits {
+    fn bitor(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a | b)
     }
 }
 
-impl Sub for &Bits {
-    type Output = Bits;
+impl Sub for &Bitboard {
+    type Output = Bitboard;
 
-    fn sub(self, other: Self) -> Bits {
+    fn sub(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a & !b)
     }
 }

@@ -23,7 +23,7 @@ pub const IN_RULES: &str = "border global gosub goto lclick link log mclick nosa
 
 pub const IN_LEVELS: &str = "goto input level link section title";
 
-pub fn lists(words: &str, word: &str) -> bool {
+pub fn is_listed(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
@@ -34,10 +34,10 @@ pub fn unsupported(line: &Line, word: &str) -> Fault {
 }
 
 /// The fault for a word that makes no sense: a fork's if it is one of `words`, else `message`.
-pub fn or_else(line: &Line, word: &str, words: &str, message: String) -> Fault {
+pub fn unsupported_or(line: &Line, word: &str, words: &str, message: String) -> Fault {
     // The forks mark tags and options with a colon, and have two more kinds of punctuation.
     let tagged = word.len() > 1 && word.contains(':');
-    if lists(words, word) || tagged || word.starts_with("//") || word.starts_with("--") {
+    if is_listed(words, word) || tagged || word.starts_with("//") || word.starts_with("--") {
         unsupported(line, word)
     } else {
         line.fault(word, message)

@@ -1,53 +1,55 @@
 //! A turn played cell by cell, with none of the engine's shortcuts, to hold the engine to.
 
-use crate::puzzles::puzzlescript::compile::{Block, Game, Picture, Rule, Term, Thing};
+use crate::puzzles::puzzlescript::compile::{
+    Block, CompiledGame, ObjectPlanes, Occupant, Rule, Term,
+};
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 
 /// What each layer of each cell holds, and its motion.
-pub struct Model<'a> {
-    game: &'a Game,
+pub struct NaiveEngine<'a> {
+    game: &'a CompiledGame,
     grid: &'a Grid,
-    cells: Vec<Vec<(Thing, Motion)>>,
+    cells: Vec<Vec<(Occupant, Motion)>>,
 }
 
-impl<'a> Model<'a> {
-    pub fn new(game: &'a Game, grid: &'a Grid, picture: &Picture) -> Self {
+impl<'a> NaiveEngine<'a> {
+    pub fn new(game: &'a CompiledGame, grid: &'a Grid, planes: &ObjectPlanes) -> Self {
         let vacant = Vec::from_iter(
-            (0..game.layers.count()).map(|layer| (game.layers.vacancy(layer), Motion::Still)),
+            (0..game.layers.count()).map(|layer| (game.layers.vacancy(layer), Motion::Stationary)),
         );
         let mut cells = vec![vacant; grid.cells()];
-        for (object, places) in picture.iter().enumerate() {
+        for (object, places) in planes.iter().enumerate() {
             places.iter().for_each(|cell| cells[cell][game.layers.of(object)].0 = object);
         }
         Self { game, grid, cells }
     }
 
-    pub fn shows(&self, picture: &Picture) -> bool {
-        self.cells == Self::new(self.game, self.grid, picture).cells
+    pub fn shows(&self, planes: &ObjectPlanes) -> bool {
+        self.cells == Self::new(self.game, self.grid, planes).cells
     }
 
     /// For a game without commands, rigid rules or `require_player_movement`.
-    pub fn turn(&mut self, key: Motion) {
-        for rule in &self.game.inputs[key as usize] {
+    pub fn turn(&mut self, input: Motion) {
+        for rule in &self.game.inputs[input as usize] {
             self.apply(rule);
         }
         self.phase(&self.game.early);
         while (0..self.grid.cells()).filter(|&cell| self.step(cell)).count() > 0 {}
-        self.cells.iter_mut().flatten().for_each(|(_, motion)| *motion = Motion::Still);
+        self.cells.iter_mut().flatten().for_each(|(_, motion)| *motion = Motion::Stationary);
         self.phase(&self.game.late);
     }
 
     fn step(&mut self, cell: usize) -> bool {
         let mut moved = false;
         for layer in 0..self.game.layers.count() {
-            let ((thing, motion), vacancy) =
+            let ((occupant, motion), vacancy) =
                 (self.cells[cell][layer], self.game.layers.vacancy(layer));
-            if Motion::DIRECTIONS.contains(&motion) && self.grid.room(cell, motion) > 0 {
+            if Motion::DIRECTIONS.contains(&motion) && self.grid.steps_to_edge(cell, motion) > 0 {
                 let target =
                     &mut self.cells[cell.wrapping_add_signed(self.grid.stride(motion))][layer].0;
                 if *target == vacancy {
-                    *target = thing;
-                    self.cells[cell][layer] = (vacancy, Motion::Still);
+                    *target = occupant;
+                    self.cells[cell][layer] = (vacancy, Motion::Stationary);
                     moved = true;
                 }
             }
@@ -84,16 +86,16 @@ impl<'a> Model<'a> {
         }
         let mut changed = false;
         for tuple in tuples {
-            let spots = || {
+            let placed_terms = || {
                 rule.cells()
                     .zip(&tuple)
                     .flat_map(|(cell, &at)| cell.terms.iter().map(move |term| (term, at)))
             };
-            if spots().all(|(term, at)| self.holds(term, at)) {
-                for (term, at) in spots() {
-                    let spot = &mut self.cells[at][term.layer];
-                    let new = (term.thing_after(spot.0), term.motion_after(spot.1));
-                    changed |= std::mem::replace(spot, new) != new;
+            if placed_terms().all(|(term, at)| self.holds(term, at)) {
+                for (term, at) in placed_terms() {
+                    let slot = &mut self.cells[at][term.layer];
+                    let new = (term.occupant_after(slot.0), term.motion_after(slot.1));
+                    changed |= std::mem::replace(slot, new) != new;
                 }
             }
         }
@@ -108,11 +110,9 @@ impl<'a> Model<'a> {
                 let mut next: Vec<usize> = match found.last() {
                     None => (0..grid.cells()).collect(),
                     Some(&last) => {
-                        let reach = grid.room(last, rule.direction).min(if cell.after_gap {
-                            usize::MAX
-                        } else {
-                            1
-                        });
+                        let reach = grid
+                            .steps_to_edge(last, rule.direction)
+                            .min(if cell.after_ellipsis { usize::MAX } else { 1 });
                         (1..=reach.cast_signed())
                             .map(|steps| {
                                 last.wrapping_add_signed(steps * grid.stride(rule.direction))
@@ -132,7 +132,7 @@ impl<'a> Model<'a> {
     }
 
     fn holds(&self, term: &Term, cell: usize) -> bool {
-        let (thing, motion) = self.cells[cell][term.layer];
-        term.things.contains(thing) && term.motions.contains(motion)
+        let (occupant, motion) = self.cells[cell][term.layer];
+        term.occupants.contains(occupant) && term.motions.contains(motion)
     }
 }

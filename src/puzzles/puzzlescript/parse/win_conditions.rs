@@ -13,15 +13,15 @@ pub enum Quantifier {
 
 /// `quantifier subject [on place]`
 #[derive(Clone)]
-pub struct Goal {
+pub struct WinCondition {
     pub line: usize,
     pub quantifier: Quantifier,
     pub subject: Meaning,
-    pub place: Option<Meaning>,
+    pub target: Option<Meaning>,
 }
 
-pub fn read(line: &Line, names: &Names) -> Result<Goal, Fault> {
-    let (word, rest) = split_word(line.head());
+pub fn read(line: &Line, names: &Names) -> Result<WinCondition, Fault> {
+    let (word, rest) = split_word(line.code_before_comment());
     let quantifier = match word {
         "all" => Quantifier::All,
         "some" | "any" => Quantifier::Some,
@@ -35,15 +35,15 @@ pub fn read(line: &Line, names: &Names) -> Result<Goal, Fault> {
     let (subject, rest) = names.split_known(line, rest)?;
     let unexpected =
         |text| line.fault(text, format!("unexpected `{}` in a win condition", first_token(text)));
-    let place = match split_word(rest) {
+    let target = match split_word(rest) {
         ("" | "on", "") => None,
         ("on", text) => match names.split_known(line, text)? {
-            (place, "") => Some(place.clone()),
+            (target, "") => Some(target.clone()),
             (_, extra) => return Err(unexpected(extra)),
         },
         _ => return Err(unexpected(rest)),
     };
     // The language counts a stray `)` as a word, and then finds no place.
-    let place = place.filter(|_| line.head().split_whitespace().count() == 4);
-    Ok(Goal { line: line.number, quantifier, subject: subject.clone(), place })
+    let target = target.filter(|_| line.code_before_comment().split_whitespace().count() == 4);
+    Ok(WinCondition { line: line.number, quantifier, subject: subject.clone(), target })
 }

@@ -1,0 +1,111 @@
+//! Cells from which a crate, or the like, can never get to where it is needed.
+//!
+//! Some objects must all end on certain cells, and no rule can take one off the board and put it
+//! back elsewhere. They then travel only in the movement phase, by steps that the bounds allow. If
+//! no chain of such steps leads from a cell to a goal, a position with one of them there is lost,
+//! and so is every position after it. A `win` command would be another way to win, and `restart`
+//! another way back, so a level that uses either is left alone.
+
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes, Occupant, Rule};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::names::Meaning;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
+use crate::puzzles::puzzlescript::run::board::Board;
+use crate::puzzles::puzzlescript::run::program::Program;
+
+/// A word of the board, and the bits in it that doom a position.
+pub struct DeadCells(Vec<(usize, u64)>);
+
+impl DeadCells {
+    pub fn new(
+        game: &CompiledGame,
+        bounds: &Bounds,
+        initial: &ObjectPlanes,
+        program: &Program,
+    ) -> Self {
+        let mut masks = Vec::new();
+        if program.uses(Commands::WIN | Commands::RESTART) {
+            return Self(masks);
+        }
+        let live: Vec<&Rule> =
+            game.rules().filter(|rule| bounds.start_cells(rule).is_some()).collect();
+        let requirements = game
+            .win_conditions
+            .iter()
+            .flat_map(|condition| requirements(condition, bounds, initial, &live));
+        for (objects, targets) in requirements {
+            let alive = cells_reaching(&objects, targets, bounds);
+            for object in objects.iter() {
+                let Some(plane) = program.layout.objects[object] else { continue };
+                let dead = bounds.cells(object) - &alive;
+                let words = (plane * program.grid.words()..).zip(dead.words().iter().copied());
+                masks.extend(words.filter(|&(_, mask)| mask != 0));
+            }
+        }
+        Self(masks)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn is_deadlocked(&self, board: &Board) -> bool {
+        self.0.iter().any(|&(word, mask)| board.words[word] & mask != 0)
+    }
+}
+
+/// Sets of objects, each with the cells on which every one of them must end if `condition` is to hold.
+fn requirements(
+    condition: &WinCondition,
+    bounds: &Bounds,
+    initial: &ObjectPlanes,
+    rules: &[&Rule],
+) -> Vec<(Bitboard, Bitboard)> {
+    let (Quantifier::All, Some(target)) = (condition.quantifier, &condition.target) else {
+        return Vec::new();
+    };
+    let layers = bounds.layers;
+    let on_one_layer = |meaning: &Meaning| {
+        layers.shared_by(meaning.objects()).map(|_| layers.set(meaning.objects().iter().copied()))
+    };
+    let never_replaces = |is_forbidden: &dyn Fn(Occupant, Occupant) -> bool| {
+        let mut terms = rules.iter().flat_map(|rule| rule.terms());
+        !terms.any(|term| {
+            term.overwritten()
+                .any(|old| !bounds.cells(old).is_empty() && is_forbidden(old, term.new_occupant))
+        })
+    };
+    // `all Crate on Target`, and no crate is ever destroyed.
+    let subjects = on_one_layer(&condition.subject)
+        .filter(|set| never_replaces(&|old, new| set.contains(old) && !set.contains(new)));
+    // `all Target on Crate`, and there will never be a crate to spare.
+    let targets = bounds.certain_cells(&condition.subject);
+    let covers = on_one_layer(target).filter(|set| {
+        let count: usize = set.iter().map(|object| initial[object].len()).sum();
+        count <= targets.len()
+            && never_replaces(&|old, new| !set.contains(old) && set.contains(new))
+    });
+    subjects
+        .map(|set| (set, bounds.possible_cells(target)))
+        .into_iter()
+        .chain(covers.map(|set| (set, targets)))
+        .collect()
+}
+
+/// The cells from which some steps of `objects` lead to one of `goals`.
+fn cells_reaching(objects: &Bitboard, mut targets: Bitboard, bounds: &Bounds) -> Bitboard {
+    let mut before = None;
+    while before.replace(targets.len()) != Some(targets.len()) {
+        for object in objects.iter() {
+            for direction in Motion::DIRECTIONS {
+                targets |= &(&bounds.grid.predecessors(&targets, direction)
+                    & &bounds.departures(object, direction));
+            }
+        }
+    }
+    targets
+}

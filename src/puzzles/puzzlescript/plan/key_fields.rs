@@ -1,0 +1,60 @@
+//! What a level's keys must record: only what can differ between two positions.
+
+use super::bounds::Bounds;
+use super::invariants;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes};
+use crate::puzzles::puzzlescript::run::key::Alternatives;
+use crate::puzzles::puzzlescript::run::program::{Address, Program};
+
+pub fn key_fields(
+    game: &CompiledGame,
+    bounds: &Bounds,
+    initial: &ObjectPlanes,
+    program: &Program,
+) -> Vec<Alternatives> {
+    let layers = &game.layers;
+    let variable_cells: Vec<Bitboard> =
+        (0..layers.count()).map(|layer| bounds.variable_cells(layer)).collect();
+    // One field that chooses among objects in cells, and perhaps none of them.
+    let field = |placements: &mut dyn Iterator<Item = (usize, usize)>, may_be_none: bool| {
+        let (mut alternatives, mut first) = (Vec::from_iter(may_be_none.then_some(None)), 0);
+        for (object, cell) in placements {
+            if initial[object].contains(cell) {
+                first = alternatives.len();
+            }
+            let plane =
+                program.layout.objects[object].expect("an object within the bounds has a plane");
+            alternatives.push(Some((plane * program.grid.words() * 64 + cell) as Address));
+        }
+        alternatives.swap(0, first);
+        alternatives
+    };
+    let mut fields = Vec::new();
+    let transient_objects = invariants::transient_objects(game, initial);
+    let mut by_cell = &layers.set(0..layers.objects) - &transient_objects;
+    for set in invariants::mutex_groups(game, bounds, initial, &transient_objects) {
+        let cells = |object| {
+            Vec::from_iter((bounds.cells(object) & &variable_cells[layers.of(object)]).iter())
+        };
+        let mut placements =
+            set.iter().flat_map(|object| cells(object).into_iter().map(move |cell| (object, cell)));
+        fields.push(field(&mut placements, true));
+        by_cell = &by_cell - &set;
+    }
+    for (layer, variable_cells) in variable_cells.iter().enumerate() {
+        let present = layers
+            .members(layer)
+            .iter()
+            .filter(|&occupant| bounds.cells(occupant).intersects(variable_cells));
+        let (encoded_here, others): (Vec<_>, Vec<_>) =
+            present.partition(|&occupant| by_cell.contains(occupant));
+        for cell in variable_cells.iter().filter(|_| !encoded_here.is_empty()) {
+            let is_here = |&occupant: &usize| bounds.cells(occupant).contains(cell);
+            let mut placements =
+                encoded_here.iter().copied().filter(is_here).map(|object| (object, cell));
+            fields.push(field(&mut placements, others.iter().any(is_here)));
+        }
+    }
+    fields
+}
