@@ -1,7 +1,9 @@
 //! Cells and motions. Cells are numbered down each column in turn, which is the order in which
 //! the language resolves movement.
 
-use super::bitboard::Bitboard;
+use bitflags::bitflags;
+
+use super::bitboard::{Bitboard, ones};
 use crate::model::Move;
 
 /// A plane of this many words or more is a whole number of chunks.
@@ -57,32 +59,30 @@ impl Motion {
     }
 }
 
-/// A set of motions.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Motions(u8);
+bitflags! {
+    /// A set of motions.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Motions: u8 {
+        const UP = 1 << Motion::Up as u8;
+        const DOWN = 1 << Motion::Down as u8;
+        const LEFT = 1 << Motion::Left as u8;
+        const RIGHT = 1 << Motion::Right as u8;
+        const ACTION = 1 << Motion::Action as u8;
+        const STATIONARY = 1 << Motion::Stationary as u8;
+    }
+}
 
 impl Motions {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(0b11_1111);
-
     pub fn only(motion: Motion) -> Self {
-        Self(1 << motion as u8)
+        Self::from_bits_retain(1 << motion as u8)
     }
 
-    pub fn with(self, motion: Motion) -> Self {
-        Self(self.0 | Self::only(motion).0)
+    pub fn has(self, motion: Motion) -> bool {
+        self.contains(Self::only(motion))
     }
 
-    pub fn contains(self, motion: Motion) -> bool {
-        self.0 & Self::only(motion).0 != 0
-    }
-
-    pub fn common(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Motion> {
-        super::bitboard::ones(self.0.into()).map(|index| Motion::ALL[index])
+    pub fn members(self) -> impl Iterator<Item = Motion> {
+        ones(self.bits().into()).map(|index| Motion::ALL[index])
     }
 }
 

@@ -1,19 +1,23 @@
 //! Layers.
 
+use fixedbitset::FixedBitSet;
+
 use crate::format::Fault;
-use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::ObjectId;
 
 /// An object, or the vacancy of a layer. Objects keep their numbers, and the vacancies follow.
 pub type Occupant = usize;
 
+/// Make one with [`Layers::set`], so that all have the same capacity and can be compared.
+pub type OccupantSet = FixedBitSet;
+
 /// Each layer of each cell holds exactly one [`Occupant`]: an object, or that layer's vacancy.
 #[derive(Clone)]
 pub struct Layers {
     pub objects: usize,
     layer_of: Vec<usize>,
-    members: Vec<Bitboard>,
+    members: Vec<OccupantSet>,
 }
 
 impl Layers {
@@ -29,7 +33,7 @@ impl Layers {
             layer_of.push(object.layer.ok_or_else(unlayered)?);
         }
         layer_of.extend(0..source.layers);
-        let mut members = vec![Bitboard::empty(layer_of.len()); source.layers];
+        let mut members = vec![OccupantSet::with_capacity(layer_of.len()); source.layers];
         for (occupant, &layer) in layer_of.iter().enumerate() {
             members[layer].insert(occupant);
         }
@@ -53,12 +57,14 @@ impl Layers {
     }
 
     /// A layer's objects and its vacancy.
-    pub fn members(&self, layer: usize) -> &Bitboard {
+    pub fn members(&self, layer: usize) -> &OccupantSet {
         &self.members[layer]
     }
 
-    pub fn set(&self, occupants: impl IntoIterator<Item = Occupant>) -> Bitboard {
-        Bitboard::of(self.occupant_count(), occupants)
+    pub fn set(&self, occupants: impl IntoIterator<Item = Occupant>) -> OccupantSet {
+        let mut set = OccupantSet::with_capacity(self.occupant_count());
+        set.extend(occupants);
+        set
     }
 
     /// The one layer that holds all of `objects`, if there is one.

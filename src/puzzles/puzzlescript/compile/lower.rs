@@ -45,7 +45,7 @@ pub fn rules(
 pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
     let objects = layers.set(player.objects().iter().copied());
     let terms = (0..layers.count())
-        .filter(|&layer| layers.members(layer).intersects(&objects))
+        .filter(|&layer| !layers.members(layer).is_disjoint(&objects))
         .map(|layer| Term {
             occupants: layers.members(layer) & &objects,
             replaced_motions: Motions::only(Motion::Stationary),
@@ -71,10 +71,10 @@ fn identity_term(layers: &Layers, layer: usize) -> Term {
     Term {
         layer,
         occupants: layers.members(layer).clone(),
-        motions: Motions::ALL,
+        motions: Motions::all(),
         replaced_occupants: layers.set([]),
         new_occupant: layers.vacancy(layer),
-        replaced_motions: Motions::NONE,
+        replaced_motions: Motions::empty(),
         new_motion: Motion::Stationary,
         rigid: false,
         may_be_stale: false,
@@ -146,7 +146,7 @@ impl Lowering<'_> {
         for atom in positive(&cell.lhs) {
             let term = self.term(&mut terms, self.layer(atom));
             term.occupants = self.layers.set(atom.subject.objects(self.source).iter().copied());
-            term.motions = motion(atom).map_or(Motions::ALL, Motions::only);
+            term.motions = motion(atom).map_or(Motions::all(), Motions::only);
             if let Modifier::Absolute(motion) = atom.modifier
                 && self.written.rewrites
             {
@@ -187,7 +187,7 @@ impl Lowering<'_> {
 
     fn set_motion(&self, term: &mut Term, motion: Motion) {
         (term.replaced_motions, term.new_motion, term.rigid) =
-            (Motions::ALL, motion, self.written.rigid);
+            (Motions::all(), motion, self.written.rigid);
     }
 }
 
@@ -208,8 +208,7 @@ fn mark_stale(cell: &mut Cell, earlier: &Cell) {
     let excludes = |term: &Term| {
         let other = earlier.term(term.layer);
         other.is_some_and(|other| {
-            !other.occupants.intersects(&term.occupants)
-                || other.motions.common(term.motions) == Motions::NONE
+            other.occupants.is_disjoint(&term.occupants) || !other.motions.intersects(term.motions)
         })
     };
     if !cell.terms.iter().any(excludes) {

@@ -7,5 +7,5 @@ mod lower;
 mod rule;
 
 pub use self::game::{Block, CompiledGame, ObjectPlanes};
-pub use self::layers::{Layers, Occupant};
+pub use self::layers::{Layers, Occupant, OccupantSet};
 pub use self::rule::{Cell, Rule, Term};

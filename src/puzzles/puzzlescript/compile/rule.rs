@@ -1,7 +1,6 @@
 //! A compiled rule: one direction, and for each cell what it asks of each layer and does to it.
 
-use super::layers::Occupant;
-use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use super::layers::{Occupant, OccupantSet};
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
@@ -26,10 +25,10 @@ pub struct Cell {
 pub struct Term {
     pub layer: usize,
     /// It matches one of these occupants, with one of these motions.
-    pub occupants: Bitboard,
+    pub occupants: OccupantSet,
     pub motions: Motions,
     /// These occupants give way to `put`, which may be the vacancy.
-    pub replaced_occupants: Bitboard,
+    pub replaced_occupants: OccupantSet,
     pub new_occupant: Occupant,
     /// These motions give way to `push`, which may be `Stationary`.
     pub replaced_motions: Motions,
@@ -69,7 +68,7 @@ impl Term {
 
     /// The motions that the replacement may find here.
     pub fn motions_found(&self) -> Motions {
-        if self.may_be_stale { Motions::ALL } else { self.motions }
+        if self.may_be_stale { Motions::all() } else { self.motions }
     }
 
     pub fn occupant_after(&self, occupant: Occupant) -> Occupant {
@@ -77,18 +76,18 @@ impl Term {
     }
 
     pub fn motion_after(&self, motion: Motion) -> Motion {
-        if self.replaced_motions.contains(motion) { self.new_motion } else { motion }
+        if self.replaced_motions.has(motion) { self.new_motion } else { motion }
     }
 
     /// The occupants that it may turn into something else.
     pub fn overwritten(&self) -> impl Iterator<Item = Occupant> {
         self.replaced_occupants
-            .iter()
+            .ones()
             .filter(|&occupant| occupant != self.new_occupant && self.may_find(occupant))
     }
 
     pub fn changes_motion(&self) -> bool {
-        self.motions_found().iter().any(|motion| self.motion_after(motion) != motion)
+        self.motions_found().members().any(|motion| self.motion_after(motion) != motion)
     }
 
     pub fn writes(&self) -> bool {

@@ -7,7 +7,9 @@
 //! another way back, so a level that uses either is left alone.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
-use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes, Occupant, Rule};
+use crate::puzzles::puzzlescript::compile::{
+    CompiledGame, ObjectPlanes, Occupant, OccupantSet, Rule,
+};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
@@ -38,7 +40,7 @@ impl DeadCells {
             .flat_map(|condition| requirements(condition, bounds, initial, &live));
         for (objects, targets) in requirements {
             let alive = cells_reaching(&objects, targets, bounds);
-            for object in objects.iter() {
+            for object in objects.ones() {
                 let Some(plane) = program.layout.objects[object] else { continue };
                 let dead = bounds.cells(object) - &alive;
                 let words = (plane * program.grid.words()..).zip(dead.words().iter().copied());
@@ -64,7 +66,7 @@ fn requirements(
     bounds: &Bounds,
     initial: &ObjectPlanes,
     rules: &[&Rule],
-) -> Vec<(Bitboard, Bitboard)> {
+) -> Vec<(OccupantSet, Bitboard)> {
     let (Quantifier::All, Some(target)) = (condition.quantifier, &condition.target) else {
         return Vec::new();
     };
@@ -85,7 +87,7 @@ fn requirements(
     // `all Target on Crate`, and there will never be a crate to spare.
     let targets = bounds.certain_cells(&condition.subject);
     let covers = on_one_layer(target).filter(|set| {
-        let count: usize = set.iter().map(|object| initial[object].len()).sum();
+        let count: usize = set.ones().map(|object| initial[object].len()).sum();
         count <= targets.len()
             && never_replaces(&|old, new| !set.contains(old) && set.contains(new))
     });
@@ -97,10 +99,10 @@ fn requirements(
 }
 
 /// The cells from which some steps of `objects` lead to one of `goals`.
-fn cells_reaching(objects: &Bitboard, mut targets: Bitboard, bounds: &Bounds) -> Bitboard {
+fn cells_reaching(objects: &OccupantSet, mut targets: Bitboard, bounds: &Bounds) -> Bitboard {
     let mut before = None;
     while before.replace(targets.len()) != Some(targets.len()) {
-        for object in objects.iter() {
+        for object in objects.ones() {
             for direction in Motion::DIRECTIONS {
                 targets |= &(&bounds.grid.predecessors(&targets, direction)
                     & &bounds.departures(object, direction));

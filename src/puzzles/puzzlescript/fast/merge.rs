@@ -12,9 +12,8 @@
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
-    CompiledGame, Layers, ObjectPlanes, Occupant, Rule, Term,
+    CompiledGame, Layers, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
 };
-use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 
@@ -46,7 +45,7 @@ impl Merger {
                 .map(|occupant| partition.representative(occupant))
                 .collect(),
         };
-        if partition.present.iter().all(|occupant| merger.representatives[occupant] == occupant) {
+        if partition.present.ones().all(|occupant| merger.representatives[occupant] == occupant) {
             return None;
         }
         let mut merged = game.clone();
@@ -79,7 +78,7 @@ impl Merger {
 struct Partition<'a> {
     layers: &'a Layers,
     /// The occupants that the level can hold. The others are in no class.
-    present: Bitboard,
+    present: OccupantSet,
     /// For each occupant, the greatest of its class, which is the vacancy if that is among them.
     leaders: Vec<Occupant>,
     /// For each layer, whether anything in it moves.
@@ -97,8 +96,8 @@ impl<'a> Partition<'a> {
         );
         let leader = |occupant| {
             (layers.members(layers.of(occupant)) & &present)
-                .iter()
-                .last()
+                .ones()
+                .next_back()
                 .filter(|_| present.contains(occupant))
         };
         let mut partition = Self {
@@ -119,7 +118,7 @@ impl<'a> Partition<'a> {
             .chain(must_move)
         {
             let objects = layers.set(meaning.objects().iter().copied());
-            for layer in objects.iter().map(|object| layers.of(object)) {
+            for layer in objects.ones().map(|object| layers.of(object)) {
                 partition.mark_relevant(layer);
                 partition.split(layer, &objects, None);
             }
@@ -160,7 +159,7 @@ impl<'a> Partition<'a> {
     fn refine(&mut self, term: &Term) {
         self.split(term.layer, &term.occupants, None);
         self.split(term.layer, &term.replaced_occupants, Some(self.leaders[term.new_occupant]));
-        let tests_motion = !Motion::ALL.iter().all(|&motion| term.motions.contains(motion));
+        let tests_motion = !term.motions.is_all();
         if term.rigid || (tests_motion && self.has_movement[term.layer]) {
             self.mark_relevant(term.layer);
         }
@@ -177,22 +176,21 @@ impl<'a> Partition<'a> {
     }
 
     /// Parts `occupants` from the rest in each class of `layer`, but for the class that `spared` leads.
-    fn split(&mut self, layer: usize, occupants: &Bitboard, exempt: Option<Occupant>) {
+    fn split(&mut self, layer: usize, occupants: &OccupantSet, exempt: Option<Occupant>) {
         let members = self.layers.members(layer) & &self.present;
         let find_misplaced = |partition: &Self| {
             let differs = |&occupant: &Occupant| {
                 occupants.contains(occupant) != occupants.contains(partition.leaders[occupant])
             };
             members
-                .iter()
+                .ones()
                 .filter(|&occupant| Some(partition.leaders[occupant]) != exempt)
-                .filter(differs)
-                .last()
+                .rfind(differs)
         };
         while let Some(leader) = find_misplaced(self) {
             let old = self.leaders[leader];
             for occupant in members
-                .iter()
+                .ones()
                 .filter(|&occupant| occupants.contains(occupant) == occupants.contains(leader))
             {
                 if self.leaders[occupant] == old {

@@ -39,7 +39,7 @@ impl<'a> Bounds<'a> {
                 std::array::from_fn(|_| grid.no_cells());
                 layers.occupant_count()
             ],
-            motions: vec![Motions::NONE; layers.occupant_count()],
+            motions: vec![Motions::empty(); layers.occupant_count()],
             cells: vec![grid.no_cells(); layers.occupant_count()],
             version: 0,
             layer_versions: vec![0; layers.count()],
@@ -105,7 +105,7 @@ impl<'a> Bounds<'a> {
         if !cells.is_subset(plane) {
             *plane |= if self.work > WIDENING_THRESHOLD { &self.grid.all_cells } else { cells };
             self.cells[occupant] |= plane;
-            self.motions[occupant] = self.motions[occupant].with(motion);
+            self.motions[occupant] |= Motions::only(motion);
             self.version += 1;
             self.layer_versions[self.layers.of(occupant)] = self.version;
         }
@@ -128,9 +128,9 @@ impl<'a> Bounds<'a> {
     fn apply_term(&mut self, term: &Term, late: bool, at: &Bitboard) {
         let found = if late { Motions::only(Motion::Stationary) } else { term.motions_found() };
         for occupant in
-            self.layers.members(term.layer).iter().filter(|&occupant| term.may_find(occupant))
+            self.layers.members(term.layer).ones().filter(|&occupant| term.may_find(occupant))
         {
-            for motion in self.motions[occupant].common(found).iter() {
+            for motion in (self.motions[occupant] & found).members() {
                 let cells = &self.cells_by_motion[occupant][motion as usize] & at;
                 self.add(term.occupant_after(occupant), term.motion_after(motion), &cells);
             }
@@ -140,7 +140,9 @@ impl<'a> Bounds<'a> {
     /// Adds what the movement phase can make of `occupant`.
     fn apply_movement(&mut self, occupant: Occupant) {
         let vacancy = self.layers.vacancy(self.layers.of(occupant));
-        for motion in self.motions[occupant].iter().filter(|&motion| motion != Motion::Stationary) {
+        for motion in
+            self.motions[occupant].members().filter(|&motion| motion != Motion::Stationary)
+        {
             let movers = self.cells_by_motion[occupant][motion as usize].clone();
             self.add(occupant, Motion::Stationary, &movers);
             if motion == Motion::Action || occupant == vacancy {
@@ -151,7 +153,7 @@ impl<'a> Bounds<'a> {
             self.add(vacancy, Motion::Stationary, &leaving);
             self.add(occupant, Motion::Stationary, &arriving);
             // `no X` on the right takes an object away and leaves its motion to the next comer.
-            for inherited in self.motions[vacancy].iter() {
+            for inherited in self.motions[vacancy].members() {
                 self.add(
                     occupant,
                     inherited,
@@ -164,9 +166,7 @@ impl<'a> Bounds<'a> {
     /// For each part of `rule`, the cells at which it may start. `None` if the rule can't match.
     pub fn start_cells(&self, rule: &Rule) -> Option<Vec<Bitboard>> {
         let may_match = |term: &Term| {
-            term.occupants
-                .iter()
-                .any(|occupant| self.motions[occupant].common(term.motions) != Motions::NONE)
+            term.occupants.ones().any(|occupant| self.motions[occupant].intersects(term.motions))
         };
         if !rule.terms().all(may_match) {
             return None;
@@ -188,12 +188,12 @@ impl<'a> Bounds<'a> {
 
     fn matching(&self, term: &Term) -> Bitboard {
         let mut cells = self.grid.no_cells();
-        for occupant in term.occupants.iter() {
-            if term.motions == Motions::ALL {
+        for occupant in term.occupants.ones() {
+            if term.motions.is_all() {
                 cells |= &self.cells[occupant];
             } else {
                 term.motions
-                    .iter()
+                    .members()
                     .for_each(|motion| cells |= &self.cells_by_motion[occupant][motion as usize]);
             }
         }
@@ -208,15 +208,15 @@ impl<'a> Bounds<'a> {
     /// The motions that `occupant` may have in one of the cells `at`.
     pub fn motions_at(&self, occupant: Occupant, at: &Bitboard) -> Motions {
         let found = self.motions[occupant]
-            .iter()
+            .members()
             .filter(|&motion| self.cells_by_motion[occupant][motion as usize].intersects(at));
-        found.fold(Motions::NONE, Motions::with)
+        found.map(Motions::only).collect()
     }
 
     /// The cells in which a layer may hold different occupants at different times.
     pub fn variable_cells(&self, layer: usize) -> Bitboard {
         let (mut once, mut twice) = (self.grid.no_cells(), self.grid.no_cells());
-        for occupant in self.layers.members(layer).iter() {
+        for occupant in self.layers.members(layer).ones() {
             twice |= &(&once & &self.cells[occupant]);
             once |= &self.cells[occupant];
         }
@@ -226,7 +226,7 @@ impl<'a> Bounds<'a> {
     /// Whether anything in `layer` ever has a motion.
     pub fn has_movement(&self, layer: usize) -> bool {
         let mut motions =
-            self.layers.members(layer).iter().flat_map(|occupant| self.motions[occupant].iter());
+            self.layers.members(layer).ones().flat_map(|occupant| self.motions[occupant].members());
         motions.any(|motion| motion != Motion::Stationary)
     }
 

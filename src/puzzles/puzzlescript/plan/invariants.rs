@@ -2,12 +2,13 @@
 
 use super::bounds::Bounds;
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
-use crate::puzzles::puzzlescript::compile::{Block, CompiledGame, ObjectPlanes, Rule, Term};
-use crate::puzzles::puzzlescript::grid::Motions;
+use crate::puzzles::puzzlescript::compile::{
+    Block, CompiledGame, ObjectPlanes, OccupantSet, Rule, Term,
+};
 
 /// The objects that no turn leaves on the board: a rule such as `late [ X ] -> [ ]` always runs
 /// after the last rule that can make them.
-pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> Bitboard {
+pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> OccupantSet {
     let mut cleared = game.layers.set([]);
     for phase in [&game.early, &game.late] {
         // A loop that gives up skips the rest of its phase.
@@ -26,7 +27,7 @@ pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> Bitboar
         }
     }
     game.layers.set(
-        cleared.iter().filter(|&occupant| initial.get(occupant).is_some_and(Bitboard::is_empty)),
+        cleared.ones().filter(|&occupant| initial.get(occupant).is_some_and(Bitboard::is_empty)),
     )
 }
 
@@ -42,15 +43,12 @@ fn repeating_sets(block: &Block) -> Vec<(Vec<&Rule>, bool)> {
 }
 
 /// The occupants that `rule` replaces wherever they are.
-fn always_replaced(game: &CompiledGame, rule: &Rule) -> Bitboard {
-    let is_condition = |term: &&Term| {
-        term.occupants != *game.layers.members(term.layer) || term.motions != Motions::ALL
-    };
+fn always_replaced(game: &CompiledGame, rule: &Rule) -> OccupantSet {
+    let is_condition =
+        |term: &&Term| term.occupants != *game.layers.members(term.layer) || !term.motions.is_all();
     let mut conditions = rule.terms().filter(is_condition);
     match (rule.cells().count(), conditions.next(), conditions.next()) {
-        (1, Some(term), None) if term.motions == Motions::ALL => {
-            game.layers.set(term.overwritten())
-        }
+        (1, Some(term), None) if term.motions.is_all() => game.layers.set(term.overwritten()),
         _ => game.layers.set([]),
     }
 }
@@ -61,13 +59,14 @@ pub fn mutex_groups(
     game: &CompiledGame,
     bounds: &Bounds,
     initial: &ObjectPlanes,
-    skip: &Bitboard,
-) -> Vec<Bitboard> {
+    skip: &OccupantSet,
+) -> Vec<OccupantSet> {
     let layers = &game.layers;
     let rules: Vec<&Rule> =
         game.rules().filter(|rule| bounds.start_cells(rule).is_some()).collect();
     let mut ungrouped =
-        &layers.set((0..layers.objects).filter(|&object| !bounds.cells(object).is_empty())) - skip;
+        layers.set((0..layers.objects).filter(|&object| !bounds.cells(object).is_empty()));
+    ungrouped.difference_with(skip);
     let player = layers.set(game.player.objects().iter().copied());
     let whole_layers = (0..layers.count()).map(|layer| layers.members(layer).clone());
     let players = (0..layers.count()).map(|layer| layers.members(layer) & &player);
@@ -75,12 +74,12 @@ pub fn mutex_groups(
     let mut sets = Vec::new();
     for candidate in whole_layers.chain(players).chain(singles) {
         let set = &candidate & &ungrouped;
-        let count: usize = set.iter().map(|object| initial[object].len()).sum();
-        if !set.is_empty()
+        let count: usize = set.ones().map(|object| initial[object].len()).sum();
+        if !set.is_clear()
             && count <= 1
             && rules.iter().all(|rule| preserves_mutex(rule, &set, bounds))
         {
-            ungrouped = &ungrouped - &set;
+            ungrouped.difference_with(&set);
             sets.push(set);
         }
     }
@@ -89,13 +88,13 @@ pub fn mutex_groups(
 
 /// Given at most one member of `set` on the board, there is at most one after `rule` if the rule
 /// makes none, or makes one and removes the one that it matched.
-fn preserves_mutex(rule: &Rule, set: &Bitboard, bounds: &Bounds) -> bool {
+fn preserves_mutex(rule: &Rule, set: &OccupantSet, bounds: &Bounds) -> bool {
     let is_outsider = |occupant| !set.contains(occupant) && !bounds.cells(occupant).is_empty();
     let makes =
         |term: &&Term| set.contains(term.new_occupant) && term.overwritten().any(is_outsider);
     let removes = |term: &Term| {
-        let mut members = set.iter().filter(|&member| term.may_find(member));
-        !term.occupants.iter().any(is_outsider)
+        let mut members = set.ones().filter(|&member| term.may_find(member));
+        !term.occupants.ones().any(is_outsider)
             && members.all(|member| !set.contains(term.occupant_after(member)))
     };
     match rule.terms().filter(makes).count() {

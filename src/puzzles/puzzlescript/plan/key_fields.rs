@@ -31,21 +31,22 @@ pub fn key_fields(
         alternatives
     };
     let mut fields = Vec::new();
-    let transient_objects = invariants::transient_objects(game, initial);
-    let mut by_cell = &layers.set(0..layers.objects) - &transient_objects;
-    for set in invariants::mutex_groups(game, bounds, initial, &transient_objects) {
+    let transient = invariants::transient_objects(game, initial);
+    let mut by_cell = layers.set(0..layers.objects);
+    by_cell.difference_with(&transient);
+    for set in invariants::mutex_groups(game, bounds, initial, &transient) {
         let cells = |object| {
             Vec::from_iter((bounds.cells(object) & &variable_cells[layers.of(object)]).iter())
         };
         let mut placements =
-            set.iter().flat_map(|object| cells(object).into_iter().map(move |cell| (object, cell)));
+            set.ones().flat_map(|object| cells(object).into_iter().map(move |cell| (object, cell)));
         fields.push(field(&mut placements, true));
-        by_cell = &by_cell - &set;
+        by_cell.difference_with(&set);
     }
     for (layer, variable_cells) in variable_cells.iter().enumerate() {
         let present = layers
             .members(layer)
-            .iter()
+            .ones()
             .filter(|&occupant| bounds.cells(occupant).intersects(variable_cells));
         let (encoded_here, others): (Vec<_>, Vec<_>) =
             present.partition(|&occupant| by_cell.contains(occupant));

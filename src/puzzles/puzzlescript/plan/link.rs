@@ -172,7 +172,7 @@ fn moving_layers(bounds: &Bounds, layout: &Layout) -> Vec<MovingLayer> {
     let (layers, grid) = (bounds.layers, bounds.grid);
     let moving_layer = |(layer, motions): (usize, &Option<usize>)| {
         let planes =
-            layers.members(layer).iter().filter_map(|occupant| *layout.objects.get(occupant)?);
+            layers.members(layer).ones().filter_map(|occupant| *layout.objects.get(occupant)?);
         let vacant = bounds.cells(layers.vacancy(layer));
         Some(MovingLayer {
             layer,

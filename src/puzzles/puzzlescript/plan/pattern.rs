@@ -99,16 +99,16 @@ impl<'a> PatternBuilder<'a> {
     /// The occupants, and the motions, that `term` may meet in the cells `at`.
     fn values(&self, term: &Term, late: bool, at: &Bitboard) -> (Values, Values) {
         let (mut occupants, mut possible, mut found) =
-            (Values::new(), Motions::NONE, Motions::NONE);
-        for occupant in self.bounds.layers.members(term.layer).iter() {
+            (Values::new(), Motions::empty(), Motions::empty());
+        for occupant in self.bounds.layers.members(term.layer).ones() {
             let motions = self.bounds.motions_at(occupant, at);
-            possible = motions.iter().fold(possible, Motions::with);
+            possible |= motions;
             // A occupant that can't have the motion is already ruled out by the test of the motion.
-            if motions.common(term.motions_found()) == Motions::NONE {
+            if !motions.intersects(term.motions_found()) {
                 continue;
             }
             if term.may_find(occupant) {
-                found = motions.common(term.motions_found()).iter().fold(found, Motions::with);
+                found |= motions & term.motions_found();
             }
             occupants.push(Value {
                 plane: self.layout.objects.get(occupant).copied().flatten(),
@@ -119,11 +119,11 @@ impl<'a> PatternBuilder<'a> {
         }
         let motion = |motion| Value {
             plane: self.motion_plane(term.layer, motion),
-            matches: term.motions.contains(motion),
-            replaced: found.contains(motion) && term.motion_after(motion) != motion,
+            matches: term.motions.has(motion),
+            replaced: found.has(motion) && term.motion_after(motion) != motion,
             estimate: 0,
         };
-        (occupants, if late { Values::new() } else { possible.iter().map(motion).collect() })
+        (occupants, if late { Values::new() } else { possible.members().map(motion).collect() })
     }
 
     fn address(&self, plane: usize, offset: isize) -> Address {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::run::program::{Layout, Literal, MovingLayer, Pattern, Rule};
 use crate::puzzles::puzzlescript::run::watch::{SetId, WatchLists};
@@ -14,8 +16,7 @@ pub fn build(
     inputs: &[Range<usize>; 5],
 ) -> WatchLists {
     let mut lists = WatchLists::new(rules.len() + moving_layers.len(), layout.blank + 1);
-    let (no_planes, mut active_planes) =
-        (vec![false; layout.blank + 1], vec![false; layout.blank + 1]);
+    let no_planes = FixedBitSet::new();
     for (index, rule) in rules.iter().enumerate() {
         rule.literals().for_each(|literal| {
             lists.insert(lists.watchers(literal.plane as usize, literal.value), index)
@@ -40,14 +41,8 @@ pub fn build(
     let first_input = inputs[0].start;
     for input in Motion::ALL {
         let own = inputs.get(input as usize).cloned().unwrap_or_default();
-        active_planes.fill(false);
-        lists.after_input[input as usize] = closure(
-            &mut lists,
-            rules,
-            (0..first_input).chain(own).collect(),
-            layout,
-            &mut active_planes,
-        );
+        lists.after_input[input as usize] =
+            closure(&mut lists, rules, (0..first_input).chain(own).collect(), layout);
     }
     for rule in rules {
         let needed =
@@ -71,16 +66,17 @@ fn closure(
     rules: &[Rule],
     mut pending: Vec<usize>,
     layout: &Layout,
-    active_planes: &mut [bool],
 ) -> SetId {
+    let mut active_planes = FixedBitSet::with_capacity(layout.blank + 1);
     let (set, mut before) = (lists.add(), None);
     while before.replace(pending.len()) != Some(pending.len()) {
         pending.retain(|&index| {
-            let joins = can_match(&rules[index], layout, active_planes);
+            let joins = can_match(&rules[index], layout, &active_planes);
             if joins {
                 lists.insert(set, index);
                 let writes = rules[index].patterns.iter().flat_map(|pattern| &pattern.writes);
-                writes.for_each(|write| active_planes[write.plane as usize] |= write.value);
+                active_planes
+                    .extend(writes.filter(|write| write.value).map(|write| write.plane as usize));
             }
             !joins
         });
@@ -89,9 +85,11 @@ fn closure(
 }
 
 /// Whether `rule` can match if the only motion planes with any bit are those that are `stirred`.
-fn can_match(rule: &Rule, layout: &Layout, active_planes: &[bool]) -> bool {
+fn can_match(rule: &Rule, layout: &Layout, active_planes: &FixedBitSet) -> bool {
     let may_hold = |literal: &Literal| {
-        !literal.value || !layout.is_motion(literal.plane) || active_planes[literal.plane as usize]
+        !literal.value
+            || !layout.is_motion(literal.plane)
+            || active_planes.contains(literal.plane as usize)
     };
     rule.patterns.iter().all(|pattern| {
         pattern.guard.iter().all(may_hold)

@@ -133,6 +133,6 @@ impl<'a> NaiveEngine<'a> {
 
     fn holds(&self, term: &Term, cell: usize) -> bool {
         let (occupant, motion) = self.cells[cell][term.layer];
-        term.occupants.contains(occupant) && term.motions.contains(motion)
+        term.occupants.contains(occupant) && term.motions.has(motion)
     }
 }
