@@ -1,16 +1,17 @@
-//! Art.
+//! A game's objects as sprites, built once and shared by its levels.
 
 use std::collections::HashSet;
 
 use super::compile::CompiledGame;
 use super::parse::names::ObjectId;
 use super::parse::palette::Color;
+
 use crate::model::scene::{Colour, Sprite};
 
-/// The sprites of a game, shared by its levels.
+/// The backdrop and the objects' sprites.
 pub struct Artwork {
     pub backdrop: Sprite,
-    /// Each object that can be seen, from the ground up.
+    /// Each visible object, from the bottom layer up.
     pub objects: Vec<(ObjectId, Sprite)>,
 }
 
@@ -38,7 +39,7 @@ impl Artwork {
     }
 }
 
-/// A character for each object: the one that draws it in a level, or else a free one.
+/// A character for each object in text output: its symbol in the legend, or else an unused one.
 fn symbols(game: &CompiledGame) -> Vec<char> {
     let mut symbols = vec![None; game.layers.objects];
     let mut taken = HashSet::new();

@@ -1,10 +1,13 @@
-//! A fixed-size set of small numbers, for the work that is done before play starts.
+//! A set of cells, used to analyse a level before play.
+//!
+//! It is not a general bit set because the analysis shifts it to reach neighbouring cells, and
+//! because its 64-bit words are copied straight into a board.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 
 use smallvec::{SmallVec, smallvec};
 
-/// Sets that meet in one operation must have been made with the same capacity.
+/// The operands of any one operation must have the same capacity.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Bitboard(SmallVec<[u64; 4]>);
 
@@ -59,7 +62,7 @@ impl Bitboard {
         Members { words: self.0.iter(), rest: 0, end: 0 }
     }
 
-    /// Adds `distance` to each member, and drops those that leave the set's words.
+    /// Adds `distance` to each member, and drops those that fall outside the set's words.
     pub fn shifted(&self, distance: isize) -> Self {
         let (skip, shift) = ((-distance).div_euclid(64), (-distance).rem_euclid(64));
         let word = |index: usize| {
@@ -85,7 +88,7 @@ impl Bitboard {
     }
 }
 
-/// The places of the set bits of `word`, lowest first.
+/// The indices of the set bits of `word`, lowest first.
 #[inline(always)]
 pub fn ones(word: u64) -> impl Iterator<Item = usize> {
     crate::model::ones(word).map(|bit| bit as usize)

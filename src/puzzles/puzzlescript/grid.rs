@@ -1,12 +1,14 @@
 //! Cells and motions. Cells are numbered down each column in turn, which is the order in which
-//! the language resolves movement.
+//! PuzzleScript resolves movement.
 
 use bitflags::bitflags;
 
 use super::bitboard::{Bitboard, ones};
+
 use crate::model::Move;
 
-/// A plane of this many words or more is a whole number of chunks.
+/// The words that the matcher takes at once from a long plane. A plane at least this long is padded
+/// to a multiple of it.
 pub const CHUNK: usize = 4;
 
 fn plane_words(cells: usize) -> usize {
@@ -29,7 +31,8 @@ impl Motion {
     pub const ALL: [Self; 6] =
         [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Stationary];
     pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    /// All but `Stationary`: those that a key can start, and that have a plane on the board.
+    /// What PuzzleScript calls `moving`: all but `Stationary`. These are also the possible inputs,
+    /// and the motions that have a plane on the board.
     pub const MOVING: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
 
     /// The motion that a move gives to the player.
@@ -116,7 +119,7 @@ impl Grid {
         self.width * self.height
     }
 
-    /// The length of a plane on a board.
+    /// The length of a plane on a board, in words.
     pub fn words(&self) -> usize {
         self.words
     }
@@ -129,7 +132,7 @@ impl Grid {
         column * self.height + row
     }
 
-    /// `cells` at the full length of a plane.
+    /// `cells` padded to the full length of a plane.
     pub fn plane(&self, cells: &Bitboard) -> Box<[u64]> {
         cells.words().iter().copied().chain(std::iter::repeat(0)).take(self.words).collect()
     }

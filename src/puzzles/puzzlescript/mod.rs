@@ -3,11 +3,20 @@
 //! A game goes through four stages, a folder each:
 //!
 //! - [`parse`] reads the text.
-//! - [`compile`] expands the rules until nothing is left to infer. This is once a game.
+//! - [`compile`] expands the rules until nothing is left to infer. It runs once per game.
 //! - [`plan`] works out what can happen in one level, and links the rules for that level alone.
-//! - [`run`] plays turns on a bit-plane per object, matching a rule on 64 cells at a time.
+//! - [`run`] plays turns on a bit plane per object, matching a rule on 64 cells at a time.
 //!
 //! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
+//!
+//! Terms used throughout:
+//!
+//! - An *occupant* is what one collision layer of one cell holds: an object, or that layer's
+//!   *vacancy* if it holds none.
+//! - A *motion* is the movement that an occupant has been given and has yet to make.
+//! - A *turn* is one run of the rules. A *move* is an input with all its `again` turns.
+//! - A *plane* has a bit for each cell, and tells where one object or one motion is.
+//! - A *key* is a position packed into a few words for the search.
 
 mod artwork;
 mod bitboard;
@@ -29,6 +38,7 @@ use self::artwork::Artwork;
 use self::compile::CompiledGame;
 use self::rules::ScriptLevel;
 use super::kind::PuzzleKind;
+
 use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
 use crate::model::AnyPuzzle;
 

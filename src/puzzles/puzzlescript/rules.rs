@@ -1,7 +1,8 @@
 //! One level of a game, as the search and the commands see it.
 //!
-//! Single moves, and so every replay, run on the generic engine. Only the search's keys and its
-//! expansion of a position come from the engine that is specialised to the level.
+//! A level has two engines. The *generic* one assumes nothing about the level. It plays single
+//! moves, and so checks every solution. The *specialised* one leaves out whatever can't happen in
+//! the level, and is used only to pack, unpack and expand positions in a search.
 
 use std::sync::{Arc, OnceLock};
 
@@ -14,18 +15,20 @@ use super::plan;
 use super::plan::bounds::Bounds;
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
+
 use crate::format::Fault;
 use crate::model::{Move, Puzzle, Verdict, Why};
 use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
 
-/// The order in which the reference engine numbers its keys.
+/// The order in which the reference engine numbers its inputs.
 const MOVES: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
 
+/// One level of a PuzzleScript game.
 pub struct ScriptLevel {
     pub game: Arc<CompiledGame>,
     pub artwork: Arc<Artwork>,
     map: Map,
-    // Built on first use, so that asking for one level doesn't cost those of the whole file.
+    // Built on first use, so that reading a file doesn't plan the levels that nobody asks for.
     generic: OnceLock<Engine>,
     start: OnceLock<(Position<ObjectPlanes>, Step<MoveError>)>,
     specialised: OnceLock<Engine>,
@@ -35,7 +38,7 @@ pub struct ScriptLevel {
 #[derive(Clone)]
 pub struct State {
     pub simulator: Simulator,
-    /// Which engine the machine belongs to.
+    /// Which of the two engines the simulator belongs to.
     is_specialised: bool,
 }
 
@@ -73,6 +76,7 @@ impl ScriptLevel {
         })
     }
 
+    /// The level as the fast solver searches it, or the reason why it can't be won.
     pub fn reduced(&self) -> Result<&ReducedLevel, Why> {
         self.reduced
             .get_or_init(|| ReducedLevel::new(&self.game, self.generic()))
@@ -88,7 +92,7 @@ impl ScriptLevel {
         self.engine(state.is_specialised).position(&state.simulator)
     }
 
-    /// The same position on one engine or the other.
+    /// The same position on the specialised engine or on the generic one.
     fn transfer(&self, state: &State, is_specialised: bool) -> State {
         let simulator =
             self.engine(is_specialised).simulator(&self.position(state), state.simulator.budget());
@@ -169,7 +173,7 @@ impl Rules for ScriptLevel {
 }
 
 impl Puzzle for ScriptLevel {
-    /// The game with this level alone.
+    /// The game's text, with this level as its only one.
     fn text(&self) -> String {
         let (source, map) = (&self.game.source, &self.map);
         let row = |row| {

@@ -1,8 +1,9 @@
-//! What a game looks like: its own sprites, stacked in the order of their layers.
+//! Draws a position with the game's own sprites, stacked in the order of their collision layers.
 
 use super::compile::ObjectPlanes;
 use super::grid::Motion;
 use super::rules::{ScriptLevel, State};
+
 use crate::model::scene::{Draw, Scene, stock};
 use crate::model::{Cell, Move, Size};
 use crate::search::Step;

@@ -1,18 +1,21 @@
-//! One written rule stands for many: a variant for each direction, each motion of a word such as
-//! `moving`, and each member of a property that has to be told apart.
+//! Expands a written rule into *variants*: one for each direction, each motion of a word such as
+//! `moving`, and each member of a property that spans layers or that the right-hand side must
+//! infer.
 //!
-//! Variants run in the order in which they are made here, so that order is part of the language.
+//! Variants run in the order in which they are made here, so that order must be the reference
+//! engine's.
 
 use std::collections::HashSet;
 
 use super::layers::Layers;
+
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, Name, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::{Cell, Item, Modifier, MotionClass, Rule};
 
-/// A bound on all variants of a game together, counting each cell and each object in it.
+/// A limit on all variants of a game together, counting each cell and each object in it.
 const MAX_EXPANDED_SIZE: usize = 2_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +24,8 @@ pub enum Subject {
     Property(Name),
 }
 
+/// One entry in a cell of a rule, such as `> Player`. Aggregates have been replaced by their
+/// objects.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Atom {
     pub modifier: Modifier,
@@ -36,14 +41,15 @@ impl Subject {
     }
 }
 
-/// Its modifiers are plain, `no`, `stationary` or one motion. Its properties lie on one layer.
+/// A rule in one direction. Once it is expanded, each modifier is absent, `no`, `stationary` or one
+/// motion, and each property not after `no` lies on one layer.
 pub struct Variant {
     pub direction: Motion,
     /// The cells of all brackets, end to end.
     pub cells: Vec<Cell<Atom>>,
 }
 
-/// A word on the left of a rule that stands for several occupants.
+/// A word on the left-hand side that stands for several alternatives. Each variant picks one.
 #[derive(PartialEq)]
 struct Choice {
     cell: usize,
@@ -70,7 +76,7 @@ impl<'a> Expander<'a> {
             self.expand(rule, &template, &mut variants)
                 .map_err(|message| self.source.fault(rule.line, message))?;
         }
-        // Of two equal variants, the later one stays.
+        // Of two equal variants, keep the later one.
         let has_direction = rule.brackets.iter().any(|cells| cells.len() > 1);
         let mut seen = HashSet::new();
         let latest_first = variants.iter().rev();
@@ -171,7 +177,8 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    /// Motions come first, from the last cell backwards; then properties, from the first cell on.
+    /// The choices in the order of expansion: motions from the last cell backwards, then properties
+    /// from the first cell on.
     fn choices(&self, cells: &[Cell<Atom>]) -> Vec<Choice> {
         let mut choices = Vec::new();
         for (cell, contents) in cells.iter().enumerate().rev() {
@@ -198,8 +205,8 @@ impl<'a> Expander<'a> {
         choices
     }
 
-    /// Applies the picks to one atom. A word on the right takes after the same word in its own
-    /// cell, or else after the only one on the left.
+    /// Makes one atom concrete, given a pick for each choice. A word on the right takes the pick of
+    /// the same word in the same cell on the left, or else of its only occurrence on the left.
     fn substitute(
         &self,
         atom: Atom,
@@ -244,7 +251,8 @@ impl<'a> Expander<'a> {
         Ok(substituted)
     }
 
-    /// An object that is put on a layer of which the left says nothing starts out stationary.
+    /// An object that is placed on a layer which the left-hand cell doesn't mention starts out
+    /// stationary.
     fn make_spawned_objects_stationary(&self, cell: &mut Cell<Atom>) {
         for atom in cell.rhs.iter_mut().filter(|atom| atom.modifier == Modifier::Plain) {
             let Subject::Object(spawned) = atom.subject else { continue };
@@ -256,7 +264,8 @@ impl<'a> Expander<'a> {
     }
 }
 
-/// A rule that reads alike in every direction runs in its first one only.
+/// The directions in which a rule runs. One that is the same in every direction runs in its first
+/// only.
 fn directions(rule: &Rule) -> Vec<Motion> {
     let mut directions = if rule.directions.is_empty() {
         Motion::DIRECTIONS.into()
@@ -273,7 +282,7 @@ fn directions(rule: &Rule) -> Vec<Motion> {
     directions
 }
 
-/// The properties that these atoms ask for.
+/// The properties among these atoms, except those after `no`.
 fn properties(atoms: &[Atom]) -> impl Iterator<Item = Subject> {
     let positive = atoms.iter().filter(|atom| atom.modifier != Modifier::No);
     positive.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))

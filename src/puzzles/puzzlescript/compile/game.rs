@@ -1,4 +1,4 @@
-//! From a [`Source`] to a [`CompiledGame`]: rules with nothing left to infer, that hold for any level.
+//! A compiled game: its rules in groups and loops, and the checks that need the whole game.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use super::expand::Expander;
 use super::layers::{Layers, layer_conflict_fault};
 use super::lower;
 use super::rule::Rule;
+
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
@@ -15,7 +16,7 @@ use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::WinCondition;
 
-/// The language's own limit.
+/// The reference engine has the same limit.
 const MAX_RIGID_GROUPS: u8 = 30;
 /// Keeps a level's tables within a few hundred megabytes, and its bit addresses within 32 bits.
 const MAX_BOARD_BITS: usize = 1 << 25;
@@ -27,14 +28,14 @@ pub struct CompiledGame {
     pub player: Meaning,
     pub win_conditions: Vec<WinCondition>,
     background: ObjectId,
-    /// For each of [`Motion::ACTIVE`], the rules that hand that motion to the player.
+    /// For each of [`Motion::MOVING`], the rules that give that motion to the player.
     pub inputs: [Vec<Rule>; 5],
     /// The rules that run before movement.
     pub early: Vec<Block>,
     pub late: Vec<Block>,
 }
 
-/// The groups of one `startloop`, or those between two.
+/// The groups of one `startloop` ... `endloop`, or a run of groups outside any loop.
 #[derive(Clone)]
 pub struct Block {
     pub groups: Vec<Group>,
@@ -49,7 +50,7 @@ pub struct Group {
     pub rigid_tag: u8,
 }
 
-/// The cells of each object.
+/// For each object, the cells that hold it.
 pub type ObjectPlanes = Vec<Bitboard>;
 
 impl CompiledGame {
@@ -86,7 +87,7 @@ impl CompiledGame {
         })
     }
 
-    /// Every rule but the inputs, in order.
+    /// Every rule except those that apply an input, in order.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.early.iter().chain(&self.late).flat_map(Block::rules)
     }
@@ -95,7 +96,7 @@ impl CompiledGame {
         self.rules().any(|rule| rule.commands.has(command))
     }
 
-    /// The keys that the player has.
+    /// The inputs that the player has: the directions, and action unless the game has `noaction`.
     pub fn allowed_inputs(&self) -> &'static [Motion] {
         if self.source.prelude.no_action { &Motion::DIRECTIONS } else { &Motion::MOVING }
     }
@@ -112,7 +113,8 @@ impl CompiledGame {
         Ok(())
     }
 
-    /// A level as it is drawn. Cells without a background get the first one that the map shows.
+    /// A level as drawn, before any rule runs. Cells without a background get the first one in the
+    /// map.
     pub fn initial_planes(&self, map: &Map, grid: &Grid) -> ObjectPlanes {
         let mut planes = vec![grid.no_cells(); self.layers.objects];
         let (mut without_background, mut first_background) = (grid.all_cells.clone(), None);
@@ -137,7 +139,7 @@ impl Block {
     }
 }
 
-/// The meaning of a name that every game has, and the line that defines it.
+/// The meaning of a name that every game must define, and the line that defines it.
 fn required<'a>(source: &'a Source, text: &str) -> Result<(&'a Meaning, usize), Fault> {
     let missing = || {
         source.fault(source.objects_line, format!("no object or legend entry is called `{text}`"))
@@ -187,23 +189,24 @@ fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
     Ok(phases)
 }
 
+/// Divides groups into blocks at each `startloop` and `endloop`.
 fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
     let markers: Vec<usize> =
         source.rules.loops.iter().flat_map(|&(start, end)| [start, end]).collect();
     let markers_above = |rule: &Rule| markers.partition_point(|&marker| marker < rule.line);
     let (mut blocks, mut current) = (Vec::<Block>::new(), None);
     for group in groups {
-        let section = markers_above(&group.rules[0]);
-        if group.rules.last().map(markers_above) != Some(section) {
+        let block_index = markers_above(&group.rules[0]);
+        if group.rules.last().map(markers_above) != Some(block_index) {
             return Err(
-                source.fault(markers[section], "a loop can't start or end inside a `+` group")
+                source.fault(markers[block_index], "a loop can't start or end inside a `+` group")
             );
         }
         match blocks.last_mut() {
-            Some(block) if current == Some(section) => block.groups.push(group),
-            _ => blocks.push(Block { groups: vec![group], looped: section % 2 == 1 }),
+            Some(block) if current == Some(block_index) => block.groups.push(group),
+            _ => blocks.push(Block { groups: vec![group], looped: block_index % 2 == 1 }),
         }
-        current = Some(section);
+        current = Some(block_index);
     }
     Ok(blocks)
 }

@@ -1,4 +1,5 @@
-//! Layers.
+//! Collision layers. An empty layer is treated as holding one more kind of occupant, its *vacancy*,
+//! so that `no X` and the removal of an object need no special cases.
 
 use fixedbitset::FixedBitSet;
 
@@ -6,7 +7,8 @@ use crate::format::Fault;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::ObjectId;
 
-/// An object, or the vacancy of a layer. Objects keep their numbers, and the vacancies follow.
+/// An object, or the vacancy of a layer. Objects keep their ids, and the vacancies are numbered
+/// after them.
 pub type Occupant = usize;
 
 /// Make one with [`Layers::set`], so that all have the same capacity and can be compared.
@@ -15,6 +17,7 @@ pub type OccupantSet = FixedBitSet;
 /// Each layer of each cell holds exactly one [`Occupant`]: an object, or that layer's vacancy.
 #[derive(Clone)]
 pub struct Layers {
+    /// The number of objects.
     pub objects: usize,
     layer_of: Vec<usize>,
     members: Vec<OccupantSet>,
@@ -48,6 +51,7 @@ impl Layers {
         self.layer_of.len()
     }
 
+    /// The layer of an occupant.
     pub fn of(&self, occupant: Occupant) -> usize {
         self.layer_of[occupant]
     }

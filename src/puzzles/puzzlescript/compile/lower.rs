@@ -1,8 +1,10 @@
-//! From a rule's variants to [`Rule`]s: what each cell's words mean for each collision layer.
+//! Lowers a rule's variants to [`Rule`]s, by working out what each cell tests and changes in each
+//! collision layer.
 
 use super::expand::{Atom, Subject, Variant};
 use super::layers::{Layers, layer_conflict_fault};
 use super::rule::{Cell, Rule, Term};
+
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::Source;
@@ -11,13 +13,14 @@ use crate::puzzles::puzzlescript::parse::syntax::{self, Commands, Modifier};
 
 /// Why a variant can never match.
 enum Contradiction {
-    /// It asks for an object and for `no` such object.
+    /// It requires both `X` and `no X` in one cell.
     Negated,
-    /// It asks for two objects on one layer.
+    /// It requires two objects of one layer in one cell.
     SameLayer([ObjectId; 2]),
 }
 
-/// Variants that can't match are dropped, but a rule that is nothing but crowded is a fault.
+/// Variants that can't match are dropped. It is a fault if none is left and one of them needed two
+/// objects of one layer in a cell.
 pub fn rules(
     source: &Source,
     layers: &Layers,
@@ -41,7 +44,8 @@ pub fn rules(
     }
 }
 
-/// What a key does: it gives `motion` to each layer on which a cell holds the player.
+/// The rules that apply an input: they give `motion` to each layer in which a cell holds the
+/// player.
 pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
     let objects = layers.set(player.objects().iter().copied());
     let terms = (0..layers.count())
@@ -88,7 +92,8 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    /// An object of the subject. Unless the subject follows `no`, all of them are on its layer.
+    /// The subject's first object. Unless the subject follows `no`, all the others are on the same
+    /// layer.
     fn first_object(&self, atom: &Atom) -> ObjectId {
         atom.subject.objects(self.source)[0]
     }
@@ -191,6 +196,7 @@ impl Lowering<'_> {
     }
 }
 
+/// The atoms that are not after `no`.
 fn positive(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
     atoms.iter().filter(|atom| atom.modifier != Modifier::No)
 }

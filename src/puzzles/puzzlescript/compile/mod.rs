@@ -1,4 +1,8 @@
-//! Compile.
+//! Compiles a parsed game into a [`CompiledGame`], whose rules hold for any level and leave nothing
+//! to infer.
+//!
+//! [`expand`] turns each written rule into concrete variants, and [`lower`] restates each variant
+//! in terms of collision layers.
 
 mod expand;
 mod game;

@@ -1,6 +1,8 @@
-//! A compiled rule: one direction, and for each cell what it asks of each layer and does to it.
+//! A compiled rule. It has one direction, and each of its cells has a [`Term`] for each layer that
+//! it tests or changes.
 
 use super::layers::{Occupant, OccupantSet};
+
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
@@ -27,20 +29,21 @@ pub struct Term {
     /// It matches one of these occupants, with one of these motions.
     pub occupants: OccupantSet,
     pub motions: Motions,
-    /// These occupants give way to `put`, which may be the vacancy.
+    /// These occupants are replaced by `new_occupant`, which may be the vacancy.
     pub replaced_occupants: OccupantSet,
     pub new_occupant: Occupant,
-    /// These motions give way to `push`, which may be `Stationary`.
+    /// These motions are replaced by `new_motion`, which may be `Stationary`.
     pub replaced_motions: Motions,
     pub new_motion: Motion,
-    /// Whether a blocked movement here counts against the rule's rigid group.
+    /// Whether a blocked movement here bans the rule's rigid group.
     pub rigid: bool,
-    /// Whether an earlier bracket of the rule may have rewritten this very spot since it matched.
+    /// Whether an earlier bracket of the rule may rewrite this same cell and layer after the match.
+    /// If so, the replacement may find anything here.
     pub may_be_stale: bool,
 }
 
 impl Rule {
-    /// The runs of adjacent cells: each bracket, cut at its ellipses.
+    /// The rule's *parts*, or runs of adjacent cells: each bracket, cut at its ellipses.
     pub fn parts(&self) -> impl Iterator<Item = &[Cell]> {
         self.brackets.iter().flat_map(|cells| cells.chunk_by(|_, next| !next.after_ellipsis))
     }

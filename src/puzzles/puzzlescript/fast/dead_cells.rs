@@ -1,10 +1,12 @@
-//! Cells from which a crate, or the like, can never get to where it is needed.
+//! Dead cells, as in Sokoban: those from which an object can never get to where it is needed.
 //!
-//! Some objects must all end on certain cells, and no rule can take one off the board and put it
-//! back elsewhere. They then travel only in the movement phase, by steps that the bounds allow. If
-//! no chain of such steps leads from a cell to a goal, a position with one of them there is lost,
-//! and so is every position after it. A `win` command would be another way to win, and `restart`
-//! another way back, so a level that uses either is left alone.
+//! Suppose that a win condition needs some objects all to end on target cells, and that no rule can
+//! take one off the board and put it back elsewhere. They then travel only in the movement phase,
+//! by steps that the bounds allow. If no chain of such steps leads from a cell to a target, a
+//! position with one of them on that cell is lost, and so is every position after it.
+//!
+//! A `win` command would be another way to win, and `restart` a way back, so a level that uses
+//! either has no dead cells.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
@@ -18,7 +20,7 @@ use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::program::Program;
 
-/// A word of the board, and the bits in it that doom a position.
+/// Pairs of an index into the board's words and a mask of the bits there that mean a deadlock.
 pub struct DeadCells(Vec<(usize, u64)>);
 
 impl DeadCells {
@@ -54,13 +56,14 @@ impl DeadCells {
         self.0.is_empty()
     }
 
+    /// Whether some object stands on one of its dead cells.
     #[inline]
     pub fn is_deadlocked(&self, board: &Board) -> bool {
         self.0.iter().any(|&(word, mask)| board.words[word] & mask != 0)
     }
 }
 
-/// Sets of objects, each with the cells on which every one of them must end if `condition` is to hold.
+/// Sets of objects, each with the cells on which all of them must end for `condition` to hold.
 fn requirements(
     condition: &WinCondition,
     bounds: &Bounds,
@@ -84,7 +87,7 @@ fn requirements(
     // `all Crate on Target`, and no crate is ever destroyed.
     let subjects = on_one_layer(&condition.subject)
         .filter(|set| never_replaces(&|old, new| set.contains(old) && !set.contains(new)));
-    // `all Target on Crate`, and there will never be a crate to spare.
+    // `all Target on Crate`, and there are never more crates than targets.
     let targets = bounds.certain_cells(&condition.subject);
     let covers = on_one_layer(target).filter(|set| {
         let count: usize = set.ones().map(|object| initial[object].len()).sum();
@@ -98,7 +101,7 @@ fn requirements(
         .collect()
 }
 
-/// The cells from which some steps of `objects` lead to one of `goals`.
+/// The cells from which a chain of steps by `objects` can reach one of `targets`.
 fn cells_reaching(objects: &OccupantSet, mut targets: Bitboard, bounds: &Bounds) -> Bitboard {
     let mut before = None;
     while before.replace(targets.len()) != Some(targets.len()) {

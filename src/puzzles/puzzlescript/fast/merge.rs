@@ -1,14 +1,15 @@
-//! Merges occupants that differ only in looks: the sprites of a player who faces four ways, or a trail
-//! that nothing ever reads, which is as good as an empty cell.
+//! Merges occupants that differ only in appearance, such as the sprites of a player who faces four
+//! ways, or an empty cell and a trail that no rule reads.
 //!
-//! The occupants of each layer are split into classes until no win condition, and no rule that does
-//! more than swap an occupant for another of its class, can tell two of a class apart. Boards that
-//! differ only within classes then match those rules at the same cells, move alike and win alike,
-//! and so turn into boards that again differ only within classes. One occupant can stand for its class.
+//! This is partition refinement. The occupants of each layer are split into classes until two of
+//! one class can't be told apart by any win condition, nor by any rule that does more than swap
+//! occupants within a class. Boards that differ only within classes then match those rules at the
+//! same cells, move alike and win alike, and so turn into boards that again differ only within
+//! classes. One occupant can therefore represent its class.
 //!
-//! A cosmetic change can still keep a group going for more rounds, but those find nothing else to
-//! do. It can also prolong an `again` chain or exhaust a loop, which does affect play, so a level
-//! that uses either is left alone.
+//! A cosmetic change can keep a rule group running for more rounds, but those rounds do nothing
+//! else. It can also prolong an `again` chain or use up a loop's rounds, which does affect play, so
+//! nothing is merged in a level that uses either.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
@@ -18,7 +19,7 @@ use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 
 pub struct Merger {
-    /// For each occupant, the one that stands for its class.
+    /// For each occupant, the representative of its class.
     representatives: Vec<Occupant>,
 }
 
@@ -63,6 +64,7 @@ impl Merger {
         Some((merger, merged))
     }
 
+    /// Replaces each object by its representative.
     pub fn merge(&self, planes: &ObjectPlanes) -> ObjectPlanes {
         let mut merged: ObjectPlanes =
             planes.iter().map(|cells| Bitboard::empty(64 * cells.words().len())).collect();
@@ -75,16 +77,20 @@ impl Merger {
     }
 }
 
+/// The classes of occupants that nothing has told apart so far.
 struct Partition<'a> {
     layers: &'a Layers,
     /// The occupants that the level can hold. The others are in no class.
     present: OccupantSet,
-    /// For each occupant, the greatest of its class, which is the vacancy if that is among them.
+    /// For each occupant, the highest-numbered one of its class: the vacancy, if that is in the
+    /// class.
     leaders: Vec<Occupant>,
     /// For each layer, whether anything in it moves.
     has_movement: Vec<bool>,
-    /// For each layer, whether it has any bearing on play.
+    /// For each layer, whether it can affect play. All of an irrelevant layer merges into its
+    /// vacancy.
     relevant: Vec<bool>,
+    /// Counts refinements, to detect the fixpoint.
     splits: usize,
 }
 
@@ -165,7 +171,8 @@ impl<'a> Partition<'a> {
         }
     }
 
-    /// In a layer that bears on play, any object blocks a mover where a vacancy does not.
+    /// Records that `layer` affects play. If anything in it moves, its vacancy needs a class of its
+    /// own, since objects block movement and a vacancy does not.
     fn mark_relevant(&mut self, layer: usize) {
         if !std::mem::replace(&mut self.relevant[layer], true) {
             self.splits += 1;
@@ -175,7 +182,8 @@ impl<'a> Partition<'a> {
         }
     }
 
-    /// Parts `occupants` from the rest in each class of `layer`, but for the class that `spared` leads.
+    /// Splits each class of `layer` into those in `occupants` and the rest, except for the class
+    /// whose leader is `exempt`.
     fn split(&mut self, layer: usize, occupants: &OccupantSet, exempt: Option<Occupant>) {
         let members = self.layers.members(layer) & &self.present;
         let find_misplaced = |partition: &Self| {

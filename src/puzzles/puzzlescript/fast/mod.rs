@@ -1,8 +1,9 @@
-//! The engine of `solve`: the general search, over fewer positions.
+//! The fast engine of `solve`: the general search, over fewer positions.
 //!
-//! A level that can't be won is seen to be so before any search. Otherwise [`merge`] makes one
-//! position of those that only look different, and [`doom`] drops those that are lost for good.
-//! Neither changes which move strings win, so the solution is the one that the plain search finds.
+//! It first checks whether the level's [`Bounds`] rule out every way to win. If not, [`merge`]
+//! treats positions that differ only in decoration as one, and [`dead_cells`] skips those that hold
+//! a stuck object. Neither changes which move strings win, so the solution is the one that the
+//! plain search finds.
 
 mod dead_cells;
 mod merge;
@@ -16,10 +17,11 @@ use super::plan;
 use super::plan::bounds::Bounds;
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::{InitialState, Position};
+
 use crate::model::{Move, Verdict, Why, plural};
 use crate::search::{Budget, Rules, Step};
 
-/// A level with its reductions made.
+/// A level with decorative objects merged and dead cells found.
 pub struct ReducedLevel {
     engine: Engine,
     pub merger: Option<Merger>,
@@ -76,14 +78,15 @@ impl ReducedLevel {
         }
         let tried = plural(states, "position");
         let text = format!(
-            "every move was tried in {tried}, and none wins; any other only looks different or is plainly lost"
+            "every move was tried in {tried}, and none wins; positions that differ only in decoration, or hold a stuck object, were skipped"
         );
         Why::new("exhausted", text)
     }
 }
 
-/// A level is won by a `win` command or by all win conditions at once. The bounds hold every board
-/// that play can reach, so what they don't allow never happens.
+/// Why the level can't be won, if the bounds show that. A level is won by a `win` command or by all
+/// win conditions at once. The bounds cover every reachable board, so whatever they exclude never
+/// happens.
 fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
     let mut winning_rules = game.rules().filter(|rule| rule.commands.has(Commands::WIN));
     if winning_rules.any(|rule| bounds.start_cells(rule).is_some()) {
@@ -108,6 +111,7 @@ fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
     Some(Why::new(kind, format!("there is no way to win: {cause}")))
 }
 
+/// The rules that the search sees: the merged game from one position, less its deadlocks.
 struct ReducedRules<'a> {
     engine: &'a Engine,
     dead_cells: &'a DeadCells,

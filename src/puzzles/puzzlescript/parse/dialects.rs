@@ -1,6 +1,8 @@
-//! Words that only PuzzleScript Plus or PuzzleScript Next know, so that an error can say so.
+//! The words that only the dialects PuzzleScript Plus and PuzzleScript Next know, so that an error
+//! can name the real cause.
 
 use super::lines::Line;
+
 use crate::format::Fault;
 
 pub const SECTIONS: &str = "tags mappings";
@@ -23,19 +25,20 @@ pub const IN_RULES: &str = "border global gosub goto lclick link log mclick nosa
 
 pub const IN_LEVELS: &str = "goto input level link section title";
 
+/// Whether `word` is in the space-separated list `words`.
 pub fn is_listed(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
 pub fn unsupported(line: &Line, word: &str) -> Fault {
-    let message =
-        format!("`{word}` is syntax of a fork (PuzzleScript Plus or Next), which is unsupported");
+    let message = format!("`{word}` is PuzzleScript Plus or Next syntax, which is not supported");
     line.fault(word, message)
 }
 
-/// The fault for a word that makes no sense: a fork's if it is one of `words`, else `message`.
+/// The fault for an unexpected word: "unsupported" if it is one of `words` or looks like a
+/// dialect's syntax, and otherwise `message`.
 pub fn unsupported_or(line: &Line, word: &str, words: &str, message: String) -> Fault {
-    // The forks mark tags and options with a colon, and have two more kinds of punctuation.
+    // The dialects mark tags and options with a colon, and also use `//` and `--`.
     let tagged = word.len() > 1 && word.contains(':');
     if is_listed(words, word) || tagged || word.starts_with("//") || word.starts_with("--") {
         unsupported(line, word)

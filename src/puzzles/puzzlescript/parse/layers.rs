@@ -3,6 +3,7 @@
 use super::lines::{Line, split_word};
 use super::names::Names;
 use super::objects::Object;
+
 use crate::format::Fault;
 
 /// Reads one collision layer. An object that is listed twice belongs to the later layer.

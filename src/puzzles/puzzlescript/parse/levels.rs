@@ -3,12 +3,13 @@
 use super::dialects;
 use super::lines::{Line, skip_space, split_word};
 use super::names::{Meaning, Name, Names};
+
 use crate::format::Fault;
 
 #[derive(Clone)]
 pub struct Map {
     pub line: usize,
-    /// Its place among maps and messages alike, from 0.
+    /// Its index among maps and messages together, from 0.
     #[cfg(test)]
     pub screen: usize,
     rows: Vec<Vec<Name>>,
@@ -24,7 +25,7 @@ impl Map {
         self.rows.len()
     }
 
-    /// A short row goes on with its last symbol.
+    /// A short row is padded with its last symbol.
     pub fn symbol(&self, row: usize, column: usize) -> Name {
         let row = &self.rows[row];
         row[column.min(row.len() - 1)]
@@ -33,7 +34,7 @@ impl Map {
 
 #[derive(Default)]
 pub struct Levels {
-    /// A faulty map spoils only its own level.
+    /// A fault in one map leaves the other levels usable.
     pub maps: Vec<Result<Map, Fault>>,
     pub screens: usize,
     in_map: bool,
@@ -80,7 +81,7 @@ impl Levels {
     }
 }
 
-/// What overhangs the first row is never drawn, and may have spaces in it.
+/// Symbols beyond the first row's `width` are never drawn, and may include spaces.
 fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault> {
     let text = line.code_before_comment();
     let symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);

@@ -28,7 +28,8 @@ impl Line<'_> {
         self.code.trim()
     }
 
-    /// The code before the first comment: all that counts of a rule, a setting or a level's row.
+    /// The code before the first comment. The rest of the line is ignored in a rule, a setting, a
+    /// win condition or a level's row.
     pub fn code_before_comment(&self) -> &str {
         self.code[..self.first_comment].trim()
     }
@@ -106,7 +107,8 @@ impl MessageStart {
     }
 }
 
-/// The lines of a file, whatever ends them. A Markdown fence round the game reads as blank.
+/// The lines of a file, with any kind of line ending. A Markdown code fence round the game is read
+/// as blank lines.
 pub fn split(text: &str) -> Vec<&str> {
     let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
     let mut filled = lines.iter_mut().filter(|line| !line.trim().is_empty());
@@ -130,7 +132,8 @@ pub fn split_word(text: &str) -> (&str, &str) {
     (word, skip_space(rest))
 }
 
-/// Skips white space, and any `)` that closes no comment: the language only warns of those.
+/// Skips white space, and any `)` that closes no comment: the reference engine only warns about
+/// those.
 pub fn skip_space(text: &str) -> &str {
     text.trim_start_matches(|c: char| c.is_whitespace() || c == ')')
 }

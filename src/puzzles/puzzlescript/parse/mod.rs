@@ -1,7 +1,7 @@
-//! From a game's text to its [`Source`], a line at a time.
+//! Parses a game's text into its [`Source`], a line at a time.
 //!
-//! What the language merely warns of is accepted, and read as its reference engine reads it. What
-//! the language calls an error is a [`Fault`], even where the reference engine would play on.
+//! The reference engine is increpare/PuzzleScript. Whatever it only warns about is accepted, and
+//! read as it reads it. Whatever it calls an error is a [`Fault`], even where it would play on.
 
 mod dialects;
 mod layers;
@@ -25,8 +25,10 @@ use self::objects::Objects;
 use self::prelude::Prelude;
 use self::rules::Rules;
 use self::win_conditions::WinCondition;
+
 use crate::format::Fault;
 
+/// A game as written, with its names resolved.
 #[derive(Default)]
 pub struct Source {
     lines: Vec<String>,
@@ -80,11 +82,13 @@ impl Section {
     }
 }
 
-/// Whether two section names begin lines, one of them a word that only a game has, or else the first
-/// and the third of an unfinished game.
+/// Whether `text` looks like a PuzzleScript game. At least two section names must begin lines. They
+/// must include COLLISIONLAYERS or WINCONDITIONS, which other files are unlikely to have, or else
+/// both OBJECTS and SOUNDS, as in an unfinished game.
 pub fn is_game(text: &str) -> bool {
     let (bytes, mut found) = (text.as_bytes(), [false; HEADINGS.len()]);
-    // Looking for the last letter of the names is quick on the other puzzles' large files.
+    // Every name but LEGEND ends in `s`, and scanning for that is quick on other puzzles' large
+    // files.
     for end in memchr::memchr2_iter(b's', b'S', bytes) {
         for (found, (name, _)) in found.iter_mut().zip(HEADINGS) {
             let Some(start) = (end + 1).checked_sub(name.len()) else { continue };
@@ -173,7 +177,7 @@ fn has_content(line: &Line, section: Section) -> Result<bool, Fault> {
     let code = line.code();
     match (skip_space(code.trim_start_matches('=')), section) {
         ("", _) => Ok(false),
-        // A stray `)` at the start of one of these makes the language skip the line.
+        // In these sections the reference engine skips a line that starts with a stray `)`.
         (_, Section::Rules | Section::Levels) if code.starts_with(')') => Ok(false),
         (rest, _) if code.starts_with('=') && section != Section::Levels => {
             Err(line.fault(rest, "only a comment may follow a row of `=`"))

@@ -1,17 +1,18 @@
-//! What each name stands for, and the two sections that deal in names alone: LEGEND and
-//! COLLISIONLAYERS.
+//! What each name stands for, and the LEGEND section, which defines synonyms, aggregates and
+//! properties.
 
 use std::collections::HashMap;
 use std::ops::Index;
 
 use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
+
 use crate::format::Fault;
 
-/// A legend entry may repeat others, and so double in size with each line.
+/// Without a limit, entries that repeat earlier ones could double in size with each line.
 const MAX_MEMBERS: usize = 10_000;
 
-/// An object's place in the OBJECTS section.
+/// An object's index in the OBJECTS section.
 pub type ObjectId = usize;
 
 /// Two names with one meaning stay distinct, because a rule pairs up its properties by name.
@@ -66,7 +67,7 @@ impl Names {
         self.by_text.get(text).copied()
     }
 
-    /// The name that an object was declared with, as against its aliases.
+    /// The name that an object was declared with, rather than one of its aliases.
     pub fn primary_name(&self, object: ObjectId) -> Name {
         self.primary_names[object]
     }
@@ -115,7 +116,8 @@ impl Names {
         }
     }
 
-    /// The fault for a word that should have been a name. `forked` lists what a fork allows here.
+    /// The fault for a word that should have been a name. `dialect_words` lists what PuzzleScript
+    /// Plus or Next would allow here.
     pub fn unknown(&self, line: &Line, word: &str, dialect_words: &str) -> Fault {
         let known = self.definitions.iter().map(|definition| definition.text.as_str());
         let distances =

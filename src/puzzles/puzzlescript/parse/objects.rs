@@ -4,6 +4,7 @@ use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::{Meaning, Names};
 use super::palette::{Color, Palette};
+
 use crate::format::Fault;
 
 pub const SPRITE_SIDE: usize = 5;
@@ -134,7 +135,7 @@ impl Objects {
     fn read_name(&mut self, line: &Line, text: &str, names: &mut Names) -> Result<(), Fault> {
         let (name, aliases) = split_word(text);
         if name.is_empty() {
-            // The language skips such a line with a warning.
+            // The reference engine skips such a line with a warning.
             return Ok(());
         }
         if aliases.starts_with(':') && first_token(text).len() > name.len() + 1 {

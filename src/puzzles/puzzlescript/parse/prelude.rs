@@ -3,6 +3,7 @@
 use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::palette::{Color, Palette};
+
 use crate::format::Fault;
 
 #[derive(Default)]
@@ -43,7 +44,7 @@ impl Prelude {
             _ => {
                 let word =
                     if setting.is_empty() { first_token(text) } else { first_token(setting) };
-                let message = format!("`{word}` is no prelude setting");
+                let message = format!("`{word}` is not a prelude setting");
                 return Err(dialects::unsupported_or(line, word, dialects::SETTINGS, message));
             }
         }
@@ -51,7 +52,7 @@ impl Prelude {
     }
 
     fn set(&mut self, line: &Line, setting: &str, value: &str) -> Result<(), Fault> {
-        let unknown = |what| line.fault(value, format!("`{}` is no {what}", first_token(value)));
+        let unknown = |what| line.fault(value, format!("`{}` is not a {what}", first_token(value)));
         match setting {
             _ if line.code_before_comment().ends_with(setting) && value.is_empty() => {
                 return Err(line.fault(setting, format!("`{setting}` needs a value")));

@@ -6,6 +6,7 @@ use super::lines::{Line, first_token};
 use super::names::{Meaning, Name, Names};
 use super::syntax::{Cell, Commands, Item, Modifier, MotionClass, Rule};
 use super::{dialects, sounds};
+
 use crate::format::Fault;
 use crate::model::plural;
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -66,7 +67,7 @@ fn tokens(mut text: &str) -> Vec<&str> {
 /// The contents of one cell, or `None` for an ellipsis.
 type Contents = Option<Vec<Item>>;
 
-/// Reads one rule. Stray tokens between brackets are skipped, as the language skips them.
+/// Parses one rule. Stray tokens between brackets are skipped, as in the reference engine.
 struct RuleParser<'a> {
     line: &'a Line<'a>,
     names: &'a Names,
@@ -105,7 +106,7 @@ impl<'a> RuleParser<'a> {
         Err(self.line.fault(token, message))
     }
 
-    /// Gives `None` for the malformed rules that the language drops with a warning.
+    /// Gives `None` for the malformed rules that the reference engine drops with a warning.
     fn read(mut self, previous: Option<&Rule>) -> Result<Option<Rule>, Fault> {
         let text = self.line.code_before_comment();
         let tokens = tokens(text);
@@ -287,7 +288,7 @@ impl<'a> RuleParser<'a> {
         Ok(Some(self.rule))
     }
 
-    /// Sets each cell of a bracket beside the cell that replaces it.
+    /// Pairs each cell of a bracket with the cell that replaces it.
     fn pair_up(&self, left: &[Contents], right: &[Contents]) -> Result<Vec<Cell<Item>>, String> {
         if left.len() != right.len() {
             return Err(format!(
@@ -343,7 +344,7 @@ impl<'a> RuleParser<'a> {
                 ));
             }
         }
-        // The language keeps the item after a dropped one, whatever it is.
+        // The reference engine always keeps the item that follows a dropped one.
         let mut dropped = false;
         let kept = rhs.iter().filter(|item| {
             dropped = !dropped && is_negated(item) && lhs.contains(item);

@@ -3,6 +3,7 @@
 use super::dialects;
 use super::lines::{Line, first_token, skip_space, split_word};
 use super::names::Names;
+
 use crate::format::Fault;
 
 const EVENTS: &str = "cancel closemessage endgame endlevel restart showmessage startgame startlevel titlescreen undo";

@@ -1,8 +1,9 @@
-//! The parts of a rule as its author wrote it.
+//! The syntax tree of a rule, as its author wrote it.
 
 use std::ops::{BitOr, BitOrAssign};
 
 use super::names::Name;
+
 use crate::puzzles::puzzlescript::grid::Motion::{self, Action, Down, Left, Right, Up};
 
 #[derive(Default)]
@@ -29,6 +30,7 @@ pub struct Cell<T> {
     pub rhs: Vec<T>,
 }
 
+/// One entry in a cell, such as `> Player` or `no Wall`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Item {
     pub modifier: Modifier,

@@ -2,6 +2,7 @@
 
 use super::lines::{Line, first_token, split_word};
 use super::names::{Meaning, Names};
+
 use crate::format::Fault;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub enum Quantifier {
     No,
 }
 
-/// `quantifier subject [on place]`
+/// `quantifier subject [on target]`
 #[derive(Clone)]
 pub struct WinCondition {
     pub line: usize,
@@ -43,7 +44,7 @@ pub fn read(line: &Line, names: &Names) -> Result<WinCondition, Fault> {
         },
         _ => return Err(unexpected(rest)),
     };
-    // The language counts a stray `)` as a word, and then finds no place.
+    // The reference engine counts a stray `)` as a word, and then ignores the target.
     let target = target.filter(|_| line.code_before_comment().split_whitespace().count() == 4);
     Ok(WinCondition { line: line.number, quantifier, subject: subject.clone(), target })
 }

@@ -1,8 +1,9 @@
-//! Where each occupant can ever be in one level, and with which motions.
+//! Reachability analysis: where each occupant can ever be in one level, and with which motions.
 //!
-//! The bounds start as the initial board and grow until no key, rule or movement leads out of
-//! them. Each cell and layer is judged alone and the order of rules is ignored, so they hold too
-//! much, never too little: every board that play reaches, even halfway through a rule, is inside.
+//! The bounds start as the initial board and grow to a fixpoint, at which no input, rule or
+//! movement adds to them. Each cell and layer is taken alone and the order of rules is ignored, so
+//! the result is an over-approximation: it covers every board that play reaches, even halfway
+//! through a rule, and perhaps others.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
@@ -12,7 +13,8 @@ use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
 
-/// After this many word operations, a plane that grows at all grows to the whole board.
+/// Caps the analysis: after this many word operations, a set of cells that grows at all is widened
+/// to the whole board.
 const WIDENING_THRESHOLD: usize = 50_000_000;
 
 pub struct Bounds<'a> {
@@ -22,11 +24,14 @@ pub struct Bounds<'a> {
     cells_by_motion: Vec<[Bitboard; 6]>,
     /// For each occupant, the motions that it has anywhere.
     motions: Vec<Motions>,
-    /// For each occupant, its cells with whatever motion.
+    /// For each occupant, its cells with any motion.
     cells: Vec<Bitboard>,
-    /// Counts the times that a plane grew, and tells when each layer last did.
+    /// Goes up whenever a set of cells grows.
     version: usize,
+    /// For each layer, the version at which it last grew. A rule is applied again only if one of
+    /// its layers has grown since.
     layer_versions: Vec<usize>,
+    /// Word operations so far.
     work: usize,
 }
 
@@ -47,7 +52,7 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// Bounds that assume nothing.
+    /// Bounds that allow any occupant anywhere, with any motion.
     pub fn unconstrained(layers: &'a Layers, grid: &'a Grid) -> Self {
         let mut bounds = Self::empty(layers, grid);
         for occupant in 0..layers.occupant_count() {
@@ -111,7 +116,7 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// Adds what `rule` can make.
+    /// Adds whatever `rule` can produce.
     fn apply_rule(&mut self, rule: &Rule) {
         self.work += self.grid.words() * rule.terms().count() * 4;
         let Some(start_cells) = self.start_cells(rule) else { return };
@@ -137,7 +142,7 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// Adds what the movement phase can make of `occupant`.
+    /// Adds whatever the movement phase can do with `occupant`.
     fn apply_movement(&mut self, occupant: Occupant) {
         let vacancy = self.layers.vacancy(self.layers.of(occupant));
         for motion in
@@ -152,7 +157,8 @@ impl<'a> Bounds<'a> {
             let arriving = leaving.shifted(self.grid.stride(motion));
             self.add(vacancy, Motion::Stationary, &leaving);
             self.add(occupant, Motion::Stationary, &arriving);
-            // `no X` on the right takes an object away and leaves its motion to the next comer.
+            // `no X` on the right removes an object but not its motion, which the next object to
+            // arrive inherits.
             for inherited in self.motions[vacancy].members() {
                 self.add(
                     occupant,
@@ -237,12 +243,12 @@ impl<'a> Bounds<'a> {
             & &self.grid.predecessors(vacant, direction)
     }
 
-    /// The cells that may answer to a name.
+    /// The cells in which a name may match at some time.
     pub fn possible_cells(&self, meaning: &Meaning) -> Bitboard {
         self.combine(meaning, |object| self.cells[object].clone())
     }
 
-    /// Cells that answer to a name at all times.
+    /// Cells in which a name matches at all times.
     pub fn certain_cells(&self, meaning: &Meaning) -> Bitboard {
         self.combine(meaning, |object| {
             &self.cells[object] - &self.variable_cells(self.layers.of(object))

@@ -1,17 +1,19 @@
-//! Two facts about the boards between turns that make keys much shorter.
+//! Two invariants of the board between turns, which make keys much shorter: some objects are never
+//! present, and some sets of objects never have more than one member present.
 
 use super::bounds::Bounds;
+
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
     Block, CompiledGame, ObjectPlanes, OccupantSet, Rule, Term,
 };
 
-/// The objects that no turn leaves on the board: a rule such as `late [ X ] -> [ ]` always runs
-/// after the last rule that can make them.
+/// The objects that are never on the board between turns, because a rule such as
+/// `late [ X ] -> [ ]` always runs after the last rule that can create them.
 pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> OccupantSet {
     let mut cleared = game.layers.set([]);
     for phase in [&game.early, &game.late] {
-        // A loop that gives up skips the rest of its phase.
+        // A loop that hits its limit of rounds skips the rest of its phase.
         let mut sure_to_run = true;
         for block in phase {
             for (rules, may_be_banned) in repeating_sets(block) {
@@ -31,7 +33,8 @@ pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> Occupan
     )
 }
 
-/// The sets of rules that may run in any order, and whether a rigid failure may skip any of them.
+/// The sets of rules that repeat together, and so may run in any order. With each, whether a
+/// blocked rigid movement may cause some of it to be skipped.
 fn repeating_sets(block: &Block) -> Vec<(Vec<&Rule>, bool)> {
     if block.looped {
         return vec![(
@@ -53,8 +56,8 @@ fn always_replaced(game: &CompiledGame, rule: &Rule) -> OccupantSet {
     }
 }
 
-/// Disjoint sets of objects of which the board never holds more than one in all, such as the
-/// four sprites of a player.
+/// Disjoint sets of objects, such as the four sprites of a player, of which the whole board never
+/// holds more than one instance. Objects in `skip` are left out.
 pub fn mutex_groups(
     game: &CompiledGame,
     bounds: &Bounds,
@@ -86,8 +89,8 @@ pub fn mutex_groups(
     sets
 }
 
-/// Given at most one member of `set` on the board, there is at most one after `rule` if the rule
-/// makes none, or makes one and removes the one that it matched.
+/// Whether `rule` keeps the board at no more than one member of `set`. It does if it creates none,
+/// or if it creates one and removes the one that it matched.
 fn preserves_mutex(rule: &Rule, set: &OccupantSet, bounds: &Bounds) -> bool {
     let is_outsider = |occupant| !set.contains(occupant) && !bounds.cells(occupant).is_empty();
     let makes =

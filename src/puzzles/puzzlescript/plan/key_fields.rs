@@ -1,7 +1,11 @@
-//! What a level's keys must record: only what can differ between two positions.
+//! Chooses the fields of a level's keys, which record only what can differ between two positions.
+//!
+//! Transient objects need no field. A mutex group gets one field, for which member is present and
+//! where. Other objects get a field for each cell and layer whose occupant can vary.
 
 use super::bounds::Bounds;
 use super::invariants;
+
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes};
 use crate::puzzles::puzzlescript::run::key::Alternatives;
@@ -16,7 +20,7 @@ pub fn key_fields(
     let layers = &game.layers;
     let variable_cells: Vec<Bitboard> =
         (0..layers.count()).map(|layer| bounds.variable_cells(layer)).collect();
-    // One field that chooses among objects in cells, and perhaps none of them.
+    // A field that selects one of some (object, cell) pairs or, if `may_be_none`, none of them.
     let field = |placements: &mut dyn Iterator<Item = (usize, usize)>, may_be_none: bool| {
         let (mut alternatives, mut first) = (Vec::from_iter(may_be_none.then_some(None)), 0);
         for (object, cell) in placements {

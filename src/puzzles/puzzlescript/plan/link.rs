@@ -1,13 +1,15 @@
-//! From a [`CompiledGame`] and a level's [`Bounds`] to a [`Program`].
+//! Links a [`CompiledGame`] into a [`Program`] for one level: lays out the board, and turns the
+//! rules' objects and cells into bit addresses.
 //!
-//! Whatever the bounds settle is left out: rules that can't match, tests that can't fail, and
-//! writes that can't change a bit.
+//! Whatever the level's [`Bounds`] already decide is left out: rules that can't match, tests that
+//! can't fail, and writes that can't change a bit.
 
 use std::ops::Range;
 
 use super::bounds::Bounds;
 use super::pattern::PatternBuilder;
 use super::{strategy, watch};
+
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{self, CompiledGame};
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -60,7 +62,8 @@ pub fn link(game: &CompiledGame, bounds: &Bounds, initial: &compile::ObjectPlane
     }
 }
 
-/// `most_rules` bounds the rules of the program, whose set lies before the first plane.
+/// `max_rules` is an upper bound on the program's rules. The board needs a bit for each, before its
+/// first plane.
 fn layout(bounds: &Bounds, max_rules: usize) -> Layout {
     let (layers, words) = (bounds.layers, bounds.grid.words());
     let variable_cells: Vec<Bitboard> =
@@ -83,14 +86,14 @@ fn layout(bounds: &Bounds, max_rules: usize) -> Layout {
     let motion_planes =
         place(&mut motions, (0..layers.count()).filter(moves).collect(), Motion::MOVING.len());
     let blank = place(&mut objects, fixed, 1).end;
-    let changing = changing_planes.start * words..changing_planes.end * words;
+    let changing_words = changing_planes.start * words..changing_planes.end * words;
     Layout {
         objects,
         motions,
         changing_planes,
         motion_planes,
         blank,
-        changing,
+        changing_words,
         words: (blank + 3) * words,
     }
 }

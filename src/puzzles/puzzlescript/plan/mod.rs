@@ -1,4 +1,8 @@
-//! From a [`CompiledGame`] and one of its levels to an [`Engine`] that is made for that level.
+//! Builds an [`Engine`] for one level of a [`CompiledGame`].
+//!
+//! [`bounds`] works out what can happen in the level. [`link`] then turns the rules into bit tests
+//! without all that can't, and [`key_fields`] chooses what a key must record. The generic and the
+//! specialised engine are linked by the same code, from different bounds.
 
 pub mod bounds;
 mod invariants;
@@ -17,10 +21,11 @@ use super::run::board::Board;
 use super::run::engine::Engine;
 use super::run::key::KeyCodec;
 use super::run::turn::{InitialState, OutOfBudget, Position, TurnRunner};
+
 use crate::search::Budget;
 
-/// An engine that runs every rule on every cell, and so rests on no reasoning about the level.
-/// It is for playing only: it has no keys.
+/// An engine that runs every rule on every cell, and so relies on no analysis of the level. It only
+/// plays moves: it can't pack a position into a key.
 pub fn generic(game: &CompiledGame, map: &Map, budget: &Budget) -> Result<Engine, OutOfBudget> {
     let grid = Grid::new(map.width(), map.height());
     let drawn = game.initial_planes(map, &grid);
@@ -39,7 +44,7 @@ pub fn generic(game: &CompiledGame, map: &Map, budget: &Budget) -> Result<Engine
     })
 }
 
-/// An engine that plays just as the whole one does, but leaves out all that `bounds` rule out.
+/// An engine that plays exactly as the generic one does, but omits whatever `bounds` rule out.
 pub fn specialised(
     game: &CompiledGame,
     bounds: &Bounds,

@@ -1,8 +1,10 @@
-//! From a run of a rule's cells to the bits that it must read and write.
+//! Turns one part of a rule (a run of adjacent cells) into a [`Pattern`]: the bits that it must
+//! test and write. The tests least likely to pass come first.
 
 use smallvec::SmallVec;
 
 use super::bounds::Bounds;
+
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{Cell, ObjectPlanes, Rule, Term};
 use crate::puzzles::puzzlescript::grid::{CHUNK, Motion, Motions};
@@ -11,20 +13,20 @@ use crate::puzzles::puzzlescript::run::program::{
 };
 
 /// One of the values that a layer of a cell can take: an occupant, or a motion. The vacancy and
-/// `Stationary` have no plane, and show as all the other planes being blank.
+/// `Stationary` have no plane; they are encoded as all the other planes being clear.
 #[derive(Clone, Copy)]
 struct Value {
     plane: Option<usize>,
     matches: bool,
     /// Whether the rule's replacement may find it here, and replace it.
     replaced: bool,
-    /// A guess at how many cells have it.
+    /// An estimate of how many cells have it.
     estimate: usize,
 }
 
 type Values = SmallVec<[Value; 8]>;
 
-/// Alternatives of which one must hold, with a guess at how many cells pass.
+/// Literals of which one must hold, with an estimate of how many cells pass.
 struct Clause {
     literals: SmallVec<[Literal; 2]>,
     estimate: usize,
@@ -42,7 +44,8 @@ impl<'a> PatternBuilder<'a> {
         Self { bounds, layout, counts: initial.iter().map(Bitboard::len).collect() }
     }
 
-    /// The pattern for `part`, which can only start at `start_cells`, and a guess at its matches.
+    /// An estimate of how often `part` matches, and its pattern. It can start only at
+    /// `start_cells`.
     pub fn build(&self, rule: &Rule, part: &[Cell], start_cells: &Bitboard) -> (usize, Pattern) {
         let (mut clauses, mut writes, mut rigid_marks) = (Vec::new(), Vec::new(), Vec::new());
         for (cell, steps) in part.iter().zip(0..) {
@@ -96,7 +99,7 @@ impl<'a> PatternBuilder<'a> {
             .map(|first| first + motion as usize)
     }
 
-    /// The occupants, and the motions, that `term` may meet in the cells `at`.
+    /// The occupants and the motions that `term` may find in the cells `at`.
     fn values(&self, term: &Term, late: bool, at: &Bitboard) -> (Values, Values) {
         let (mut occupants, mut possible, mut found) =
             (Values::new(), Motions::empty(), Motions::empty());
@@ -130,7 +133,8 @@ impl<'a> PatternBuilder<'a> {
         (plane * self.bounds.grid.words() * 64).wrapping_add_signed(offset) as Address
     }
 
-    /// Asks for one of the values that match, or for none of those that don't.
+    /// Adds a test for one of the values that match or, if that is cheaper or one of those has no
+    /// plane, for the absence of each that doesn't.
     fn add_clauses(&self, values: &[Value], offset: isize, clauses: &mut Vec<Clause>) {
         let (wanted, unwanted): (Values, Values) =
             values.iter().copied().partition(|value| value.matches);
@@ -163,6 +167,7 @@ impl<'a> PatternBuilder<'a> {
         }
     }
 
+    /// Adds the writes that clear the replaced values and set `new_plane`.
     fn add_writes(
         &self,
         values: &[Value],

@@ -1,10 +1,12 @@
-//! Whether a rule's matches can be rewritten all at once, and whether any are left afterwards.
+//! Decides whether a rule's matches can all be rewritten at once, which is far faster than one by
+//! one, and whether any match is left afterwards.
 
 use crate::puzzles::puzzlescript::run::program::{
     Address, Literal, Pattern, RewriteStrategy, Write,
 };
 
-/// A bit that a pattern reads or writes, with the value that it wants there.
+/// The plane and address of a bit that a pattern tests or writes, and the value that it expects or
+/// sets.
 type BitValue = (u32, Address, bool);
 
 fn tests(pattern: &Pattern) -> impl Iterator<Item = BitValue> {
@@ -23,11 +25,12 @@ fn conflicts(write: &Write, (plane, _, value): BitValue) -> bool {
     write.plane == plane && write.value != value
 }
 
-/// Rewriting one match can affect another only by turning a bit against what the other tests or
-/// writes. If no write can do that, all matches hold to the end and their order is of no account.
+/// Rewriting one match can affect another only by setting a bit to the opposite of what the other
+/// tests or writes. If no write can do that, every match stays valid and their order doesn't
+/// matter.
 ///
-/// A part may also spoil its own match, as `[ A ] -> [ B ]` does, if no other part writes. It is
-/// then rewritten on meeting its first partner, whichever that is.
+/// A part may also invalidate its own match, as `[ A ] -> [ B ]` does, provided that no other part
+/// writes. It is then rewritten once, with whichever match of the other parts comes first.
 pub fn choose(patterns: &[Pattern], has_ellipsis: bool) -> RewriteStrategy {
     let writers = patterns.iter().filter(|pattern| !pattern.writes.is_empty()).count();
     let interferes = |(part, pattern): (usize, &Pattern)| {
@@ -50,8 +53,8 @@ pub fn choose(patterns: &[Pattern], has_ellipsis: bool) -> RewriteStrategy {
     }
 }
 
-/// Whether rewriting a match always spoils it. Then the rule has no match left after it has run,
-/// unless one of its own writes wakes it.
+/// Whether rewriting a match always makes it stop matching. If so, the rule has no match left after
+/// it has run, unless its own writes create one and so wake it.
 pub fn invalidates_own_match(pattern: &Pattern) -> bool {
     let is_false = |literal: &Literal| {
         pattern.writes.iter().any(|write| {
@@ -62,8 +65,8 @@ pub fn invalidates_own_match(pattern: &Pattern) -> bool {
         || pattern.clauses().any(|clause| clause.iter().all(is_false))
 }
 
-/// Makes the only part that writes match only where it would change something, so that a rule
-/// such as `[ A ] -> [ A B ]` can sleep once it is done. Its matches must be independent.
+/// If only one part writes, makes it match only where it would change something, so that a rule
+/// such as `[ A ] -> [ A B ]` can sleep once it is done. The rule's matches must be independent.
 pub fn exclude_no_op_matches(patterns: &mut [Pattern]) {
     let mut writers = patterns.iter_mut().filter(|pattern| !pattern.writes.is_empty());
     let (Some(pattern), None) = (writers.next(), writers.next()) else { return };

@@ -1,4 +1,4 @@
-//! Watch.
+//! Fills in a program's [`WatchLists`]: which rules each change to the board must wake.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::run::program::{Layout, Literal, MovingLayer, Pattern, Rule};
 use crate::puzzles::puzzlescript::run::watch::{SetId, WatchLists};
 
-/// Also tells each rule and moving layer whom it wakes.
+/// Also stores in each rule and moving layer what its own writes wake, and in each rule the objects
+/// that it requires.
 pub fn build(
     rules: &mut [Rule],
     moving_layers: &mut [MovingLayer],
@@ -60,7 +61,8 @@ pub fn build(
     lists
 }
 
-/// Those of `waiting` that can match, given only the motions that they themselves can start.
+/// The rules of `pending` that can match in a turn whose only motions are those that these rules
+/// create.
 fn closure(
     lists: &mut WatchLists,
     rules: &[Rule],
@@ -84,7 +86,7 @@ fn closure(
     set
 }
 
-/// Whether `rule` can match if the only motion planes with any bit are those that are `stirred`.
+/// Whether `rule` can match while every motion plane outside `active_planes` is clear.
 fn can_match(rule: &Rule, layout: &Layout, active_planes: &FixedBitSet) -> bool {
     let may_hold = |literal: &Literal| {
         !literal.value

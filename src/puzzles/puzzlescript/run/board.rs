@@ -1,17 +1,18 @@
-//! The bits of a position, and which rules may have something to do on it.
+//! The bits of a position, and the matching and writing of patterns on them.
 //!
-//! The hot functions work on `N` words of a plane at a time. A plane of up to three words has an
-//! `N` of its own, so that its loops unroll; a longer one is taken in chunks of [`CHUNK`].
+//! The hot functions work on `N` words of a plane at a time. For a plane of up to three words, `N`
+//! is its length, so that the loops unroll. A longer plane is taken in chunks of [`CHUNK`] words.
 
 use std::ops::Range;
 
 use super::program::{Literal, Pattern, Program, Write};
 use super::watch::SetId;
+
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::CHUNK;
 
-/// The length of a plane, as a constant where it is one.
+/// The length of a plane in words: a compile-time constant for short planes.
 #[inline(always)]
 pub fn words<const N: usize>(program: &Program) -> usize {
     if N < CHUNK { N } else { program.grid.words() }
@@ -30,7 +31,8 @@ macro_rules! dispatch_by_plane_words {
 }
 pub(super) use dispatch_by_plane_words;
 
-/// It opens with the set of rules and moving layers that are awake, and its roll. The planes follow.
+/// The set of rules and moving layers that are awake, then the presence mask, then the planes.
+/// [`super::watch`] explains the first two.
 #[derive(Clone)]
 pub struct Board {
     pub words: Box<[u64]>,
@@ -147,7 +149,8 @@ impl Board {
         all
     }
 
-    /// Makes `writes` for each of `cells`, a word of a plane. Tells whether a bit changed.
+    /// Applies `writes` at each of `cells`, which is word `word` of a plane. Tells whether a bit
+    /// changed.
     #[inline(always)]
     pub fn write_all(&mut self, writes: &[Write], word: usize, cells: u64) -> bool {
         let mut changes = 0;
@@ -166,7 +169,7 @@ impl Board {
         changes != 0
     }
 
-    /// Makes `writes` for one cell. Tells whether a bit changed.
+    /// Applies `writes` at one cell. Tells whether a bit changed.
     #[inline(always)]
     pub fn write_one(&mut self, writes: &[Write], cell: usize) -> bool {
         let mut changes = 0;
@@ -201,13 +204,13 @@ impl Board {
         }
     }
 
-    /// Whether the board may have every object of a roll.
+    /// Whether every object of the presence mask `required` may be on the board.
     #[inline(always)]
     pub fn may_have(&self, program: &Program, required: u64) -> bool {
         required & !self.words[program.watch_lists.words - 1] == 0
     }
 
-    /// Strikes an object off the roll if its plane is empty.
+    /// Clears an object's bit in the presence mask if its plane is empty.
     #[inline(always)]
     pub fn update_presence_mask(&mut self, program: &Program, plane: usize) {
         if is_blank(&self.words[plane * program.grid.words()..][..program.grid.words()]) {
@@ -220,7 +223,8 @@ impl Board {
         self.words[index / 64] &= !(1 << (index % 64));
     }
 
-    /// Brings the rules up to date after all motions were cleared.
+    /// Call after clearing all motions. Rules that need a motion go to sleep, and rules that a
+    /// motion may have kept from matching wake.
     #[inline(always)]
     pub fn on_motions_cleared(&mut self, program: &Program) {
         let watch_lists = &program.watch_lists;
@@ -234,7 +238,7 @@ impl Board {
             .for_each(|(awake, (at_rest, blocked))| *awake = *awake & at_rest | blocked);
     }
 
-    /// The first of `range` that is both awake and `among` these.
+    /// The first index in `range` that is awake and in the set `among`.
     #[inline(always)]
     pub fn next_awake(
         &self,
@@ -251,16 +255,16 @@ impl Board {
         None
     }
 
-    /// Takes on the position of `other`. Neither may have anything in motion.
+    /// Copies the position of `other`. Neither board may have anything in motion.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, program: &Program) {
-        let end = program.layout.changing.end;
+        let end = program.layout.changing_words.end;
         self.words[..end].copy_from_slice(&other.words[..end]);
     }
 
     #[inline(always)]
     pub fn same_position(&self, other: &Self, program: &Program) -> bool {
-        let changing = program.layout.changing.clone();
+        let changing = program.layout.changing_words.clone();
         self.words[changing.clone()] == other.words[changing]
     }
 }

@@ -1,4 +1,7 @@
-//! Whole moves: a key press and the `again` turns that follow it.
+//! Plays whole moves: an input and the `again` turns that follow it.
+//!
+//! An [`Engine`] is immutable and shared between threads. Each thread plays on a [`Simulator`] of
+//! its own, whose buffers are reused from move to move.
 
 use std::fmt;
 
@@ -6,6 +9,7 @@ use super::board::{Board, dispatch_by_plane_words};
 use super::key::KeyCodec;
 use super::program::Program;
 use super::turn::{InitialState, OutOfBudget, Position, Turn, TurnRunner};
+
 use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
@@ -41,17 +45,18 @@ pub struct Engine {
     pub keeps_checkpoint: bool,
 }
 
-/// A position, with the space to play on from it.
+/// A position, with the scratch space needed to play on from it.
 #[derive(Clone)]
 pub struct Simulator {
     runner: TurnRunner,
-    /// The position last unpacked, from which the next keys are patched.
+    /// The position last unpacked. Each move of an expansion starts from it, and the keys of the
+    /// results are patched from its key.
     base: Board,
     base_key: Vec<u64>,
     base_checkpoint: Option<Board>,
     /// The board before the current turn.
     before: Board,
-    /// An earlier board of the current chain, to notice a repeat.
+    /// An earlier board of the current `again` chain, kept to detect a cycle.
     cycle_anchor: Board,
 }
 
@@ -94,7 +99,7 @@ impl Engine {
         self.initial.map(|board| board.object_planes(&self.program))
     }
 
-    /// The first position, once the opening's `again` turns have run.
+    /// The first position, once any `again` turns at the start of the level have run.
     pub fn start(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {
         let mut simulator = self.simulator(&self.initial().position, budget);
         let step = match self.initial.again.then(|| self.run_again_turns(&mut simulator, |_| ())) {
@@ -105,7 +110,8 @@ impl Engine {
         (simulator, step)
     }
 
-    /// Makes one move, unless it is illegal. `watch` sees the board before each `again` turn.
+    /// Makes one move, unless it is illegal. `on_again_turn` sees the board before each `again`
+    /// turn that changes it.
     pub fn play(
         &self,
         simulator: &mut Simulator,
@@ -121,7 +127,7 @@ impl Engine {
         step.unwrap_or(Step::On)
     }
 
-    /// Gets ready to try each key from one position.
+    /// Makes `packed` the base position, from which [`Self::try_input`] plays.
     #[inline]
     pub fn prepare_expansion(&self, simulator: &mut Simulator, packed: &[u64]) {
         self.set_base(simulator, packed);
@@ -132,7 +138,7 @@ impl Engine {
         );
     }
 
-    /// Makes one move from where the machine stands. Gives `None` if it changes nothing.
+    /// Makes one move from the base position. Gives `None` if it changes nothing.
     #[inline]
     pub fn try_input(&self, simulator: &mut Simulator, input: Motion) -> Option<Step<MoveError>> {
         self.reset_to_base(simulator);
@@ -162,8 +168,8 @@ impl Engine {
         }
     }
 
-    /// Runs `again` turns. The language tries each one first and skips it if it does nothing;
-    /// running it for real is the same, except that a skipped turn tests no win condition.
+    /// Runs `again` turns. The reference engine does a dry run of each, and skips it if it changes
+    /// nothing. Running it for real is equivalent, as long as such a turn tests no win condition.
     fn run_again_turns(
         &self,
         simulator: &mut Simulator,
@@ -190,7 +196,7 @@ impl Engine {
             if has_anchor && runner.board().same_position(cycle_anchor, program) {
                 break;
             }
-            // Brent's method: a cycle comes back to a landmark that is set ever more rarely.
+            // Brent's cycle detection: move the anchor at each power of two.
             if count >= 8 && count.is_power_of_two() {
                 cycle_anchor.copy_from(runner.board(), program);
                 has_anchor = true;
@@ -206,7 +212,8 @@ impl Engine {
             && win_conditions.iter().all(|condition| condition.holds(&board.words, grid.words()))
     }
 
-    /// The board's key. If the checkpoint counts, a word that says whether there is one, and its key.
+    /// The length of a key. It holds the board and, if the checkpoint is part of a position, a word
+    /// that says whether there is one, then the checkpoint's board.
     #[inline]
     pub fn key_words(&self) -> usize {
         if self.keeps_checkpoint { 2 * self.codec.words + 1 } else { self.codec.words }

@@ -1,17 +1,19 @@
-//! A position as a few words.
+//! Packs a position into a key of a few words, and back.
 //!
 //! A key is a row of fields. Each field says which of some mutually exclusive bits of the board is
-//! set: what one layer of one cell holds, or where an object that is alone of its kind stands.
-//! Neighbouring positions differ in a few bits, so a key is never built whole: it is patched from
-//! the key of another board, and a board from the board of another key.
+//! set: what one layer of one cell holds, or where the one member of a mutex group stands.
+//! Neighbouring positions differ in a few bits, so both directions are incremental: a key is
+//! patched from the key of another board, and a board from the board of another key.
 
 use std::ops::Range;
 
 use super::board::Board;
 use super::program::{Address, Program};
+
 use crate::puzzles::puzzlescript::bitboard::ones;
 
-/// The bits that one field chooses among. `None` stands for none of them. The first is the opening's.
+/// The board bits that one field chooses among, where `None` means that none is set. The first is
+/// the choice on the initial board.
 pub type Alternatives = Vec<Option<Address>>;
 
 pub struct KeyCodec {
@@ -24,6 +26,7 @@ pub struct KeyCodec {
     alternatives: Vec<Option<(Address, u32)>>,
 }
 
+/// XOR `code` into the key at bit `at`.
 #[derive(Clone, Copy, Default)]
 struct Patch {
     at: u32,
@@ -41,7 +44,7 @@ struct Field {
 impl KeyCodec {
     /// The initial board gets the key that is all zeros.
     pub fn new(program: &Program, mut choices: Vec<Alternatives>) -> Self {
-        let patches = vec![Patch::default(); program.layout.changing.end * 64];
+        let patches = vec![Patch::default(); program.layout.changing_words.end * 64];
         let mut codec = Self { words: 0, patches, fields: Vec::new(), alternatives: Vec::new() };
         // No field spans two words, and the narrow ones go last to leave few gaps.
         choices.sort_by_key(|alternatives| std::cmp::Reverse(alternatives.len()));
@@ -74,10 +77,11 @@ impl KeyCodec {
     /// Turns `key` from that of the board `from` into that of `to`.
     #[inline]
     pub fn patch_key(&self, program: &Program, key: &mut [u64], from: &Board, to: &Board) {
-        let Range { start, end } = program.layout.changing;
+        let Range { start, end } = program.layout.changing_words;
         for first in (start..end).step_by(64) {
             let last = end.min(first + 64);
-            // Finding the few words that differ takes no branch that is hard to predict.
+            // Collect the few words that differ into a mask first, which avoids unpredictable
+            // branches.
             let pairs = from.words[first..last].iter().zip(&to.words[first..last]);
             let differing =
                 pairs.rev().fold(0, |words, (old, new)| 2 * words + u64::from(old != new));

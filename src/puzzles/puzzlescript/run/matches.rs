@@ -1,9 +1,11 @@
-//! A rule's matches one by one, in the language's order, for when they may disturb one another.
+//! Lists and rewrites a rule's matches one by one, in PuzzleScript's order. This is the slow path,
+//! for rules whose matches may affect one another or that have an ellipsis.
 
 use super::board::Board;
 use super::meter::{Abort, WorkMeter};
 use super::program::{Bracket, Pattern, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
+
 use crate::puzzles::puzzlescript::bitboard::ones;
 
 /// The first cell of each part of a bracket.
@@ -25,8 +27,9 @@ pub struct Matches {
 }
 
 impl Matches {
-    /// Lists the matches of each bracket, given a plane in `found` for each part. Tells whether all
-    /// have one. For an aligned rule, leaves in `found` only what belongs to one.
+    /// Lists the matches of each bracket, given a plane of matches in `found` for each part. Tells
+    /// whether every bracket has one. For an aligned rule, also removes from `found` whatever is
+    /// not part of a match of its whole bracket.
     #[inline(never)]
     pub fn list(
         &mut self,
@@ -55,7 +58,8 @@ impl Matches {
                     });
                 }
             } else if rule.brackets.len() > 1 && rule.direction.is_horizontal() {
-                // A horizontal rule goes row by row. With one bracket, rows can't affect one another.
+                // A horizontal rule goes row by row. With one bracket the rows can't affect one
+                // another, so there is no need to sort.
                 self.list[start..].sort_by_key(|&[head, ..]| head % program.grid.height as u32);
             }
         }
@@ -127,7 +131,7 @@ impl Matches {
     }
 }
 
-/// The matches of the part after a gap, nearest first.
+/// The matches of the part after an ellipsis, nearest first.
 struct Ray<'a> {
     plane: &'a [u64],
     next: usize,
@@ -151,6 +155,7 @@ impl Iterator for Ray<'_> {
     }
 }
 
+/// Walks the Cartesian product of the brackets' matches.
 struct Combinations<'a> {
     rule: &'a Rule,
     list: &'a [Match],
@@ -164,7 +169,7 @@ struct Combinations<'a> {
 
 impl<'a> Combinations<'a> {
     /// Tries each match of bracket `depth` with each combination of the brackets before it, the
-    /// first varying fastest. The later brackets stand on matches that hold at the outset.
+    /// first varying fastest. On entry, the current matches of the later brackets all hold.
     fn bracket(&mut self, depth: usize) -> Result<bool, Abort> {
         let (Cursor { start, end, .. }, mut changed) = (self.cursors[depth], false);
         self.meter.spend(end - start)?;
@@ -179,14 +184,14 @@ impl<'a> Combinations<'a> {
                     break;
                 }
             } else if !self.rule.brackets[depth].writes {
-                // Where this bracket matches makes no difference, so the rest would do nothing too.
+                // This bracket writes nothing, so its other matches would change nothing either.
                 break;
             }
         }
         Ok(changed)
     }
 
-    /// Each part of a bracket, with the cell at which its cursor has it.
+    /// Each part of a bracket, with the cell at which it starts in the current match.
     #[inline(always)]
     fn current_parts(
         &self,

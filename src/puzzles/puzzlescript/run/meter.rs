@@ -1,4 +1,4 @@
-//! Meter.
+//! Lets a turn stop early. One move can take hours, so the engine polls the budget as it works.
 
 use crate::search::Budget;
 
@@ -9,7 +9,7 @@ pub enum Abort {
     OutOfBudget,
 }
 
-/// One move may take hours, so it watches the clock itself.
+/// Counts work, so that the budget is polled only now and then.
 #[derive(Clone, Default)]
 pub struct WorkMeter {
     pub budget: Budget,

@@ -1,4 +1,5 @@
-//! Playing a linked [`Program`](program::Program). Nothing here knows a name or a line of the game.
+//! Plays a linked [`Program`](program::Program). Everything here works on bit addresses, and knows
+//! none of the game's names or line numbers.
 
 pub mod board;
 pub mod engine;

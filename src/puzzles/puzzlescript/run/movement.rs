@@ -3,8 +3,10 @@
 use super::board::{Board, words};
 use super::program::{MovingLayer, Program};
 use super::rigid::RigidGroups;
+
 use crate::puzzles::puzzlescript::bitboard::ones;
 
+/// A step that is waiting to be made.
 #[derive(Clone, Copy)]
 pub struct Mover {
     cell: usize,
@@ -25,7 +27,7 @@ pub fn resolve<const N: usize>(
         }
         board.sleep(index);
         collect_movers::<N>(program, moving_layer, board, rigid, movers);
-        // Sweeps go in the order of the cells, so the first mover takes a contested one.
+        // Each pass goes in cell order, so the first mover gets a cell that several want.
         let mut waiting = &mut movers[..];
         loop {
             let mut blocked = 0;
@@ -44,7 +46,7 @@ pub fn resolve<const N: usize>(
     }
 }
 
-/// Takes a moving layer's motions off the board, and lists those that have a chance.
+/// Clears a layer's motions from the board, and lists those that no edge or fixed object blocks.
 #[inline(always)]
 fn collect_movers<const N: usize>(
     program: &Program,
@@ -79,7 +81,8 @@ fn collect_movers<const N: usize>(
     planes.fill(0);
 }
 
-/// Tells whether the way was free. A motion may have lost its object, and then moves nothing.
+/// Tells whether the target was free. A rule may have removed the object and left its motion, in
+/// which case nothing moves.
 #[inline(always)]
 fn step<const N: usize>(
     program: &Program,

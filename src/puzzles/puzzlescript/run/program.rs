@@ -1,27 +1,28 @@
 //! A game's rules, linked for one level into flat lists of bit addresses.
 //!
 //! A board is one long row of bits: a plane for each object and for each motion of each layer.
-//! "Object X, two cells on" is then just an address, and reading 64 bits from there tests 64
-//! cells at once.
+//! "Object X, two cells further on" is then just an address, and reading 64 bits from there tests
+//! 64 cells at once.
 
 use std::ops::Range;
 
 use super::watch::{SetId, WatchLists};
+
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
 
-/// The place of a bit on the board.
+/// The index of a bit on the board.
 pub type Address = u32;
 
 pub struct Program {
     pub grid: Grid,
     pub layout: Layout,
-    /// The early rules, the late rules, then the inputs.
+    /// The early rules, the late rules, then the rules that apply an input.
     pub rules: Vec<Rule>,
     pub early: Vec<Block>,
     pub late: Vec<Block>,
-    /// For each of [`Motion::ACTIVE`], its rules.
+    /// For each of [`Motion::MOVING`], the rules that apply that input.
     pub inputs: [Range<usize>; 5],
     pub moving_layers: Vec<MovingLayer>,
     pub watch_lists: WatchLists,
@@ -34,7 +35,7 @@ pub struct Program {
 }
 
 /// Planes lie end to end: the objects that change, the motions, then the objects that never change.
-/// There is at least a plane's room at each end, so a read that starts near an edge may run over it.
+/// There is at least a plane of spare bits at each end, so a read may safely overrun its plane.
 pub struct Layout {
     /// Each object's plane. An object that never appears has none.
     pub objects: Vec<Option<usize>>,
@@ -45,7 +46,7 @@ pub struct Layout {
     /// The last plane, which never has a bit set.
     pub blank: usize,
     /// The words of the objects that change: all that differs between two positions.
-    pub changing: Range<usize>,
+    pub changing_words: Range<usize>,
     pub words: usize,
 }
 
@@ -55,7 +56,7 @@ pub struct Block {
 }
 
 pub struct Rule {
-    /// The roll of objects that it can't match without.
+    /// The presence mask of the objects without which it can't match.
     pub required_objects: u64,
     /// The rule's parts, the least likely to match first.
     pub patterns: Box<[Pattern]>,
@@ -64,7 +65,7 @@ pub struct Rule {
     pub strategy: RewriteStrategy,
     /// Whether it has no match left once it has run, unless it wakes itself.
     pub consumes_matches: bool,
-    /// Whom its writes wake.
+    /// The watch lists to wake when it changes the board.
     pub wake_sets: Box<[SetId]>,
     pub commands: Commands,
     /// The rules of its group.
@@ -72,12 +73,15 @@ pub struct Rule {
     pub rigid_tag: u8,
 }
 
+/// How a rule's matches are rewritten.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RewriteStrategy {
-    /// The matches can't disturb one another, so all are rewritten at once.
+    /// The matches can't affect one another, so all are rewritten at once.
     Simultaneous,
-    /// Likewise, once the parts between ellipses are cut down to those that line up.
+    /// Like `Simultaneous`, after dropping the matches of each part that line up with no match of
+    /// the parts across its ellipses.
     Aligned,
+    /// One by one, in PuzzleScript's order, checking each again before it is rewritten.
     Sequential,
 }
 
@@ -87,21 +91,23 @@ pub struct Bracket {
     pub writes: bool,
 }
 
-/// A run of adjacent cells. Its addresses are those for a match that starts at cell 0.
+/// One part of a rule (a run of adjacent cells), as a condition in conjunctive normal form and the
+/// writes to make where it holds. Its addresses are those for a match that starts at cell 0.
 pub struct Pattern {
     /// The cells at which a match may start. Whatever never changes is already tested here.
     pub start_cells: Box<[u64]>,
-    /// Two literals that must hold. They are tried without a branch, and most patterns end there.
+    /// Two literals that must hold. They are tested first, without a branch, and reject most cells.
     pub guard: [Literal; 2],
-    /// A match also needs one true literal from each of these clauses.
+    /// The other clauses, end to end. A match needs one true literal in each.
     pub literals: Box<[Literal]>,
     pub writes: Box<[Write]>,
     pub rigid_marks: Box<[RigidMark]>,
     pub length: usize,
-    /// The chunks of a plane outside which it has no sites.
+    /// The chunks of a plane that contain all its start cells.
     pub chunks: Range<usize>,
 }
 
+/// A test of one bit.
 #[derive(Clone, Copy)]
 pub struct Literal {
     pub at: Address,
@@ -116,11 +122,11 @@ pub struct Write {
     pub at: Address,
     pub plane: u32,
     pub value: bool,
-    /// A replacement changes something exactly if a write that tells does.
+    /// A replacement changes the board if and only if a write with this flag changes its bit.
     pub signals_change: bool,
 }
 
-/// The layers of one cell whose movement a rigid rule answers for.
+/// The layers of one cell in which a rigid rule sets the motion.
 pub struct RigidMark {
     pub offset: isize,
     pub layers: Box<[usize]>,
@@ -131,14 +137,14 @@ pub struct MovingLayer {
     pub layer: usize,
     /// The first of its motion planes.
     pub motions: usize,
-    /// The planes of its objects that change, each with those whom its moving wakes.
+    /// The planes of its objects that change, each with the rules to wake when that object moves.
     pub objects: Box<[(usize, SetId)]>,
-    /// For each direction, the cells from which neither the edge nor a fixture bars a step.
+    /// For each direction, the cells from which neither the edge nor a fixed object blocks a step.
     pub open: [Box<[u64]>; 4],
     pub strides: [isize; 4],
 }
 
-/// The cells that hold any, or all, of some objects.
+/// A query for the cells that hold any, or all, of some objects.
 pub struct ObjectQuery {
     /// The first word of each object's plane.
     pub starts: Box<[usize]>,
@@ -164,7 +170,7 @@ impl Layout {
 }
 
 impl Pattern {
-    /// The literals that must hold, having no alternative.
+    /// The literals that are a clause by themselves, and so must hold.
     pub fn unit_literals(&self) -> impl Iterator<Item = &Literal> {
         self.guard.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
     }
@@ -181,7 +187,7 @@ impl Rule {
 }
 
 impl ObjectQuery {
-    /// Its cells within one word of a plane.
+    /// The matching cells within one word of a plane.
     #[inline]
     pub fn cells(&self, board: &[u64], word: usize) -> u64 {
         let planes = self.starts.iter().map(|&start| board[start + word]);

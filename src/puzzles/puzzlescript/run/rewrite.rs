@@ -1,13 +1,15 @@
-//! Applying rules to a board: loops, groups, and one rule at a time.
+//! Applies rules to a board: loops, groups and single rules. Rules that are asleep are skipped (see
+//! [`super::watch`]).
 
 use super::board::{Board, words};
 use super::matches::Matches;
 use super::meter::{Abort, WorkMeter};
 use super::program::{Block, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
+
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
-/// The language gives up on a group, or on a phase's loops together, after this many rounds.
+/// PuzzleScript abandons a group, or all the loops of a phase together, after this many rounds.
 const MAX_ROUNDS: usize = 200;
 
 /// A board on which a turn is under way, with the scratch space that keeps it free of allocation.
@@ -47,7 +49,7 @@ impl Rewriter {
         }
     }
 
-    /// Runs those rules of `blocks` that are `among` these.
+    /// Runs the rules of `blocks` that are in the set `among`.
     #[inline(always)]
     pub fn run_phase<const N: usize>(
         &mut self,
@@ -59,7 +61,7 @@ impl Rewriter {
         for block in blocks {
             loop {
                 changed |= self.run_groups::<N>(program, block, among)?;
-                // A change from before the loop counts too, as it does in the language.
+                // A change from before the loop counts too, as it does in the reference engine.
                 if !(block.looped && std::mem::take(&mut changed)) {
                     break;
                 }
@@ -81,7 +83,8 @@ impl Rewriter {
         among: &[u64],
     ) -> Result<bool, Abort> {
         let (mut rest, mut changed) = (block.rules.clone(), false);
-        // The start of the group that has to go round again, and how often it has.
+        // `repeat` is the start of a group that must run again. `rounds` is the last such group and
+        // the number of times that it has run.
         let (mut repeat, mut rounds) = (None, (usize::MAX, 0));
         loop {
             while let Some(index) = self.board.next_awake(among, rest.clone()) {
@@ -98,7 +101,7 @@ impl Rewriter {
         }
     }
 
-    /// Finds all matches of a rule, then rewrites those that still match when their turn comes.
+    /// Finds all matches of a rule, then rewrites each that still holds when it is reached.
     #[inline(always)]
     pub fn apply<const N: usize>(
         &mut self,
@@ -158,7 +161,7 @@ impl Rewriter {
         changed
     }
 
-    /// `cancel` beats `restart`, which beats the commands of all other rules.
+    /// `cancel` overrides `restart`, which overrides the commands of all other rules.
     #[inline]
     fn queue_commands(&mut self, program: &Program, commands: Commands) -> Result<(), Abort> {
         if commands.has(Commands::CANCEL) {

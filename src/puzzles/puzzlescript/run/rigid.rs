@@ -1,16 +1,18 @@
-//! Rigid rules: if a movement that one of them asked for is blocked, the turn is replayed without
-//! that rule's group.
+//! Rigid rules: if a movement that one of them asked for is blocked, the turn is replayed with that
+//! rule's group banned. Each rigid group has a number, its *tag*, with which it marks the movements
+//! that it sets.
 
 use super::program::Program;
 
-/// The tags of two groups can blend into one that no group has. All such tags share this one.
+/// Tags on one cell and layer are combined by bitwise or, which can give a tag that no group has.
+/// All such tags are banned as this one.
 const NO_GROUP: u8 = 31;
 
 #[derive(Clone)]
 pub struct RigidGroups {
     layers: usize,
     groups: u8,
-    /// For each cell and layer, the tag of the group that answers for its movement, or 0.
+    /// For each cell and layer, the tag of the group that set its motion, or 0.
     tags: Vec<u8>,
     marked_cells: Vec<usize>,
     /// The cells and layers whose movement was both marked and blocked.
@@ -54,8 +56,8 @@ impl RigidGroups {
         }
     }
 
-    /// Bans the group of the lowest blocked layer of each cell, and wipes the marks. Tells whether
-    /// any ban is new.
+    /// In each cell, bans the group that marked the lowest blocked layer. Then clears all marks.
+    /// Tells whether any ban is new.
     #[inline(always)]
     pub fn update_bans(&mut self) -> bool {
         !self.marked_cells.is_empty() && self.ban_blocked_groups()

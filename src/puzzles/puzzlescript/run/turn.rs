@@ -1,21 +1,24 @@
-//! One turn: the key, the early rules, movement, the late rules, then the commands.
+//! One turn: the input, the early rules, movement, the late rules, then the commands.
 
 use super::board::{Board, dispatch_by_plane_words};
 use super::meter::Abort;
 use super::movement::{self, Mover};
 use super::program::{ObjectQuery, Program};
 use super::rewrite::Rewriter;
+
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// The time limit or Ctrl-C cut a move short, and left the board meaningless.
 pub struct OutOfBudget;
 
-/// All that play has changed, as boards of one program or as pictures that suit any.
+/// Everything that play can change. `B` is a [`Board`], which belongs to one program, or a plane
+/// for each object, which any program of the level can load.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position<B> {
     pub board: B,
-    /// Where `restart` leads. `None` is the level as drawn, which leads to the opening.
+    /// Where `restart` leads. `None` means the level as drawn, so that a restart gives the
+    /// [`InitialState`].
     pub checkpoint: Option<B>,
 }
 
@@ -39,6 +42,7 @@ impl<B> InitialState<B> {
     }
 }
 
+/// What a turn did.
 #[derive(Clone, Copy)]
 pub struct Turn {
     /// The commands that took effect.
@@ -47,6 +51,7 @@ pub struct Turn {
     pub again: bool,
 }
 
+/// A board and its checkpoint, on which turns are played.
 #[derive(Clone)]
 pub struct TurnRunner {
     pub rewriter: Rewriter,
@@ -158,7 +163,8 @@ impl TurnRunner {
             .watch_lists
             .get(program.watch_lists.after_input[input.unwrap_or(Motion::Stationary) as usize]);
         rewriter.rigid.lift_bans();
-        // Each replay bans another of at most 31 tags, so this ends.
+        // A blocked rigid movement replays the turn. Each replay bans another of at most 31 tags,
+        // so the loop ends.
         loop {
             rewriter.commands = Commands::NONE;
             for rule in input.map_or(0..0, |input| program.inputs[input as usize].clone()) {
@@ -179,7 +185,8 @@ impl TurnRunner {
     }
 }
 
-/// Whether there was a player, and each cell that held one still holds some part of one.
+/// The test of `require_player_movement`: whether there was a player, and each cell that held one
+/// still holds one of the player's objects.
 fn player_stayed(program: &Program, player: &ObjectQuery, before: &Board, after: &Board) -> bool {
     let (mut occupied, mut left) = (0, 0);
     for word in 0..program.grid.words() {

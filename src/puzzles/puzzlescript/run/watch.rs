@@ -1,29 +1,32 @@
-//! Which rules need another look after a change.
+//! Watch lists, much as in a SAT solver: which rules must be tried again after a change.
 //!
-//! A rule that finds no match goes to sleep, and is passed over until some bit turns to the value
-//! that one of its literals wants. Nothing else can give it a match. Lanes sleep likewise, until
-//! something in them is given a motion.
+//! A rule that finds no match goes to *sleep*, and is skipped until some bit changes to the value
+//! that one of its literals tests for, which *wakes* it. Nothing else can give it a match. A moving
+//! layer likewise sleeps until something in it is given a motion.
 //!
-//! A rule that does wake may still need an object of which the board has none. So the last word of
-//! a set is a roll of objects, and a board's roll has at least those that are on it.
+//! A rule that is awake may still need an object of which the board has none. So a board also keeps
+//! a *presence mask*, with a bit for each object that may be on it. The mask is the last word of
+//! each set here, so waking an object's watchers also marks that object present.
 
-/// Beyond this many words a set, a set for each rule would take too much memory.
+/// If sets are longer than this, a precomputed union for each rule would take too much memory.
 const MAX_WORDS_TO_JOIN: usize = 64;
 
-/// A bit for each rule, then one for each moving layer, then a word for the roll.
+/// The offset of a set in [`WatchLists`]. A set has a bit for each rule, then one for each moving
+/// layer, then a word for the presence mask.
 #[derive(Clone, Copy, Default)]
 pub struct SetId(u32);
 
 pub struct WatchLists {
-    /// The length of a set.
+    /// The length of a set, in words.
     pub words: usize,
-    /// Sets end to end. The first are those for each value of each plane.
+    /// All sets, end to end, starting with the watchers of each value of each plane.
     sets: Vec<u64>,
     /// The rules that can match while nothing moves, as at the start of a turn.
     pub at_rest: SetId,
-    /// Those of them that a motion can keep from matching.
+    /// The rules of `at_rest` that a motion can keep from matching.
     pub blocked_by_motion: SetId,
-    /// For each motion, all that can happen in a turn that starts with it.
+    /// For each input, the rules that can match in a turn that starts with it. `Stationary` stands
+    /// for no input.
     pub after_input: [SetId; 6],
 }
 
@@ -38,7 +41,7 @@ impl WatchLists {
         lists
     }
 
-    /// Whom a bit of `plane` wakes by turning to `value`.
+    /// What to wake when a bit of `plane` changes to `value`.
     #[inline(always)]
     pub fn watchers(&self, plane: usize, value: bool) -> SetId {
         SetId(((2 * plane + usize::from(value)) * self.words) as u32)
@@ -49,12 +52,14 @@ impl WatchLists {
         &self.sets[set.0 as usize..set.0 as usize + self.words]
     }
 
-    /// The bit of an object's plane in a roll. Objects beyond the first 64 go without.
+    /// The bit for an object's plane in a presence mask. Only the first 64 changing objects have
+    /// one; for the others this is 0.
     #[inline]
     pub fn presence_bit(&self, plane: usize) -> u64 {
         self.get(self.watchers(plane, true))[self.words - 1]
     }
 
+    /// Adds an empty set.
     pub fn add(&mut self) -> SetId {
         self.sets.resize(self.sets.len() + self.words, 0);
         SetId((self.sets.len() - self.words) as u32)
@@ -73,6 +78,7 @@ impl WatchLists {
         union
     }
 
+    /// Replaces `sets` by their union, unless that would take too much memory.
     pub fn join(&mut self, sets: Box<[SetId]>) -> Box<[SetId]> {
         if self.words > MAX_WORDS_TO_JOIN { sets } else { Box::new([self.union(&sets)]) }
     }

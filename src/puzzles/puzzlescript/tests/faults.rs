@@ -1,10 +1,11 @@
-//! Games that are refused, and sloppy ones that are not.
+//! Games that are refused, and sloppy ones that are accepted.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{TestGame, after};
+
 use crate::model::{AnyPuzzle, Engine};
 use crate::puzzles::puzzlescript::{KIND, parse, read};
 use crate::search::Budget;
@@ -65,9 +66,9 @@ fn plus_and_next_syntax_is_reported_as_such() {
 #[test]
 fn a_broken_line_is_named_with_its_cause() {
     for (section, line, cause) in [
-        ("", "titel Oops", "no prelude setting"),
-        ("", "color_palette sepia", "no palette"),
-        ("", "background_color #12", "no colour"),
+        ("", "titel Oops", "not a prelude setting"),
+        ("", "color_palette sepia", "not a palette"),
+        ("", "background_color #12", "not a colour"),
         ("OBJECTS", "Ghost\nmauve", "expected a colour"),
         ("OBJECTS", "Ghost\nred\n01000", "no colour 1"),
         ("OBJECTS", "Ghost\nred", "no collision layer"),

@@ -1,6 +1,7 @@
 //! Each feature of the language, on a few cells.
 
 use super::{TestGame, level};
+
 use crate::model::{Engine, Move, Puzzle, Verdict};
 use crate::puzzles::puzzlescript::KIND;
 use crate::search::{Budget, Rules, Step};

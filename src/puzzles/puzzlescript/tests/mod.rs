@@ -10,6 +10,7 @@ mod random;
 use super::read;
 use super::rules::ScriptLevel;
 use super::run::engine::MoveError;
+
 use crate::model::Move;
 use crate::search::{Rules, Step};
 
@@ -45,7 +46,8 @@ fn level(text: &str) -> ScriptLevel {
     read(text).and_then(|mut levels| levels.remove(0)).unwrap_or_else(|fault| panic!("{fault}"))
 }
 
-/// The board of a sketch after `moves`, with a crowded cell in parentheses, and the last step.
+/// The board of a [`TestGame`] after `moves`, and the last step. A cell with several objects is in
+/// parentheses.
 fn after(text: &str, moves: &str) -> (String, Step<MoveError>) {
     let level = level(text);
     let (mut state, first) = level.start();

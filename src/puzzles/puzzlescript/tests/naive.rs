@@ -1,4 +1,4 @@
-//! A turn played cell by cell, with none of the engine's shortcuts, to hold the engine to.
+//! A slow but simple engine that plays a turn cell by cell, as an oracle for the real one.
 
 use crate::puzzles::puzzlescript::compile::{
     Block, CompiledGame, ObjectPlanes, Occupant, Rule, Term,

@@ -12,11 +12,12 @@ use crate::puzzles::puzzlescript::run::engine::Engine;
 use crate::puzzles::puzzlescript::run::turn::{InitialState, Position, TurnRunner};
 use crate::search::{Budget, Step};
 
-/// What the recordings use beyond the rules: undo, the restart key, and going on to the next level.
+/// What the recordings use beyond the rules: undo, a manual restart, and going on to the next level.
 struct Session<'a> {
     game: &'a CompiledGame,
     screen: usize,
-    /// A message or the title leaves the last board in play, but it can't be won again.
+    /// Whether a message or the title screen is showing. The last board then stays in play, but
+    /// can't be won again.
     on_text: bool,
     can_undo: bool,
     can_restart: bool,
@@ -136,7 +137,8 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Plays the keys among `inputs` on the generic engine and, through its keys, on the level's own.
+/// Plays the moves among `inputs` on both engines. The specialised one packs and unpacks its
+/// position before each move.
 fn engines_agree(game: &CompiledGame, screen: usize, inputs: &[&str]) -> bool {
     let generic = level(game, screen).unwrap();
     let initial = generic.initial();
@@ -183,7 +185,7 @@ fn check(case: &Value) -> Result<(), String> {
     }
     engines_agree(&game, screen, &inputs)
         .then_some(())
-        .ok_or("the level's own engine differs".to_owned())
+        .ok_or("the specialised engine differs".to_owned())
 }
 
 /// The cases that are deterministic and compile cleanly, and the others.

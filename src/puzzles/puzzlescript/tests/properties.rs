@@ -1,9 +1,10 @@
-//! Each faster way of playing or searching, held to the slower one below it on random games.
+//! Checks each faster way of playing or searching against a simpler one, on random games.
 
 use std::collections::HashSet;
 
 use super::naive::NaiveEngine;
 use super::random;
+
 use crate::model::{AnyPuzzle, Engine, Verdict};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::rules::ScriptLevel;
@@ -36,8 +37,8 @@ fn the_generic_engine_agrees_with_the_naive_one() {
     }
 }
 
-/// Walks the first positions with single moves of the generic engine. Each must come back from its
-/// key, and expand on the specialised engine to just what those moves give.
+/// Explores the first few positions with single moves of the generic engine. Each must survive
+/// packing and unpacking, and the specialised engine must expand it to the same successors.
 #[test]
 fn the_specialised_engine_and_its_keys_agree_with_the_generic_one() {
     for (text, level) in random::levels(2, 400, COMMANDS).filter(is_quick) {

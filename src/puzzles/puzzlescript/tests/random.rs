@@ -1,10 +1,11 @@
-//! Random games, dense in the features that interact.
+//! Generates random games that use many interacting features at once.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::TestGame;
+
 use crate::puzzles::puzzlescript::read;
 use crate::puzzles::puzzlescript::rules::ScriptLevel;
 
@@ -39,7 +40,7 @@ impl GameGenerator {
         options.choose(&mut self.0).unwrap()
     }
 
-    /// One of the words of `options`, where `-` is none.
+    /// One of the words of `options`, where `-` stands for the empty string.
     fn word(&mut self, options: &'static str) -> &'static str {
         self.pick(&options.split(' ').collect::<Vec<_>>()).trim_matches('-')
     }
@@ -72,7 +73,7 @@ impl GameGenerator {
     }
 
     fn map(&mut self) -> String {
-        // Some boards span several words, with most of the room walled off.
+        // Some boards span several words, with most of their cells walled off.
         let (rows, margin) =
             (self.0.random_range(1..6), *[0, 0, 0, 11, 27, 60].choose(&mut self.0).unwrap());
         let (columns, symbols) =
@@ -113,7 +114,7 @@ impl GameGenerator {
         format!("{} {} -> {} {}", prefix.join(" "), sides[0], sides[1], command.unwrap_or(&""))
     }
 
-    /// A cell before and after.
+    /// A cell of the left-hand side, and its replacement.
     fn cell(&mut self, late: bool, must_name_object: bool) -> [String; 2] {
         let motions =
             if late { "-" } else { "- - - - > > < ^ stationary moving action up perpendicular" };
