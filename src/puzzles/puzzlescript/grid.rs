@@ -1,9 +1,14 @@
 //! Cells and motions. Cells are numbered down each column in turn, which is the order in which
-//! the language resolves movement.
+//! PuzzleScript resolves movement.
 
-use super::bits::Bits;
+use bitflags::bitflags;
 
-/// A plane of this many words or more is a whole number of chunks.
+use super::bitboard::{Bitboard, ones};
+
+use crate::model::Move;
+
+/// The words that the matcher takes at once from a long plane. A plane at least this long is padded
+/// to a multiple of it.
 pub const CHUNK: usize = 4;
 
 fn plane_words(cells: usize) -> usize {
@@ -19,21 +24,34 @@ pub enum Motion {
     Left,
     Right,
     Action,
-    Still,
+    Stationary,
 }
 
 impl Motion {
     pub const ALL: [Self; 6] =
-        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Still];
+        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action, Self::Stationary];
     pub const DIRECTIONS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    /// All but `Still`: those that a key can start, and that have a plane on the board.
-    pub const ACTIVE: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
+    /// What PuzzleScript calls `moving`: all but `Stationary`. These are also the possible inputs,
+    /// and the motions that have a plane on the board.
+    pub const MOVING: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
+
+    /// The motion that a move gives to the player.
+    pub fn from_move(mv: Move) -> Self {
+        match mv {
+            Move::Up => Self::Up,
+            Move::Down => Self::Down,
+            Move::Left => Self::Left,
+            Move::Right => Self::Right,
+            Move::Action => Self::Action,
+            Move::Wait => unreachable!("waiting is not among a game's moves"),
+        }
+    }
 
     pub fn is_horizontal(self) -> bool {
         matches!(self, Self::Left | Self::Right)
     }
 
-    pub fn turned(self, clockwise_quarters: u8) -> Self {
+    pub fn rotated(self, clockwise_quarters: u8) -> Self {
         (0..clockwise_quarters).fold(self, |motion, _| match motion {
             Self::Up => Self::Right,
             Self::Right => Self::Down,
@@ -44,32 +62,30 @@ impl Motion {
     }
 }
 
-/// A set of motions.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Motions(u8);
+bitflags! {
+    /// A set of motions.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Motions: u8 {
+        const UP = 1 << Motion::Up as u8;
+        const DOWN = 1 << Motion::Down as u8;
+        const LEFT = 1 << Motion::Left as u8;
+        const RIGHT = 1 << Motion::Right as u8;
+        const ACTION = 1 << Motion::Action as u8;
+        const STATIONARY = 1 << Motion::Stationary as u8;
+    }
+}
 
 impl Motions {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(0b11_1111);
-
     pub fn only(motion: Motion) -> Self {
-        Self(1 << motion as u8)
+        Self::from_bits_retain(1 << motion as u8)
     }
 
-    pub fn with(self, motion: Motion) -> Self {
-        Self(self.0 | Self::only(motion).0)
+    pub fn has(self, motion: Motion) -> bool {
+        self.contains(Self::only(motion))
     }
 
-    pub fn contains(self, motion: Motion) -> bool {
-        self.0 & Self::only(motion).0 != 0
-    }
-
-    pub fn common(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Motion> {
-        super::bits::ones(self.0.into()).map(|index| Motion::ALL[index])
+    pub fn members(self) -> impl Iterator<Item = Motion> {
+        ones(self.bits().into()).map(|index| Motion::ALL[index])
     }
 }
 
@@ -78,9 +94,9 @@ pub struct Grid {
     pub width: usize,
     pub height: usize,
     words: usize,
-    pub everywhere: Bits,
+    pub all_cells: Bitboard,
     /// For each direction, the cells that have a neighbour that way.
-    inland: [Bits; 4],
+    has_neighbour: [Bitboard; 4],
 }
 
 impl Grid {
@@ -90,11 +106,12 @@ impl Grid {
             width,
             height,
             words: plane_words(cells),
-            everywhere: Bits::of(cells, 0..cells),
-            inland: std::array::from_fn(|_| Bits::empty(0)),
+            all_cells: Bitboard::of(cells, 0..cells),
+            has_neighbour: std::array::from_fn(|_| Bitboard::empty(0)),
         };
-        grid.inland = Motion::DIRECTIONS
-            .map(|way| Bits::of(cells, (0..cells).filter(|&cell| grid.room(cell, way) > 0)));
+        grid.has_neighbour = Motion::DIRECTIONS.map(|direction| {
+            Bitboard::of(cells, (0..cells).filter(|&cell| grid.steps_to_edge(cell, direction) > 0))
+        });
         grid
     }
 
@@ -102,21 +119,21 @@ impl Grid {
         self.width * self.height
     }
 
-    /// The length of a plane on a board.
+    /// The length of a plane on a board, in words.
     pub fn words(&self) -> usize {
         self.words
     }
 
-    pub fn nowhere(&self) -> Bits {
-        Bits::empty(self.cells())
+    pub fn no_cells(&self) -> Bitboard {
+        Bitboard::empty(self.cells())
     }
 
     pub fn cell(&self, row: usize, column: usize) -> usize {
         column * self.height + row
     }
 
-    /// `cells` at the full length of a plane.
-    pub fn plane(&self, cells: &Bits) -> Box<[u64]> {
+    /// `cells` padded to the full length of a plane.
+    pub fn plane(&self, cells: &Bitboard) -> Box<[u64]> {
         cells.words().iter().copied().chain(std::iter::repeat(0)).take(self.words).collect()
     }
 
@@ -127,13 +144,13 @@ impl Grid {
             Motion::Down => 1,
             Motion::Left => -self.height.cast_signed(),
             Motion::Right => self.height.cast_signed(),
-            Motion::Action | Motion::Still => 0,
+            Motion::Action | Motion::Stationary => 0,
         }
     }
 
     /// How many steps fit between `cell` and the edge.
     #[inline]
-    pub fn room(&self, cell: usize, direction: Motion) -> usize {
+    pub fn steps_to_edge(&self, cell: usize, direction: Motion) -> usize {
         match direction {
             Motion::Up => cell % self.height,
             Motion::Down => self.height - 1 - cell % self.height,
@@ -143,9 +160,9 @@ impl Grid {
     }
 
     /// The cells from which one step in `direction` lands on one of `targets`.
-    pub fn leading_to(&self, targets: &Bits, direction: Motion) -> Bits {
+    pub fn predecessors(&self, targets: &Bitboard, direction: Motion) -> Bitboard {
         let mut sources = targets.shifted(-self.stride(direction));
-        sources &= &self.inland[direction as usize];
+        sources &= &self.has_neighbour[direction as usize];
         sources
     }
 }

@@ -3,13 +3,23 @@
 //! A game goes through four stages, a folder each:
 //!
 //! - [`parse`] reads the text.
-//! - [`compile`] expands the rules until nothing is left to infer. This is once a game.
+//! - [`compile`] expands the rules until nothing is left to infer. It runs once per game.
 //! - [`plan`] works out what can happen in one level, and links the rules for that level alone.
-//! - [`run`] plays turns on a bit-plane per object, matching a rule on 64 cells at a time.
+//! - [`run`] plays turns on a bit plane per object, matching a rule on 64 cells at a time.
 //!
 //! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
+//!
+//! Terms used throughout:
+//!
+//! - An *occupant* is what one collision layer of one cell holds: an object, or that layer's
+//!   *vacancy* if it holds none.
+//! - A *motion* is the movement that an occupant has been given and has yet to make.
+//! - A *turn* is one run of the rules. A *move* is an input with all its `again` turns.
+//! - A *plane* has a bit for each cell, and tells where one object or one motion is.
+//! - A *key* is a position packed into a few words for the search.
 
-mod bits;
+mod artwork;
+mod bitboard;
 mod compile;
 mod fast;
 mod grid;
@@ -24,10 +34,11 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::compile::Game;
-use self::rules::Level;
-use self::scene::Artwork;
+use self::artwork::Artwork;
+use self::compile::CompiledGame;
+use self::rules::ScriptLevel;
 use super::kind::PuzzleKind;
+
 use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
 use crate::model::AnyPuzzle;
 
@@ -38,7 +49,8 @@ pub static KIND: PuzzleKind = PuzzleKind {
         reader: Reader::WholeFile(WholeFile {
             fits: parse::is_game,
             read: |text, _| {
-                let shared = |level: Level| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
+                let shared =
+                    |level: ScriptLevel| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
                 Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
             },
         }),
@@ -50,14 +62,14 @@ pub static KIND: PuzzleKind = PuzzleKind {
 };
 
 /// The levels of a game, without its message screens.
-fn read(text: &str) -> Result<Vec<Result<Level, Fault>>, Fault> {
-    let game = Arc::new(Game::compile(parse::parse(text)?)?);
+fn read(text: &str) -> Result<Vec<Result<ScriptLevel, Fault>>, Fault> {
+    let game = Arc::new(CompiledGame::compile(parse::parse(text)?)?);
     let artwork = Arc::new(Artwork::new(&game));
     Ok(game
         .source
         .levels
         .maps
         .iter()
-        .map(|map| Level::new(&game, &artwork, map.clone()?))
+        .map(|map| ScriptLevel::new(&game, &artwork, map.clone()?))
         .collect())
 }

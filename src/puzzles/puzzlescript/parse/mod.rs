@@ -1,10 +1,10 @@
-//! From a game's text to its [`Source`], a line at a time.
+//! Parses a game's text into its [`Source`], a line at a time.
 //!
-//! What the language merely warns of is accepted, and read as its reference engine reads it. What
-//! the language calls an error is a [`Fault`], even where the reference engine would play on.
+//! The reference engine is increpare/PuzzleScript. Whatever it only warns about is accepted, and
+//! read as it reads it. Whatever it calls an error is a [`Fault`], even where it would play on.
 
-mod forks;
-pub mod goals;
+mod dialects;
+mod layers;
 pub mod levels;
 mod lines;
 pub mod names;
@@ -14,18 +14,21 @@ mod prelude;
 mod rules;
 mod sounds;
 pub mod syntax;
+pub mod win_conditions;
 
 use std::fmt::Display;
 
-use self::goals::Goal;
 use self::levels::Levels;
-use self::lines::{Comments, Line, Messages, first_token, skip_space, split_word};
+use self::lines::{Comments, Line, MessageStart, first_token, skip_space, split_word};
 use self::names::Names;
 use self::objects::Objects;
 use self::prelude::Prelude;
 use self::rules::Rules;
+use self::win_conditions::WinCondition;
+
 use crate::format::Fault;
 
+/// A game as written, with its names resolved.
 #[derive(Default)]
 pub struct Source {
     lines: Vec<String>,
@@ -36,7 +39,7 @@ pub struct Source {
     pub names: Names,
     pub layers: usize,
     pub rules: Rules,
-    pub goals: Vec<Goal>,
+    pub win_conditions: Vec<WinCondition>,
     pub levels: Levels,
     /// The line of the OBJECTS heading, for faults that are about something missing.
     pub objects_line: usize,
@@ -48,9 +51,9 @@ enum Section {
     Objects,
     Legend,
     Sounds,
-    Layers,
+    CollisionLayers,
     Rules,
-    Goals,
+    WinConditions,
     Levels,
 }
 
@@ -59,9 +62,9 @@ const HEADINGS: [(&str, Section); 7] = [
     ("objects", Section::Objects),
     ("legend", Section::Legend),
     ("sounds", Section::Sounds),
-    ("collisionlayers", Section::Layers),
+    ("collisionlayers", Section::CollisionLayers),
     ("rules", Section::Rules),
-    ("winconditions", Section::Goals),
+    ("winconditions", Section::WinConditions),
     ("levels", Section::Levels),
 ];
 
@@ -70,20 +73,22 @@ impl Section {
         HEADINGS.get(self as usize).copied()
     }
 
-    fn messages(self) -> Messages {
+    fn message_start(self) -> MessageStart {
         match self {
-            Self::Rules => Messages::AfterRule,
-            Self::Levels => Messages::AtLineStart,
-            _ => Messages::Nowhere,
+            Self::Rules => MessageStart::AfterRule,
+            Self::Levels => MessageStart::AtLineStart,
+            _ => MessageStart::Nowhere,
         }
     }
 }
 
-/// Whether two section names begin lines, one of them a word that only a game has, or else the first
-/// and the third of an unfinished game.
+/// Whether `text` looks like a PuzzleScript game. At least two section names must begin lines. They
+/// must include COLLISIONLAYERS or WINCONDITIONS, which other files are unlikely to have, or else
+/// both OBJECTS and SOUNDS, as in an unfinished game.
 pub fn is_game(text: &str) -> bool {
     let (bytes, mut found) = (text.as_bytes(), [false; HEADINGS.len()]);
-    // Looking for the last letter of the names is quick on the other puzzles' large files.
+    // Every name but LEGEND ends in `s`, and scanning for that is quick on other puzzles' large
+    // files.
     for end in memchr::memchr2_iter(b's', b'S', bytes) {
         for (found, (name, _)) in found.iter_mut().zip(HEADINGS) {
             let Some(start) = (end + 1).checked_sub(name.len()) else { continue };
@@ -95,7 +100,9 @@ pub fn is_game(text: &str) -> bool {
         }
     }
     let has = |section: Section| found[section as usize - 1];
-    (has(Section::Layers) || has(Section::Goals) || (has(Section::Objects) && has(Section::Sounds)))
+    (has(Section::CollisionLayers)
+        || has(Section::WinConditions)
+        || (has(Section::Objects) && has(Section::Sounds)))
         && found.iter().filter(|&&found| found).count() >= 2
 }
 
@@ -105,7 +112,7 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
     for raw in lines::split(text) {
         source.lines.push(raw.to_owned());
         let number = source.lines.len();
-        let line = comments.strip(number, raw, section.messages());
+        let line = comments.strip(number, raw, section.message_start());
         if line.blank {
             source.objects.end_object();
             source.levels.end_map();
@@ -113,7 +120,9 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
             section = next;
             match section {
                 Section::Objects => source.objects_line = number,
-                Section::Levels => source.preamble = source.lines.join("\n") + &comments.closers(),
+                Section::Levels => {
+                    source.preamble = source.lines.join("\n") + &comments.closing_parentheses()
+                }
                 _ => {}
             }
         } else if has_content(&line, section)? {
@@ -141,9 +150,9 @@ pub fn parse(text: &str) -> Result<Source, Fault> {
 /// The section that this line opens, if it is a heading.
 fn heading(line: &Line, current: Section) -> Result<Option<Section>, Fault> {
     let (word, rest) = split_word(line.code());
-    let may_be_fork = matches!(current, Section::Prelude | Section::Legend | Section::Sounds);
-    if may_be_fork && rest.is_empty() && forks::lists(forks::SECTIONS, word) {
-        return Err(forks::unsupported(line, word));
+    let may_be_dialect = matches!(current, Section::Prelude | Section::Legend | Section::Sounds);
+    if may_be_dialect && rest.is_empty() && dialects::is_listed(dialects::SECTIONS, word) {
+        return Err(dialects::unsupported(line, word));
     }
     let Some((expected, next)) = current.next() else { return Ok(None) };
     if !HEADINGS.iter().any(|&(name, _)| name == word) {
@@ -158,7 +167,7 @@ fn heading(line: &Line, current: Section) -> Result<Option<Section>, Fault> {
     }
     if !rest.is_empty() {
         let message = "only a comment may follow a section's name".to_owned();
-        return Err(forks::or_else(line, first_token(rest), "", message));
+        return Err(dialects::unsupported_or(line, first_token(rest), "", message));
     }
     Ok(Some(next))
 }
@@ -168,7 +177,7 @@ fn has_content(line: &Line, section: Section) -> Result<bool, Fault> {
     let code = line.code();
     match (skip_space(code.trim_start_matches('=')), section) {
         ("", _) => Ok(false),
-        // A stray `)` at the start of one of these makes the language skip the line.
+        // In these sections the reference engine skips a line that starts with a stray `)`.
         (_, Section::Rules | Section::Levels) if code.starts_with(')') => Ok(false),
         (rest, _) if code.starts_with('=') && section != Section::Levels => {
             Err(line.fault(rest, "only a comment may follow a row of `=`"))
@@ -195,12 +204,13 @@ impl Source {
             Section::Objects => self.objects.read(line, self.prelude.palette, &mut self.names),
             Section::Legend => self.names.read_legend(line),
             Section::Sounds => sounds::check(line, &self.names),
-            Section::Layers => {
+            Section::CollisionLayers => {
                 self.layers += 1;
-                self.names.read_layer(line, self.layers - 1, &mut self.objects.list)
+                layers::read(line, &self.names, self.layers - 1, &mut self.objects.list)
             }
             Section::Rules => self.rules.read(line, &self.names),
-            Section::Goals => goals::read(line, &self.names).map(|goal| self.goals.push(goal)),
+            Section::WinConditions => win_conditions::read(line, &self.names)
+                .map(|condition| self.win_conditions.push(condition)),
             Section::Levels => self.levels.read(line, &self.names),
         }
     }

@@ -1,10 +1,12 @@
-//! A rule's matches one by one, in the language's order, for when they may disturb one another.
+//! Lists and rewrites a rule's matches one by one, in PuzzleScript's order. This is the slow path,
+//! for rules whose matches may affect one another or that have an ellipsis.
 
-use super::super::bits::ones;
 use super::board::Board;
-use super::program::{Bracket, Method, Probe, Program, Rule};
-use super::rewrite::{Abort, Meter};
-use super::rigid::Rigidity;
+use super::meter::{Abort, WorkMeter};
+use super::program::{Bracket, Pattern, Program, RewriteStrategy, Rule};
+use super::rigid::RigidGroups;
+
+use crate::puzzles::puzzlescript::bitboard::ones;
 
 /// The first cell of each part of a bracket.
 type Match = [u32; 3];
@@ -25,37 +27,39 @@ pub struct Matches {
 }
 
 impl Matches {
-    /// Lists the matches of each bracket, given a plane in `found` for each part. Tells whether all
-    /// have one. For an aligned rule, leaves in `found` only what belongs to one.
+    /// Lists the matches of each bracket, given a plane of matches in `found` for each part. Tells
+    /// whether every bracket has one. For an aligned rule, also removes from `found` whatever is
+    /// not part of a match of its whole bracket.
     #[inline(never)]
     pub fn list(
         &mut self,
         program: &Program,
         rule: &Rule,
         found: &mut [u64],
-        meter: &mut Meter,
+        meter: &mut WorkMeter,
     ) -> Result<bool, Abort> {
         let words = program.grid.words();
         self.list.clear();
         self.cursors.clear();
         for bracket in &rule.brackets {
-            if rule.method == Method::Aligned && bracket.parts.len() == 1 {
+            if rule.strategy == RewriteStrategy::Aligned && bracket.parts.len() == 1 {
                 continue;
             }
             let start = self.list.len();
             self.list_bracket(program, rule, bracket, found, meter)?;
             let Some(&current) = self.list.get(start) else { return Ok(false) };
             self.cursors.push(Cursor { start, end: self.list.len(), current });
-            if rule.method == Method::Aligned {
-                for (part, &probe) in bracket.parts.iter().enumerate() {
-                    let plane = &mut found[probe * words..][..words];
+            if rule.strategy == RewriteStrategy::Aligned {
+                for (part, &pattern) in bracket.parts.iter().enumerate() {
+                    let plane = &mut found[pattern * words..][..words];
                     plane.fill(0);
                     self.list[start..].iter().for_each(|cells| {
                         plane[cells[part] as usize / 64] |= 1 << (cells[part] % 64)
                     });
                 }
             } else if rule.brackets.len() > 1 && rule.direction.is_horizontal() {
-                // A horizontal rule goes row by row. With one bracket, rows can't affect one another.
+                // A horizontal rule goes row by row. With one bracket the rows can't affect one
+                // another, so there is no need to sort.
                 self.list[start..].sort_by_key(|&[head, ..]| head % program.grid.height as u32);
             }
         }
@@ -69,14 +73,14 @@ impl Matches {
         rule: &Rule,
         bracket: &Bracket,
         found: &[u64],
-        meter: &mut Meter,
+        meter: &mut WorkMeter,
     ) -> Result<(), Abort> {
         let grid = &program.grid;
         let plane = |part: usize| &found[bracket.parts[part] * grid.words()..][..grid.words()];
         let stride = grid.stride(rule.direction);
-        let beyond = |part: usize, from: usize| {
-            let skip = rule.probes[bracket.parts[part - 1]].length;
-            let steps = (grid.room(from, rule.direction) + 1).saturating_sub(skip);
+        let ray_after = |part: usize, from: usize| {
+            let skip = rule.patterns[bracket.parts[part - 1]].length;
+            let steps = (grid.steps_to_edge(from, rule.direction) + 1).saturating_sub(skip);
             Ray {
                 plane: plane(part),
                 next: from.wrapping_add_signed(skip.cast_signed() * stride),
@@ -90,12 +94,13 @@ impl Matches {
                     self.list.push([head as u32, 0, 0]);
                     continue;
                 }
-                for middle in beyond(1, head) {
+                for middle in ray_after(1, head) {
                     if bracket.parts.len() == 2 {
                         self.list.push([head as u32, middle as u32, 0]);
                     } else {
                         self.list.extend(
-                            beyond(2, middle).map(|tail| [head as u32, middle as u32, tail as u32]),
+                            ray_after(2, middle)
+                                .map(|tail| [head as u32, middle as u32, tail as u32]),
                         );
                     }
                 }
@@ -112,20 +117,21 @@ impl Matches {
         &mut self,
         rule: &Rule,
         board: &mut Board,
-        rigidity: &mut Rigidity,
-        meter: &mut Meter,
+        rigid: &mut RigidGroups,
+        meter: &mut WorkMeter,
     ) -> Result<bool, Abort> {
         let Self { list, cursors } = self;
-        let mut sweep = Sweep { rule, list, cursors, board, rigidity, meter, untouched: true };
+        let mut combinations =
+            Combinations { rule, list, cursors, board, rigid, meter, untouched: true };
         if list.len() == rule.brackets.len() {
-            Ok(sweep.rewrite())
+            Ok(combinations.rewrite())
         } else {
-            sweep.bracket(rule.brackets.len() - 1)
+            combinations.bracket(rule.brackets.len() - 1)
         }
     }
 }
 
-/// The matches of the part after a gap, nearest first.
+/// The matches of the part after an ellipsis, nearest first.
 struct Ray<'a> {
     plane: &'a [u64],
     next: usize,
@@ -149,20 +155,21 @@ impl Iterator for Ray<'_> {
     }
 }
 
-struct Sweep<'a> {
+/// Walks the Cartesian product of the brackets' matches.
+struct Combinations<'a> {
     rule: &'a Rule,
     list: &'a [Match],
     cursors: &'a mut [Cursor],
     board: &'a mut Board,
-    rigidity: &'a mut Rigidity,
-    meter: &'a mut Meter,
+    rigid: &'a mut RigidGroups,
+    meter: &'a mut WorkMeter,
     /// Until something changes, every match is known to hold.
     untouched: bool,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Combinations<'a> {
     /// Tries each match of bracket `depth` with each combination of the brackets before it, the
-    /// first varying fastest. The later brackets stand on matches that hold at the outset.
+    /// first varying fastest. On entry, the current matches of the later brackets all hold.
     fn bracket(&mut self, depth: usize) -> Result<bool, Abort> {
         let (Cursor { start, end, .. }, mut changed) = (self.cursors[depth], false);
         self.meter.spend(end - start)?;
@@ -177,37 +184,40 @@ impl<'a> Sweep<'a> {
                     break;
                 }
             } else if !self.rule.brackets[depth].writes {
-                // Where this bracket matches makes no difference, so the rest would do nothing too.
+                // This bracket writes nothing, so its other matches would change nothing either.
                 break;
             }
         }
         Ok(changed)
     }
 
-    /// Each part of a bracket, with the cell at which its cursor has it.
+    /// Each part of a bracket, with the cell at which it starts in the current match.
     #[inline(always)]
-    fn placed(&self, bracket: usize) -> impl Iterator<Item = (&'a Probe, usize)> + use<'a> {
+    fn current_parts(
+        &self,
+        bracket: usize,
+    ) -> impl Iterator<Item = (&'a Pattern, usize)> + use<'a> {
         let (rule, cells) = (self.rule, self.cursors[bracket].current);
         rule.brackets[bracket]
             .parts
             .iter()
             .enumerate()
-            .map(move |(part, &probe)| (&rule.probes[probe], cells[part] as usize))
+            .map(move |(part, &pattern)| (&rule.patterns[pattern], cells[part] as usize))
     }
 
     #[inline(always)]
     fn holds(&self, bracket: usize) -> bool {
-        self.placed(bracket).all(|(probe, cell)| self.board.still_matches(probe, cell))
+        self.current_parts(bracket).all(|(pattern, cell)| self.board.still_matches(pattern, cell))
     }
 
     #[inline(always)]
     fn rewrite(&mut self) -> bool {
         let mut changed = false;
         for bracket in 0..self.cursors.len() {
-            for (probe, cell) in self.placed(bracket) {
-                changed |= self.board.write_one(&probe.writes, cell);
-                for mark in &probe.marks {
-                    changed |= self.rigidity.mark(
+            for (pattern, cell) in self.current_parts(bracket) {
+                changed |= self.board.write_one(&pattern.writes, cell);
+                for mark in &pattern.rigid_marks {
+                    changed |= self.rigid.mark(
                         cell.wrapping_add_signed(mark.offset),
                         &mark.layers,
                         self.rule.rigid_tag,

@@ -1,40 +1,41 @@
 //! A game's rules, linked for one level into flat lists of bit addresses.
 //!
 //! A board is one long row of bits: a plane for each object and for each motion of each layer.
-//! "Object X, two cells on" is then just an address, and reading 64 bits from there tests 64
-//! cells at once.
+//! "Object X, two cells further on" is then just an address, and reading 64 bits from there tests
+//! 64 cells at once.
 
 use std::ops::Range;
 
-use super::super::grid::{Grid, Motion};
-use super::super::parse::goals::Quantifier;
-use super::super::parse::syntax::Commands;
-use super::wakes::{Set, Wakes};
+use super::watch::{SetId, WatchLists};
 
-/// The place of a bit on the board.
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
+
+/// The index of a bit on the board.
 pub type Address = u32;
 
 pub struct Program {
     pub grid: Grid,
     pub layout: Layout,
-    /// The early rules, the late rules, then the inputs.
+    /// The early rules, the late rules, then the rules that apply an input.
     pub rules: Vec<Rule>,
     pub early: Vec<Block>,
     pub late: Vec<Block>,
-    /// For each of [`Motion::ACTIVE`], its rules.
+    /// For each of [`Motion::MOVING`], the rules that apply that input.
     pub inputs: [Range<usize>; 5],
-    pub lanes: Vec<Lane>,
-    pub wakes: Wakes,
-    pub goals: Vec<Goal>,
+    pub moving_layers: Vec<MovingLayer>,
+    pub watch_lists: WatchLists,
+    pub win_conditions: Vec<WinCondition>,
     /// The player, under `require_player_movement`.
-    pub must_move: Option<Selection>,
+    pub must_move: Option<ObjectQuery>,
     pub layers: usize,
     pub rigid_groups: u8,
     pub runs_rules_on_start: bool,
 }
 
 /// Planes lie end to end: the objects that change, the motions, then the objects that never change.
-/// There is at least a plane's room at each end, so a read that starts near an edge may run over it.
+/// There is at least a plane of spare bits at each end, so a read may safely overrun its plane.
 pub struct Layout {
     /// Each object's plane. An object that never appears has none.
     pub objects: Vec<Option<usize>>,
@@ -45,7 +46,7 @@ pub struct Layout {
     /// The last plane, which never has a bit set.
     pub blank: usize,
     /// The words of the objects that change: all that differs between two positions.
-    pub changing: Range<usize>,
+    pub changing_words: Range<usize>,
     pub words: usize,
 }
 
@@ -55,53 +56,58 @@ pub struct Block {
 }
 
 pub struct Rule {
-    /// The roll of objects that it can't match without.
-    pub needs: u64,
+    /// The presence mask of the objects without which it can't match.
+    pub required_objects: u64,
     /// The rule's parts, the least likely to match first.
-    pub probes: Box<[Probe]>,
+    pub patterns: Box<[Pattern]>,
     pub brackets: Box<[Bracket]>,
     pub direction: Motion,
-    pub method: Method,
+    pub strategy: RewriteStrategy,
     /// Whether it has no match left once it has run, unless it wakes itself.
-    pub uses_up_matches: bool,
-    /// Whom its writes wake.
-    pub wakes: Box<[Set]>,
+    pub consumes_matches: bool,
+    /// The watch lists to wake when it changes the board.
+    pub wake_sets: Box<[SetId]>,
     pub commands: Commands,
     /// The rules of its group.
     pub group: Range<usize>,
     pub rigid_tag: u8,
 }
 
+/// How a rule's matches are rewritten.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Method {
-    /// The matches can't disturb one another, so all are rewritten at once.
-    Wholesale,
-    /// Likewise, once the parts between ellipses are cut down to those that line up.
+pub enum RewriteStrategy {
+    /// The matches can't affect one another, so all are rewritten at once.
+    Simultaneous,
+    /// Like `Simultaneous`, after dropping the matches of each part that line up with no match of
+    /// the parts across its ellipses.
     Aligned,
-    InOrder,
+    /// One by one, in PuzzleScript's order, checking each again before it is rewritten.
+    Sequential,
 }
 
 pub struct Bracket {
-    /// An index into the rule's probes for each part between ellipses.
+    /// An index into the rule's patterns for each part between ellipses.
     pub parts: Box<[usize]>,
     pub writes: bool,
 }
 
-/// A run of adjacent cells. Its addresses are those for a match that starts at cell 0.
-pub struct Probe {
+/// One part of a rule (a run of adjacent cells), as a condition in conjunctive normal form and the
+/// writes to make where it holds. Its addresses are those for a match that starts at cell 0.
+pub struct Pattern {
     /// The cells at which a match may start. Whatever never changes is already tested here.
-    pub sites: Box<[u64]>,
-    /// Two literals that must hold. They are tried without a branch, and most probes end there.
-    pub gate: [Literal; 2],
-    /// A match also needs one true literal from each of these clauses.
+    pub start_cells: Box<[u64]>,
+    /// Two literals that must hold. They are tested first, without a branch, and reject most cells.
+    pub guard: [Literal; 2],
+    /// The other clauses, end to end. A match needs one true literal in each.
     pub literals: Box<[Literal]>,
     pub writes: Box<[Write]>,
-    pub marks: Box<[Mark]>,
+    pub rigid_marks: Box<[RigidMark]>,
     pub length: usize,
-    /// The chunks of a plane outside which it has no sites.
+    /// The chunks of a plane that contain all its start cells.
     pub chunks: Range<usize>,
 }
 
+/// A test of one bit.
 #[derive(Clone, Copy)]
 pub struct Literal {
     pub at: Address,
@@ -116,39 +122,39 @@ pub struct Write {
     pub at: Address,
     pub plane: u32,
     pub value: bool,
-    /// A replacement changes something exactly if a write that tells does.
-    pub tells: bool,
+    /// A replacement changes the board if and only if a write with this flag changes its bit.
+    pub signals_change: bool,
 }
 
-/// The layers of one cell whose movement a rigid rule answers for.
-pub struct Mark {
+/// The layers of one cell in which a rigid rule sets the motion.
+pub struct RigidMark {
     pub offset: isize,
     pub layers: Box<[usize]>,
 }
 
 /// A layer in which something may move.
-pub struct Lane {
+pub struct MovingLayer {
     pub layer: usize,
     /// The first of its motion planes.
     pub motions: usize,
-    /// The planes of its objects that change, each with those whom its moving wakes.
-    pub objects: Box<[(usize, Set)]>,
-    /// For each direction, the cells from which neither the edge nor a fixture bars a step.
+    /// The planes of its objects that change, each with the rules to wake when that object moves.
+    pub objects: Box<[(usize, SetId)]>,
+    /// For each direction, the cells from which neither the edge nor a fixed object blocks a step.
     pub open: [Box<[u64]>; 4],
     pub strides: [isize; 4],
 }
 
-/// The cells that hold any, or all, of some objects.
-pub struct Selection {
+/// A query for the cells that hold any, or all, of some objects.
+pub struct ObjectQuery {
     /// The first word of each object's plane.
     pub starts: Box<[usize]>,
     pub needs_all: bool,
 }
 
-pub struct Goal {
+pub struct WinCondition {
     pub quantifier: Quantifier,
-    pub subject: Selection,
-    pub place: Selection,
+    pub subject: ObjectQuery,
+    pub target: ObjectQuery,
 }
 
 impl Program {
@@ -163,10 +169,10 @@ impl Layout {
     }
 }
 
-impl Probe {
-    /// The literals that must hold, having no alternative.
-    pub fn sole_literals(&self) -> impl Iterator<Item = &Literal> {
-        self.gate.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
+impl Pattern {
+    /// The literals that are a clause by themselves, and so must hold.
+    pub fn unit_literals(&self) -> impl Iterator<Item = &Literal> {
+        self.guard.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &[Literal]> {
@@ -176,12 +182,12 @@ impl Probe {
 
 impl Rule {
     pub fn literals(&self) -> impl Iterator<Item = &Literal> {
-        self.probes.iter().flat_map(|probe| probe.gate.iter().chain(&probe.literals))
+        self.patterns.iter().flat_map(|pattern| pattern.guard.iter().chain(&pattern.literals))
     }
 }
 
-impl Selection {
-    /// Its cells within one word of a plane.
+impl ObjectQuery {
+    /// The matching cells within one word of a plane.
     #[inline]
     pub fn cells(&self, board: &[u64], word: usize) -> u64 {
         let planes = self.starts.iter().map(|&start| board[start + word]);
@@ -193,12 +199,12 @@ impl Selection {
     }
 }
 
-impl Goal {
+impl WinCondition {
     #[inline]
     pub fn holds(&self, board: &[u64], words: usize) -> bool {
         let outside = if self.quantifier == Quantifier::All { !0 } else { 0 };
         let witnesses =
-            |word| self.subject.cells(board, word) & (self.place.cells(board, word) ^ outside);
+            |word| self.subject.cells(board, word) & (self.target.cells(board, word) ^ outside);
         (0..words).any(|word| witnesses(word) != 0) == (self.quantifier == Quantifier::Some)
     }
 }

@@ -1,14 +1,17 @@
-//! A fixed-size set of small numbers, for the work that is done before play starts.
+//! A set of cells, used to analyse a level before play.
+//!
+//! It is not a general bit set because the analysis shifts it to reach neighbouring cells, and
+//! because its 64-bit words are copied straight into a board.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 
 use smallvec::{SmallVec, smallvec};
 
-/// Sets that meet in one operation must have been made with the same capacity.
+/// The operands of any one operation must have the same capacity.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Bits(SmallVec<[u64; 4]>);
+pub struct Bitboard(SmallVec<[u64; 4]>);
 
-impl Bits {
+impl Bitboard {
     pub fn empty(capacity: usize) -> Self {
         Self(smallvec![0; capacity.div_ceil(64)])
     }
@@ -47,7 +50,7 @@ impl Bits {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         self.0.iter().zip(other.words()).any(|(a, b)| a & b != 0)
     }
 
@@ -59,7 +62,7 @@ impl Bits {
         Members { words: self.0.iter(), rest: 0, end: 0 }
     }
 
-    /// Adds `distance` to each member, and drops those that leave the set's words.
+    /// Adds `distance` to each member, and drops those that fall outside the set's words.
     pub fn shifted(&self, distance: isize) -> Self {
         let (skip, shift) = ((-distance).div_euclid(64), (-distance).rem_euclid(64));
         let word = |index: usize| {
@@ -85,7 +88,7 @@ impl Bits {
     }
 }
 
-/// The places of the set bits of `word`, lowest first.
+/// The indices of the set bits of `word`, lowest first.
 #[inline(always)]
 pub fn ones(word: u64) -> impl Iterator<Item = usize> {
     crate::model::ones(word).map(|bit| bit as usize)
@@ -113,38 +116,38 @@ impl Iterator for Members<'_> {
     }
 }
 
-impl BitOrAssign<&Self> for Bits {
+impl BitOrAssign<&Self> for Bitboard {
     fn bitor_assign(&mut self, other: &Self) {
         self.combine(other, |a, b| a | b);
     }
 }
 
-impl BitAndAssign<&Self> for Bits {
+impl BitAndAssign<&Self> for Bitboard {
     fn bitand_assign(&mut self, other: &Self) {
         self.combine(other, |a, b| a & b);
     }
 }
 
-impl BitAnd for &Bits {
-    type Output = Bits;
+impl BitAnd for &Bitboard {
+    type Output = Bitboard;
 
-    fn bitand(self, other: Self) -> Bits {
+    fn bitand(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a & b)
     }
 }
 
-impl BitOr for &Bits {
-    type Output = Bits;
+impl BitOr for &Bitboard {
+    type Output = Bitboard;
 
-    fn bitor(self, other: Self) -> Bits {
+    fn bitor(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a | b)
     }
 }
 
-impl Sub for &Bits {
-    type Output = Bits;
+impl Sub for &Bitboard {
+    type Output = Bitboard;
 
-    fn sub(self, other: Self) -> Bits {
+    fn sub(self, other: Self) -> Bitboard {
         self.combined(other, |a, b| a & !b)
     }
 }

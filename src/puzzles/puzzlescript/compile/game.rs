@@ -1,0 +1,212 @@
+//! A compiled game: its rules in groups and loops, and the checks that need the whole game.
+
+use std::sync::Arc;
+
+use super::expand::Expander;
+use super::layers::{Layers, layer_conflict_fault};
+use super::lower;
+use super::rule::Rule;
+
+use crate::format::Fault;
+use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
+use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::levels::Map;
+use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::WinCondition;
+
+/// The reference engine has the same limit.
+const MAX_RIGID_GROUPS: u8 = 30;
+/// Keeps a level's tables within a few hundred megabytes, and its bit addresses within 32 bits.
+const MAX_BOARD_BITS: usize = 1 << 25;
+
+#[derive(Clone)]
+pub struct CompiledGame {
+    pub source: Arc<Source>,
+    pub layers: Layers,
+    pub player: Meaning,
+    pub win_conditions: Vec<WinCondition>,
+    background: ObjectId,
+    /// For each of [`Motion::MOVING`], the rules that give that motion to the player.
+    pub inputs: [Vec<Rule>; 5],
+    /// The rules that run before movement.
+    pub early: Vec<Block>,
+    pub late: Vec<Block>,
+}
+
+/// The groups of one `startloop` ... `endloop`, or a run of groups outside any loop.
+#[derive(Clone)]
+pub struct Block {
+    pub groups: Vec<Group>,
+    pub looped: bool,
+}
+
+/// Rules that repeat together until none changes anything.
+#[derive(Clone)]
+pub struct Group {
+    pub rules: Vec<Rule>,
+    /// Groups with a rigid rule are numbered from 1. The others have 0.
+    pub rigid_tag: u8,
+}
+
+/// For each object, the cells that hold it.
+pub type ObjectPlanes = Vec<Bitboard>;
+
+impl CompiledGame {
+    pub fn compile(source: Source) -> Result<Self, Fault> {
+        let layers = Layers::new(&source)?;
+        check_aggregates(&source, &layers)?;
+        let player = required(&source, "player")?.0.clone();
+        let background = match required(&source, "background")? {
+            (meaning, _)
+                if !meaning.is_aggregate() && layers.shared_by(meaning.objects()).is_some() =>
+            {
+                meaning.objects()[0]
+            }
+            (_, line) => {
+                return Err(source.fault(
+                    line,
+                    "`background` must be one object, or several on one layer joined by `or`",
+                ));
+            }
+        };
+        let inputs = Motion::MOVING.map(|motion| lower::input(&layers, &player, motion));
+        let [early, late] = groups(&source, &layers)?;
+        let (early, late) = (blocks(early, &source)?, blocks(late, &source)?);
+        let win_conditions = source.win_conditions.clone();
+        Ok(Self {
+            source: Arc::new(source),
+            layers,
+            player,
+            win_conditions,
+            background,
+            inputs,
+            early,
+            late,
+        })
+    }
+
+    /// Every rule except those that apply an input, in order.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.early.iter().chain(&self.late).flat_map(Block::rules)
+    }
+
+    pub fn uses(&self, command: Commands) -> bool {
+        self.rules().any(|rule| rule.commands.has(command))
+    }
+
+    /// The inputs that the player has: the directions, and action unless the game has `noaction`.
+    pub fn allowed_inputs(&self) -> &'static [Motion] {
+        if self.source.prelude.no_action { &Motion::DIRECTIONS } else { &Motion::MOVING }
+    }
+
+    pub fn check_size(&self, map: &Map) -> Result<(), Fault> {
+        let (rows, columns) = (map.height(), map.width());
+        let max_cells = MAX_BOARD_BITS / (self.layers.occupant_count() + 5 * self.layers.count());
+        if rows * columns > max_cells {
+            let message = format!(
+                "this level has {rows}x{columns} cells, and with this game's objects the limit is {max_cells}"
+            );
+            return Err(self.source.fault(map.line, message));
+        }
+        Ok(())
+    }
+
+    /// A level as drawn, before any rule runs. Cells without a background get the first one in the
+    /// map.
+    pub fn initial_planes(&self, map: &Map, grid: &Grid) -> ObjectPlanes {
+        let mut planes = vec![grid.no_cells(); self.layers.objects];
+        let (mut without_background, mut first_background) = (grid.all_cells.clone(), None);
+        for cell in 0..grid.cells() {
+            let symbol = map.symbol(cell % grid.height, cell / grid.height);
+            for &object in self.source.names[symbol].meaning.objects() {
+                planes[object].insert(cell);
+                if self.layers.of(object) == self.layers.of(self.background) {
+                    without_background.remove(cell);
+                    first_background.get_or_insert(object);
+                }
+            }
+        }
+        planes[first_background.unwrap_or(self.background)] |= &without_background;
+        planes
+    }
+}
+
+impl Block {
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.groups.iter().flat_map(|group| &group.rules)
+    }
+}
+
+/// The meaning of a name that every game must define, and the line that defines it.
+fn required<'a>(source: &'a Source, text: &str) -> Result<(&'a Meaning, usize), Fault> {
+    let missing = || {
+        source.fault(source.objects_line, format!("no object or legend entry is called `{text}`"))
+    };
+    let definition = &source.names[source.names.get(text).ok_or_else(missing)?];
+    Ok((&definition.meaning, definition.line))
+}
+
+fn check_aggregates(source: &Source, layers: &Layers) -> Result<(), Fault> {
+    for definition in source.names.definitions.iter().filter(|named| named.meaning.is_aggregate()) {
+        let mut occupants = vec![None; layers.count()];
+        for &object in definition.meaning.objects() {
+            if let Some(other) = occupants[layers.of(object)].replace(object) {
+                return Err(layer_conflict_fault(source, definition.line, [other, object]));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The early groups and the late ones.
+fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
+    let mut phases: [Vec<Group>; 2] = Default::default();
+    let (mut last_group, mut rigid_groups) = ([0; 2], 0);
+    let mut expander = Expander::new(source, layers);
+    for written in &source.rules.list {
+        let rules = lower::rules(source, layers, written, &expander.variants(written)?)?;
+        if rules.is_empty() {
+            continue;
+        }
+        let phase = usize::from(written.late);
+        let groups = &mut phases[phase];
+        if std::mem::replace(&mut last_group[phase], written.group) != written.group {
+            groups.push(Group { rules: Vec::new(), rigid_tag: 0 });
+        }
+        let group = groups.last_mut().expect("lines count from 1, so the first rule opens a group");
+        group.rules.extend(rules);
+        if written.rigid && group.rigid_tag == 0 {
+            rigid_groups += 1;
+            group.rigid_tag = rigid_groups;
+        }
+        if rigid_groups > MAX_RIGID_GROUPS {
+            let message = format!("a game has at most {MAX_RIGID_GROUPS} groups with rigid rules");
+            return Err(source.fault(written.line, message));
+        }
+    }
+    Ok(phases)
+}
+
+/// Divides groups into blocks at each `startloop` and `endloop`.
+fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
+    let markers: Vec<usize> =
+        source.rules.loops.iter().flat_map(|&(start, end)| [start, end]).collect();
+    let markers_above = |rule: &Rule| markers.partition_point(|&marker| marker < rule.line);
+    let (mut blocks, mut current) = (Vec::<Block>::new(), None);
+    for group in groups {
+        let block_index = markers_above(&group.rules[0]);
+        if group.rules.last().map(markers_above) != Some(block_index) {
+            return Err(
+                source.fault(markers[block_index], "a loop can't start or end inside a `+` group")
+            );
+        }
+        match blocks.last_mut() {
+            Some(block) if current == Some(block_index) => block.groups.push(group),
+            _ => blocks.push(Block { groups: vec![group], looped: block_index % 2 == 1 }),
+        }
+        current = Some(block_index);
+    }
+    Ok(blocks)
+}
