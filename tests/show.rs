@@ -12,18 +12,18 @@ const LONG: &str = include_str!("corpus/large/kitten-long-60.txt");
 /// The cat steps left, and the dog takes two steps after it.
 const CHASE: &str = "K.C....@";
 
-/// Writes a file, and gives what is in it.
-fn show(level: &str, format: &str, more: &[&str]) -> (Run, Vec<u8>) {
+/// Runs `outwit show -o`, and returns the run and the file's contents.
+fn show(level: &str, format: &str, args: &[&str]) -> (Run, Vec<u8>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("picture").with_extension(format);
-    let run = outwit(&[&["show", "-", "-o", path.to_str().unwrap()], more].concat(), level);
+    let run = outwit(&[&["show", "-", "-o", path.to_str().unwrap()], args].concat(), level);
     let bytes = fs::read(path).unwrap_or_else(|_| panic!("{run:?}"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "a stray file is left");
     (run, bytes)
 }
 
-fn text(level: &str, more: &[&str]) -> String {
-    let run = outwit(&[&["show", "-"], more].concat(), level);
+fn text(level: &str, args: &[&str]) -> String {
+    let run = outwit(&[&["show", "-"], args].concat(), level);
     assert_eq!((run.code, &*run.stderr), (0, ""));
     run.stdout
 }
@@ -41,23 +41,24 @@ impl Image {
         Self { width, pixels: rgb.as_chunks().0.to_vec() }
     }
 
-    /// Each frame as it is seen, and its delay.
+    /// Each frame drawn over those before it, and its delay.
     fn of_gif(bytes: &[u8]) -> Vec<(Self, u16)> {
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
         let decoder = options.read_info(bytes).unwrap();
         let width = usize::from(decoder.width());
         let mut pixels = vec![[0; 3]; width * usize::from(decoder.height())];
-        let lay = |frame: gif::Frame| {
-            let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+        let composite = |frame: gif::Frame| {
+            let [left, top, frame_width] = [frame.left, frame.top, frame.width].map(usize::from);
             for (nth, &[r, g, b, opacity]) in frame.buffer.as_chunks().0.iter().enumerate() {
                 if opacity > 0 {
-                    pixels[(top + nth / across) * width + left + nth % across] = [r, g, b];
+                    pixels[(top + nth / frame_width) * width + left + nth % frame_width] =
+                        [r, g, b];
                 }
             }
             (Self { width, pixels: pixels.clone() }, frame.delay)
         };
-        decoder.into_iter().map(Result::unwrap).map(lay).collect()
+        decoder.into_iter().map(Result::unwrap).map(composite).collect()
     }
 
     /// The median column of the pixels of a colour.
@@ -132,11 +133,11 @@ fn moves_are_drawn_as_far_as_they_go() {
 }
 
 #[test]
-fn a_gif_rests_on_each_step_of_a_pursuer() {
+fn a_gif_pauses_on_each_step_of_a_pursuer() {
     let frames = Image::of_gif(&show(CHASE, "gif", &["L", "--size", "800"]).1);
-    let at_rest = frames.iter().filter(|(_, delay)| *delay > 4);
+    let pauses = frames.iter().filter(|(_, delay)| *delay > 4);
     let mut dog: Vec<_> =
-        at_rest.map(|(image, _)| image.column_of([0x7D, 0x54, 0x40]).unwrap()).collect();
+        pauses.map(|(image, _)| image.column_of([0x7D, 0x54, 0x40]).unwrap()).collect();
     dog.dedup();
     let steps: Vec<_> = dog.array_windows().map(|[from, to]| from - to).collect();
     assert_eq!(steps, [100, 100]);
@@ -173,9 +174,10 @@ fn boards_of_any_shape_are_drawn() {
 
 #[test]
 fn a_title_stays_text() {
-    let level = format!("title: </title><script>x</script> & \"{{film}}\" 猫\u{FFFF}\n{CHASE}");
+    let level =
+        format!("title: </title><script>x</script> & \"{{animation}}\" 猫\u{FFFF}\n{CHASE}");
     let escaped =
-        "&lt;/title&gt;&lt;script&gt;x&lt;/script&gt; &amp; &quot;{film}&quot; 猫\u{FFFD}";
+        "&lt;/title&gt;&lt;script&gt;x&lt;/script&gt; &amp; &quot;{animation}&quot; 猫\u{FFFD}";
     for format in ["svg", "html"] {
         let page = String::from_utf8(show(&level, format, &[]).1).unwrap();
         assert!(page.contains(escaped) && !page.contains("<script>x"), "{format}");

@@ -1,9 +1,10 @@
-//! What to draw and what to say under it, from a verdict or from someone's moves.
+//! Builds a captioned [`Replay`] from a solver's verdict or from a list of moves.
 
-use super::{Highlight, Replay, title};
+use super::replay::{Highlight, Replay, title};
 use crate::format::Level;
 use crate::model::{CellSet, Check, Ending, Move, Route, Solution, Verdict, grouped, plural};
 
+/// Replays the solution, or highlights the reason why there is none.
 pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
     let stopped = verdict.is_solvable().err();
     let (mut moves, mut highlight) = Default::default();
@@ -38,10 +39,10 @@ pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
     Replay { start: level.start(), title: title(level), moves, caption, highlight, stopped }
 }
 
-/// It goes as far as the moves can be made.
+/// Replays moves until the game ends or one is illegal, and drops the rest.
 pub fn of_moves(level: &Level, mut moves: Vec<Move>) -> Replay {
-    let mut game = level.start();
-    let Check { ending, last_move, reason } = Check::of(&mut *game, &moves);
+    let mut position = level.start();
+    let Check { ending, last_move, reason } = Check::of(&mut *position, &moves);
     let place = match last_move.checked_sub(1) {
         Some(nth) => format!("at move {last_move} ({})", moves[nth]),
         None => "at the start".into(),
@@ -54,8 +55,8 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>) -> Replay {
         Ending::Unfinished => format!("Unfinished after {}.", plural(grouped(last_move), "move")),
     };
     let has_failed = matches!(ending, Ending::Lost | Ending::Illegal);
-    let focus = game.scene().player().filter(|_| has_failed);
-    moves.truncate(game.played() as usize);
+    let focus = position.scene().player().filter(|_| has_failed);
+    moves.truncate(position.played() as usize);
     let highlight = Highlight { region: None, focus };
     Replay { start: level.start(), title: title(level), moves, caption, highlight, stopped: None }
 }

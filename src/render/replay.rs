@@ -1,4 +1,8 @@
-//! What there is to show: a level, some moves, and what came of them.
+//! A level, some moves and their outcome, played back as a sequence of scenes.
+//!
+//! Scenes are never stored: each pass plays the moves again, so a long solution needs little
+//! memory. One move may have several scenes, such as one for each step of a pursuer. Those before
+//! its last are its substeps.
 
 use crate::format::Level;
 use crate::model::scene::Scene;
@@ -8,9 +12,9 @@ use crate::search::{Budget, Stop, Stopped};
 pub struct Replay {
     pub start: Box<dyn Position>,
     pub title: String,
-    /// All of them can be made.
+    /// All are legal.
     pub moves: Vec<Move>,
-    /// What came of them, as a sentence.
+    /// The outcome, as a sentence.
     pub caption: String,
     pub highlight: Highlight,
     /// Set if a limit stopped the search for the moves.
@@ -24,24 +28,24 @@ pub struct Highlight {
     pub focus: Option<Cell>,
 }
 
-/// When a scene happens.
+/// Where in a replay a scene comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct Timestamp {
     /// The move that is being made, from 1, or 0 at the start.
     pub turn: usize,
     /// Whether this is that move's last scene.
-    pub is_settled: bool,
+    pub ends_turn: bool,
 }
 
 /// Which scenes of a replay an animation keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cut {
-    pub frames: usize,
-    /// It keeps the position after one move in so many, or else every single step.
+pub struct FrameSelection {
+    pub count: usize,
+    /// `Some(n)` keeps only the last scene of every nth move. `None` keeps all, substeps too.
     stride: Option<usize>,
 }
 
-impl Cut {
+impl FrameSelection {
     /// Says what is left out, if anything is.
     pub fn note(self) -> Option<String> {
         self.stride.map(|stride| match stride {
@@ -50,8 +54,8 @@ impl Cut {
         })
     }
 
-    /// Whether one frame follows another closely enough for pieces to slide between them.
-    pub fn is_smooth(self) -> bool {
+    /// Whether no scene is skipped, so that pieces can slide from one frame to the next.
+    pub fn keeps_all(self) -> bool {
         self.stride.is_none()
     }
 }
@@ -77,47 +81,52 @@ impl Replay {
     }
 
     /// Keeps the first and the last scene, and as many others as fit in `limit` frames.
-    pub fn cut(&self, limit: usize) -> Cut {
-        let (mut game, mut frames) = (self.start.fork(), 1 + self.moves.len());
+    pub fn select_frames(&self, limit: usize) -> FrameSelection {
+        let (mut position, mut frames) = (self.start.fork(), 1 + self.moves.len());
         for &mv in &self.moves {
             if frames > limit {
                 break;
             }
-            game.substeps(mv, &mut |_| frames += 1);
-            game.step(mv);
+            position.substeps(mv, &mut |_| frames += 1);
+            position.step(mv);
         }
         if frames <= limit {
-            return Cut { frames, stride: None };
+            return FrameSelection { count: frames, stride: None };
         }
         let stride = self.moves.len().div_ceil(limit.max(2) - 1).max(1);
-        Cut { frames: 1 + self.moves.len().div_ceil(stride), stride: Some(stride) }
+        FrameSelection { count: 1 + self.moves.len().div_ceil(stride), stride: Some(stride) }
     }
 
-    /// Shows the scenes of a cut in order.
-    pub fn film(
+    /// Calls `visit` with each selected scene, in order.
+    pub fn for_each_frame(
         &self,
-        cut: Cut,
+        selection: FrameSelection,
         budget: &Budget,
-        mut show: impl FnMut(&Scene, Moment),
+        mut visit: impl FnMut(&Scene, Timestamp),
     ) -> Result<(), Stop> {
-        let mut game = self.start.fork();
-        show(&game.scene(), Moment { turn: 0, is_settled: true });
+        let mut position = self.start.fork();
+        visit(&position.scene(), Timestamp { turn: 0, ends_turn: true });
         for (turn, &mv) in (1_usize..).zip(&self.moves) {
             budget.poll()?;
-            if cut.stride.is_none() {
-                game.substeps(mv, &mut |scene| show(&scene, Moment { turn, is_settled: false }));
+            if selection.stride.is_none() {
+                position
+                    .substeps(mv, &mut |scene| visit(&scene, Timestamp { turn, ends_turn: false }));
             }
-            game.step(mv);
-            if turn.is_multiple_of(cut.stride.unwrap_or(1)) || turn == self.moves.len() {
-                show(&game.scene(), Moment { turn, is_settled: true });
+            position.step(mv);
+            if turn.is_multiple_of(selection.stride.unwrap_or(1)) || turn == self.moves.len() {
+                visit(&position.scene(), Timestamp { turn, ends_turn: true });
             }
         }
         Ok(())
     }
 
-    /// Shows every scene in order.
-    pub fn film_all(&self, budget: &Budget, show: impl FnMut(&Scene, Moment)) -> Result<(), Stop> {
-        self.film(Cut { frames: usize::MAX, stride: None }, budget, show)
+    /// Calls `visit` with every scene, in order.
+    pub fn for_each_scene(
+        &self,
+        budget: &Budget,
+        visit: impl FnMut(&Scene, Timestamp),
+    ) -> Result<(), Stop> {
+        self.for_each_frame(FrameSelection { count: usize::MAX, stride: None }, budget, visit)
     }
 
     /// Such as "Move 3 of 9: L".

@@ -1,4 +1,4 @@
-// Uses the pages that `outwit show` writes as a reader would. `cargo test` runs this.
+// Drives the HTML and SVG files of `outwit show` in a browser. `main.rs` runs this.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -33,7 +33,7 @@ after(async () => {
 });
 
 /**
- * Writes a file, and gives its path.
+ * Runs `outwit show -o`, and returns the file's path.
  * @param {string} level
  * @param {string} name
  */
@@ -58,7 +58,7 @@ async function columns() {
   return xs.map((x) => Math.round(Math.abs(x - xs[1]) / 95));
 }
 
-test("the keys step through each of a pursuer's steps", async () => {
+test("keystrokes step through each of a pursuer's steps", async () => {
   await open(CHASE);
   /** @type {[string, string, number[]][]} */
   const steps = [
@@ -71,8 +71,8 @@ test("the keys step through each of a pursuer's steps", async () => {
     ["ArrowUp", "Move 1 of 2: L", [1, 0, 5]],
     ["Home", "Start", [2, 0, 7]],
   ];
-  for (const [key, words, places] of steps) {
-    await page.keyboard.press(key);
+  for (const [keystroke, words, places] of steps) {
+    await page.keyboard.press(keystroke);
     assert.deepEqual([await progress(), await columns()], [words, places]);
   }
 });
@@ -114,7 +114,7 @@ for (const name of PUZZLES) {
       return `data:image/${type};base64,${bytes.toString("base64")}`;
     });
     await page.goto("about:blank");
-    const shareUnlike = await page.evaluate(async (urls) => {
+    const differingFraction = await page.evaluate(async (urls) => {
       /** @param {string} src */
       const pixels = async (src) => {
         const image = Object.assign(new Image(), { src });
@@ -127,7 +127,7 @@ for (const name of PUZZLES) {
       const [svg, png] = await Promise.all(urls.map(pixels));
       return svg.filter((byte, nth) => Math.abs(byte - png[nth]) > 100).length / svg.length;
     }, urls);
-    assert.ok(shareUnlike < 0.0005, String(shareUnlike));
+    assert.ok(differingFraction < 0.0005, String(differingFraction));
   });
 }
 
@@ -140,7 +140,7 @@ test("R shows the route", async () => {
 });
 
 test("a title stays text", async () => {
-  const title = '</script><img src=x onerror="console.log(1)"> & <!-- {film}';
+  const title = '</script><img src=x onerror="console.log(1)"> & <!-- {animation}';
   await open(`title: ${title}\n${CHASE}`);
   assert.deepEqual([await page.innerText("h1"), await progress()], [title, "Start"]);
 });

@@ -1,4 +1,4 @@
-//! A replay on standard output.
+//! Shows a replay on standard output, as still text or as an animation.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::render::Replay;
 use crate::render::terminal::{self, View};
 use crate::search::{Budget, Stop};
 
-/// More moves than this are spelled out, and not listed one by one.
+/// Up to this many moves get a line each. More are printed as one string of letters.
 const MAX_LISTED: usize = 40;
 const MAX_FRAMES: usize = 400;
 /// At the usual speed, no animation takes longer than this.
@@ -32,22 +32,22 @@ pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Plays it, and leaves the still picture.
+/// Plays the animation, and then replaces it with the still text.
 pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop> {
     if replay.moves.is_empty() {
         return still(replay, budget);
     }
-    let cut = replay.cut(MAX_FRAMES);
-    let move_time = MOVE_TIME.min(MAX_TIME / cut.frames as u32).div_f32(speed);
-    let note = cut.note().map(|note| format!("{note}\n")).unwrap_or_default();
+    let selection = replay.select_frames(MAX_FRAMES);
+    let move_time = MOVE_TIME.min(MAX_TIME / selection.count as u32).div_f32(speed);
+    let note = selection.note().map(|note| format!("{note}\n")).unwrap_or_default();
     let mut flipbook = Flipbook::default();
-    replay.film(cut, budget, |scene, moment| {
+    replay.for_each_frame(selection, budget, |scene, timestamp| {
         let board = terminal::draw_in(scene, screen::view(5));
-        let progress = format!("{}   {}", replay.progress(moment.turn), scene.status);
+        let progress = format!("{}   {}", replay.progress(timestamp.turn), scene.status);
         flipbook.turn(&format!("{}\n{board}{progress}\n{note}", title(replay)));
-        let is_at_rest = [0, replay.moves.len()].contains(&moment.turn);
-        std::thread::sleep(match moment.is_settled {
-            true if is_at_rest => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
+        let is_first_or_last = [0, replay.moves.len()].contains(&timestamp.turn);
+        std::thread::sleep(match timestamp.ends_turn {
+            true if is_first_or_last => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
             true => move_time,
             false => move_time / 2,
         });

@@ -1,158 +1,177 @@
-//! A replay as an animated GIF. Each frame holds only the pixels that change.
+//! Writes a replay as an animated GIF. Each frame holds only the pixels that change.
+//!
+//! A short animation also has tweens: extra frames in which pieces slide between cells.
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
 use tiny_skia::Pixmap;
 
-use super::raster::Painter;
-use super::{File, Options, animate, palette};
+use super::file::{File, Options};
+use super::palette;
+use super::raster::Rasteriser;
+use super::size_limit::write_within_size_limit;
 use crate::model::scene::{Colour, Shape};
-use crate::render::picture::marks::{ACCENT, Mark, Point, Stamp};
+use crate::render::picture::geometry::Point;
 use crate::render::picture::page::{LABEL, Page, SMALL};
-use crate::render::picture::{Frame, Grid, Stage};
-use crate::render::replay::Cut;
-use crate::render::{Moment, Replay};
+use crate::render::picture::primitives::{Instance, Primitive};
+use crate::render::picture::{Frame, FrameBuilder, PixelGrid};
+use crate::render::replay::{FrameSelection, Replay, Timestamp};
+use crate::render::theme::ACCENT;
 use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 400;
-/// Pieces slide from cell to cell in an animation of no more frames than this.
-const MAX_SLIDING: usize = 120;
-/// The shares of the way at which a sliding piece is seen.
-const SLIDE: [f32; 3] = [0.2, 0.55, 0.87];
+/// An animation of more frames than this has no tweens, and plays faster.
+const MAX_TWEENED_FRAMES: usize = 120;
+/// How far a piece has gone in each tween.
+const TWEEN_FRACTIONS: [f32; 3] = [0.2, 0.55, 0.87];
 
-// In hundredths of a second. Browsers slow down any frame that is shorter than the least.
-const LEAST: f32 = 2.0;
-const SLIDE_TIME: f32 = 4.0;
+// In hundredths of a second. Browsers slow down any frame that is shorter than the minimum.
+const MIN_DELAY: f32 = 2.0;
+const TWEEN_TIME: f32 = 4.0;
 const START_TIME: f32 = 100.0;
 const END_TIME: f32 = 300.0;
 
 pub fn write(replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
-    let grid = Grid::fit(replay.size(), options.size, 70, 900);
-    let limit = Stage::max_frames(replay, grid).min(MAX_FRAMES);
-    animate(replay, limit, |cut| film(replay, cut, grid, options.speed, budget))
+    let grid = PixelGrid::fit(replay.size(), options.size, 70, 900);
+    let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
+    write_within_size_limit(replay, limit, |selection| {
+        encode(replay, selection, grid, options.speed, budget)
+    })
 }
 
-fn film(
+fn encode(
     replay: &Replay,
-    cut: Cut,
-    grid: Grid,
+    selection: FrameSelection,
+    grid: PixelGrid,
     speed: f32,
     budget: &Budget,
 ) -> Result<Vec<u8>, Stop> {
     let mut page = Page::new(grid.extent().x);
     page.heading(replay);
-    let mut stage = Stage::new(page, grid);
-    let counter = Counter { at: stage.page.take(40.0), width: stage.page.width };
-    stage.legend(replay);
-    cut.note().inspect(|note| stage.page.paragraph(note, SMALL, 2));
-    let route = stage.route(replay, budget)?;
-    let ending = [stage.highlight(replay), route.lines].concat();
+    let mut builder = FrameBuilder::new(page, grid);
+    let progress_bar =
+        ProgressBar { at: builder.page.allocate_row(40.0), width: builder.page.width };
+    builder.legend(replay);
+    selection.note().inspect(|note| builder.page.paragraph(note, SMALL, 2));
+    let route = builder.route(replay, budget)?;
+    let ending = [builder.highlight(replay), route.lines].concat();
 
-    let mut camera = Camera::new(&stage.page, speed);
-    let slides = cut.is_smooth() && cut.frames <= MAX_SLIDING && !grid.is_map;
+    let mut writer = GifWriter::new(&builder.page, speed);
+    let has_tweens =
+        selection.keeps_all() && selection.count <= MAX_TWEENED_FRAMES && !grid.is_minimap;
     let mut last: Option<Frame> = None;
-    replay.film(cut, budget, |scene, moment| {
-        let (frame, counter) = (stage.frame(scene), counter.marks(replay, moment, &scene.status));
-        if let Some(last) = last.take().filter(|last| slides && last.pieces != frame.pieces) {
-            for share in SLIDE {
-                camera.shoot(&last.board, &[&slid(&last, &frame, share), &counter], SLIDE_TIME);
+    replay.for_each_frame(selection, budget, |scene, timestamp| {
+        let frame = builder.frame(scene);
+        let progress = progress_bar.primitives(replay, timestamp, &scene.status);
+        if let Some(last) = last.take().filter(|last| has_tweens && last.pieces != frame.pieces) {
+            for fraction in TWEEN_FRACTIONS {
+                writer.add_frame(
+                    &last.board,
+                    &[&interpolate(&last, &frame, fraction), &progress],
+                    TWEEN_TIME,
+                );
             }
         }
-        let pieces = slid(&frame, &frame, 1.0);
-        let is_end = moment == Moment { turn: replay.moves.len(), is_settled: true };
-        if !is_end || moment.turn > 0 {
-            camera.shoot(&frame.board, &[&pieces, &counter], time(moment, cut));
+        let pieces = interpolate(&frame, &frame, 1.0);
+        let is_end = timestamp == Timestamp { turn: replay.moves.len(), ends_turn: true };
+        if !is_end || timestamp.turn > 0 {
+            writer.add_frame(&frame.board, &[&pieces, &progress], duration(timestamp, selection));
         }
         if is_end {
-            camera.shoot(&frame.board, &[&ending, &pieces, &route.labels, &counter], END_TIME);
+            writer.add_frame(&frame.board, &[&ending, &pieces, &route.labels, &progress], END_TIME);
         }
         last = Some(frame);
     })?;
-    Ok(camera.finish())
+    Ok(writer.finish())
 }
 
-/// How long a scene is held.
-fn time(moment: Moment, cut: Cut) -> f32 {
-    match moment {
-        Moment { turn: 0, .. } => START_TIME,
-        _ if cut.frames > MAX_SLIDING => 8.0,
-        Moment { is_settled: true, .. } => 28.0,
+/// How long a scene is shown at normal speed.
+fn duration(timestamp: Timestamp, selection: FrameSelection) -> f32 {
+    match timestamp {
+        Timestamp { turn: 0, .. } => START_TIME,
+        _ if selection.count > MAX_TWEENED_FRAMES => 8.0,
+        Timestamp { ends_turn: true, .. } => 28.0,
         _ => 5.0,
     }
 }
 
-/// The pieces on their way from one frame to the next.
-fn slid(from: &Frame, to: &Frame, share: f32) -> Vec<Mark> {
-    let centre = |stamp: &Stamp| stamp.at + Point::new(0.5, 0.5) * stamp.side as f32;
-    let slide = |(from, to): (&Option<Stamp>, &Option<Stamp>)| {
+/// The pieces, `fraction` of the way from one frame to the next.
+fn interpolate(from: &Frame, to: &Frame, fraction: f32) -> Vec<Primitive> {
+    let centre = |instance: &Instance| instance.at + Point::new(0.5, 0.5) * instance.side as f32;
+    let slide = |(from, to): (&Option<Instance>, &Option<Instance>)| {
         let from = from.as_ref()?;
-        let way = centre(to.as_ref().unwrap_or(from)) - centre(from);
-        Some(Mark::Stamp(Stamp { at: (from.at + way * share).round(), ..from.clone() }))
+        let offset = centre(to.as_ref().unwrap_or(from)) - centre(from);
+        Some(Primitive::Instance(Instance {
+            at: (from.at + offset * fraction).round(),
+            ..from.clone()
+        }))
     };
     from.pieces.iter().zip(&to.pieces).filter_map(slide).collect()
 }
 
-/// The bar and the words under the board that tell how far play has come.
-struct Counter {
+/// A bar under the board, with the number of the move and the scene's status below it.
+struct ProgressBar {
     at: Point,
     width: f32,
 }
 
-impl Counter {
-    fn marks(&self, replay: &Replay, moment: Moment, status: &str) -> Vec<Mark> {
-        let bar = |colour, share: f32| {
+impl ProgressBar {
+    fn primitives(&self, replay: &Replay, timestamp: Timestamp, status: &str) -> Vec<Primitive> {
+        let bar = |colour, fraction: f32| {
             let path =
-                format!("M{}h{}", self.at + Point::new(0.0, 4.0), (self.width * share).round());
-            Mark::Shape(Shape::line(colour, 4.0, path))
+                format!("M{}h{}", self.at + Point::new(0.0, 4.0), (self.width * fraction).round());
+            Primitive::Shape(Shape::line(colour, 4.0, path))
         };
-        let (progress, baseline) = (replay.progress(moment.turn), self.at + Point::new(0.0, 29.0));
+        let (progress, baseline) =
+            (replay.progress(timestamp.turn), self.at + Point::new(0.0, 29.0));
         let status = SMALL.wrap(status, self.width - LABEL.width(&progress) - 16.0, 1).concat();
         let right = baseline + Point::new((self.width - SMALL.width(&status)).round(), 0.0);
         vec![
             bar(Colour::hex(0xE4E0D8), 1.0),
-            bar(ACCENT, moment.turn as f32 / replay.moves.len().max(1) as f32),
-            Mark::Text(LABEL.text(progress, baseline)),
-            Mark::Text(SMALL.text(status, right)),
+            bar(ACCENT, timestamp.turn as f32 / replay.moves.len().max(1) as f32),
+            Primitive::Text(LABEL.text(progress, baseline)),
+            Primitive::Text(SMALL.text(status, right)),
         ]
     }
 }
 
-struct Camera {
-    painter: Painter,
+/// Rasterises frames and appends them to a GIF.
+struct GifWriter {
+    rasteriser: Rasteriser,
     page: Pixmap,
-    /// The page with the latest board on it.
-    set: Option<(Rc<[Mark]>, Pixmap)>,
-    shown: Option<Pixmap>,
+    /// The latest board, and the page with it drawn on. It is reused until the board changes.
+    backdrop: Option<(Rc<[Primitive]>, Pixmap)>,
+    previous: Option<Pixmap>,
     encoder: gif::Encoder<Vec<u8>>,
     speed: f32,
 }
 
 const IN_MEMORY: &str = "writing to memory doesn't fail";
 
-impl Camera {
+impl GifWriter {
     fn new(page: &Page, speed: f32) -> Self {
-        let mut painter = Painter::default();
-        let page = painter.picture(&page.picture());
+        let mut rasteriser = Rasteriser::default();
+        let page = rasteriser.picture(&page.picture());
         let (width, height) = (page.width() as u16, page.height() as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).expect(IN_MEMORY);
         encoder.set_repeat(gif::Repeat::Infinite).expect(IN_MEMORY);
-        Self { painter, page, set: None, shown: None, encoder, speed }
+        Self { rasteriser, page, backdrop: None, previous: None, encoder, speed }
     }
 
-    fn shoot(&mut self, board: &Rc<[Mark]>, layers: &[&[Mark]], time: f32) {
-        self.set.take_if(|(old, _)| !Rc::ptr_eq(old, board) && old != board);
-        let (_, set) = self.set.get_or_insert_with(|| {
-            let mut set = self.page.clone();
-            self.painter.paint(&mut set, board);
-            (board.clone(), set)
+    fn add_frame(&mut self, board: &Rc<[Primitive]>, layers: &[&[Primitive]], time: f32) {
+        self.backdrop.take_if(|(old, _)| !Rc::ptr_eq(old, board) && old != board);
+        let (_, backdrop) = self.backdrop.get_or_insert_with(|| {
+            let mut backdrop = self.page.clone();
+            self.rasteriser.paint(&mut backdrop, board);
+            (board.clone(), backdrop)
         });
-        let mut canvas = set.clone();
-        layers.iter().for_each(|marks| self.painter.paint(&mut canvas, marks));
-        let delay = (time / self.speed).round().max(LEAST) as u16;
-        let frame = gif::Frame { delay, ..changes(self.shown.as_ref(), &canvas) };
+        let mut canvas = backdrop.clone();
+        layers.iter().for_each(|primitives| self.rasteriser.paint(&mut canvas, primitives));
+        let delay = (time / self.speed).round().max(MIN_DELAY) as u16;
+        let frame = gif::Frame { delay, ..difference(self.previous.as_ref(), &canvas) };
         self.encoder.write_frame(&frame).expect(IN_MEMORY);
-        self.shown = Some(canvas);
+        self.previous = Some(canvas);
     }
 
     fn finish(self) -> Vec<u8> {
@@ -160,8 +179,8 @@ impl Camera {
     }
 }
 
-/// The least rectangle that turns one canvas into the next, with what stays left transparent.
-fn changes(old: Option<&Pixmap>, new: &Pixmap) -> gif::Frame<'static> {
+/// The smallest rectangle that covers every changed pixel. Unchanged ones in it are transparent.
+fn difference(old: Option<&Pixmap>, new: &Pixmap) -> gif::Frame<'static> {
     let (width, height) = (new.width() as usize, new.height() as usize);
     fn row(canvas: &Pixmap, y: usize) -> &[[u8; 4]] {
         &canvas.data().as_chunks().0[y * canvas.width() as usize..][..canvas.width() as usize]
@@ -178,7 +197,7 @@ fn changes(old: Option<&Pixmap>, new: &Pixmap) -> gif::Frame<'static> {
     let right = (0..width).rfind(column_changed).unwrap_or(0);
     let pixels: Vec<_> =
         (top..=bottom).flat_map(|y| (left..=right).map(move |x| changed(x, y))).collect();
-    let (palette, indices) = palette::index(&pixels);
+    let (palette, indices) = palette::quantise(&pixels);
     gif::Frame {
         left: left as u16,
         top: top as u16,

@@ -1,20 +1,20 @@
 //! The kinds of file that a replay can be written as.
 
+mod file;
 mod gif;
 mod html;
 mod palette;
 mod raster;
+mod size_limit;
 mod svg;
 
 use std::path::Path;
 
-use super::Replay;
-use super::picture::still;
-use super::replay::Cut;
-use crate::search::{Budget, Stop};
+pub use file::{File, Options};
 
-/// An animation that would be larger is made again with fewer frames.
-const MAX_BYTES: usize = 5 << 20;
+use super::picture::still;
+use super::replay::Replay;
+use crate::search::{Budget, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -22,20 +22,6 @@ pub enum Format {
     Png,
     Gif,
     Html,
-}
-
-#[derive(Clone, Copy)]
-pub struct Options {
-    /// The most pixels along a side of the board, in place of the format's own choice.
-    pub size: Option<u32>,
-    /// How many times faster than usual an animation runs.
-    pub speed: f32,
-}
-
-pub struct File {
-    pub bytes: Vec<u8>,
-    /// Says which frames were skipped, if any were.
-    pub note: Option<String>,
 }
 
 impl Format {
@@ -49,7 +35,7 @@ impl Format {
         }
     }
 
-    /// Only an interrupt stops this.
+    /// Returns the file's contents. Fails only if it is interrupted.
     pub fn write(self, replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
         let bytes = match self {
             Self::Svg => svg::document(&still(replay, options.size, budget)?, replay).into_bytes(),
@@ -58,21 +44,5 @@ impl Format {
             Self::Html => return html::write(replay, options, budget),
         };
         Ok(File { bytes, note: None })
-    }
-}
-
-/// Animates the fullest cut of at most `limit` frames that gives a file of a sensible size.
-fn animate(
-    replay: &Replay,
-    mut limit: usize,
-    write: impl Fn(Cut) -> Result<Vec<u8>, Stop>,
-) -> Result<File, Stop> {
-    loop {
-        let cut = replay.cut(limit);
-        let bytes = write(cut)?;
-        if bytes.len() <= MAX_BYTES || cut.frames <= 2 {
-            return Ok(File { bytes, note: cut.note() });
-        }
-        limit = (cut.frames as f64 * 0.8 * MAX_BYTES as f64 / bytes.len() as f64) as usize;
     }
 }

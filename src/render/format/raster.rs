@@ -1,4 +1,4 @@
-//! Marks as pixels, and pixels as PNG.
+//! Rasterises primitives with tiny-skia, and encodes pixels as PNG.
 
 use std::collections::HashMap;
 
@@ -10,10 +10,11 @@ use tiny_skia::{
 
 use crate::model::scene::{Colour, Shape};
 use crate::render::picture::font::Text;
-use crate::render::picture::marks::{Bitmap, DOT_PITCH, Mark, PAPER, Picture, Stamp};
+use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
+use crate::render::theme::BACKGROUND;
 
 pub fn png(picture: &Picture) -> Vec<u8> {
-    let canvas = Painter::default().picture(picture);
+    let canvas = Rasteriser::default().picture(picture);
     encode(canvas.width(), canvas.height(), &colours(&canvas).collect::<Vec<_>>())
 }
 
@@ -27,7 +28,7 @@ pub fn encode(width: u32, height: u32, colours: &[Colour]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    // Flat colours that repeat compress best as they are.
+    // Runs of flat colour compress best unfiltered.
     encoder.set_filter(png::Filter::NoFilter);
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&rgb));
     written.expect("a whole image fits in memory");
@@ -35,49 +36,53 @@ pub fn encode(width: u32, height: u32, colours: &[Colour]) -> Vec<u8> {
 }
 
 #[derive(Default)]
-pub struct Painter {
-    /// Each stencil at each size.
-    stamps: HashMap<(usize, u32), Pixmap>,
+pub struct Rasteriser {
+    /// The graphics rasterised so far, by id and size.
+    cache: HashMap<(usize, u32), Pixmap>,
 }
 
-impl Painter {
-    pub fn picture(&mut self, Picture { extent, marks }: &Picture) -> Pixmap {
+impl Rasteriser {
+    pub fn picture(&mut self, Picture { extent, primitives }: &Picture) -> Pixmap {
         let mut canvas = blank(extent.x as u32, extent.y as u32);
-        let [red, green, blue, opacity] = PAPER.0;
+        let [red, green, blue, opacity] = BACKGROUND.0;
         canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, opacity));
-        self.paint(&mut canvas, marks);
+        self.paint(&mut canvas, primitives);
         canvas
     }
 
-    pub fn paint(&mut self, canvas: &mut Pixmap, marks: &[Mark]) {
-        self.paint_scaled(canvas, marks, Transform::identity());
+    pub fn paint(&mut self, canvas: &mut Pixmap, primitives: &[Primitive]) {
+        self.paint_scaled(canvas, primitives, Transform::identity());
     }
 
-    fn paint_scaled(&mut self, canvas: &mut Pixmap, marks: &[Mark], scale: Transform) {
-        for mark in marks {
-            match mark {
-                Mark::Shape(shape) => draw(canvas, shape, None, scale),
-                Mark::Dotted(shape) => {
+    fn paint_scaled(&mut self, canvas: &mut Pixmap, primitives: &[Primitive], scale: Transform) {
+        for primitive in primitives {
+            match primitive {
+                Primitive::Shape(shape) => draw_shape(canvas, shape, None, scale),
+                Primitive::Dotted(shape) => {
                     let dots = StrokeDash::new(vec![0.01, shape.width * DOT_PITCH], 0.0);
-                    draw(canvas, shape, dots, scale);
+                    draw_shape(canvas, shape, dots, scale);
                 }
-                Mark::Text(text) | Mark::Title(text) => write(canvas, text, scale),
-                Mark::Stamp(stamp) => self.stamp(canvas, stamp),
-                Mark::Bitmap(bitmap) => enlarge(canvas, bitmap),
+                Primitive::Text(text) | Primitive::Title(text) => draw_text(canvas, text, scale),
+                Primitive::Instance(draw_instance) => self.draw_instance(canvas, draw_instance),
+                Primitive::Bitmap(bitmap) => draw_bitmap(canvas, bitmap),
             }
         }
     }
 
-    fn stamp(&mut self, canvas: &mut Pixmap, Stamp { stencil, at, side, is_faded }: &Stamp) {
-        let key = (stencil.id, *side);
-        if !self.stamps.contains_key(&key) {
+    fn draw_instance(
+        &mut self,
+        canvas: &mut Pixmap,
+        Instance { graphic, at, side, is_faded }: &Instance,
+    ) {
+        let id_and_size = (graphic.id, *side);
+        if !self.cache.contains_key(&id_and_size) {
             let (mut art, scale) = (blank(*side, *side), *side as f32 / 100.0);
-            self.paint_scaled(&mut art, &stencil.marks, Transform::from_scale(scale, scale));
-            self.stamps.insert(key, art);
+            self.paint_scaled(&mut art, &graphic.primitives, Transform::from_scale(scale, scale));
+            self.cache.insert(id_and_size, art);
         }
-        let opacity = if *is_faded { Stamp::FADED_OPACITY } else { 1.0 };
+        let opacity = if *is_faded { Instance::FADED_OPACITY } else { 1.0 };
         let (art, paint) =
-            (self.stamps[&key].as_ref(), PixmapPaint { opacity, ..Default::default() });
+            (self.cache[&id_and_size].as_ref(), PixmapPaint { opacity, ..Default::default() });
         canvas.draw_pixmap(at.x as i32, at.y as i32, art, &paint, Transform::identity(), None);
     }
 }
@@ -86,47 +91,47 @@ fn blank(width: u32, height: u32) -> Pixmap {
     Pixmap::new(width, height).expect("a picture has some pixels")
 }
 
-fn write(canvas: &mut Pixmap, text: &Text, scale: Transform) {
+fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
     let (font, line) = (text.font, scale.pre_translate(text.at.x, text.at.y));
     for (glyph, at) in text.glyphs() {
-        let place = line.pre_scale(font.scale(), font.scale()).pre_translate(at.x, at.y);
-        draw(canvas, &Shape::line(font.colour, font.weight, glyph.path), None, place);
+        let transform = line.pre_scale(font.scale(), font.scale()).pre_translate(at.x, at.y);
+        draw_shape(canvas, &Shape::line(font.colour, font.weight, glyph.path), None, transform);
     }
 }
 
-fn enlarge(canvas: &mut Pixmap, Bitmap { at, size, unit, colours }: &Bitmap) {
+fn draw_bitmap(canvas: &mut Pixmap, Bitmap { at, size, block_size, colours }: &Bitmap) {
     let bytes = colours.iter().flat_map(|colour| colour.0).collect();
     let bitmap =
         IntSize::from_wh(size.cols, size.rows).and_then(|size| Pixmap::from_vec(bytes, size));
-    let place = Transform::from_translate(at.x, at.y).pre_scale(unit.x, unit.y);
+    let transform = Transform::from_translate(at.x, at.y).pre_scale(block_size.x, block_size.y);
     let bitmap = bitmap.expect("a colour for each block");
-    canvas.draw_pixmap(0, 0, bitmap.as_ref(), &PixmapPaint::default(), place, None);
+    canvas.draw_pixmap(0, 0, bitmap.as_ref(), &PixmapPaint::default(), transform, None);
 }
 
-fn draw(
+fn draw_shape(
     canvas: &mut Pixmap,
     shape: &Shape<impl AsRef<str>>,
     dash: Option<StrokeDash>,
-    place: Transform,
+    transform: Transform,
 ) {
-    let Some(path) = parse(shape.path.as_ref()) else { return };
+    let Some(path) = parse_path(shape.path.as_ref()) else { return };
     let paint = |Colour([red, green, blue, opacity])| {
         let mut paint = Paint::default();
         paint.set_color_rgba8(red, green, blue, opacity);
         paint
     };
     if shape.fill != Colour::CLEAR {
-        canvas.fill_path(&path, &paint(shape.fill), FillRule::Winding, place, None);
+        canvas.fill_path(&path, &paint(shape.fill), FillRule::Winding, transform, None);
     }
     if shape.stroke != Colour::CLEAR {
         let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
         let stroke = Stroke { width: shape.width, line_cap, line_join, dash, ..Stroke::default() };
-        canvas.stroke_path(&path, &paint(shape.stroke), &stroke, place, None);
+        canvas.stroke_path(&path, &paint(shape.stroke), &stroke, transform, None);
     }
 }
 
-/// Gives nothing for an empty path.
-fn parse(path: &str) -> Option<Path> {
+/// Returns `None` for an empty path.
+fn parse_path(path: &str) -> Option<Path> {
     let mut builder = PathBuilder::new();
     for segment in SimplifyingPathParser::from(path) {
         match segment.expect("paths are written by the program") {

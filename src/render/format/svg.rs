@@ -1,4 +1,4 @@
-//! Marks as SVG. Each stencil and glyph is defined once, and then referred to.
+//! Writes primitives as SVG. Each graphic and glyph is defined once, and placed with `<use>`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,23 +8,23 @@ use base64::prelude::BASE64_STANDARD;
 use super::raster;
 use crate::model::printable;
 use crate::model::scene::{Colour, Shape};
-use crate::render::Replay;
 use crate::render::picture::font::Text;
-use crate::render::picture::marks::{
-    Bitmap, DOT_PITCH, Mark, PAPER, Picture, Point, Stamp, tenths,
-};
+use crate::render::picture::geometry::{Point, round_to_tenth};
+use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
+use crate::render::replay::Replay;
+use crate::render::theme::BACKGROUND;
 
 pub fn document(picture: &Picture, replay: &Replay) -> String {
     let mut svg = Svg::default();
-    let body = svg.marks(&picture.marks);
+    let body = svg.primitives(&picture.primitives);
     svg.finish(
         picture.extent,
         replay,
-        &format!("<rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n{body}"),
+        &format!("<rect width=\"100%\" height=\"100%\" fill=\"{BACKGROUND}\"/>\n{body}"),
     )
 }
 
-/// Text that means the same in XML and HTML, in an element or an attribute.
+/// Escapes text for XML and HTML alike, in an element or an attribute.
 pub fn escape(text: &str) -> String {
     let text = printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -33,13 +33,13 @@ pub fn escape(text: &str) -> String {
 #[derive(Default)]
 pub struct Svg {
     definitions: String,
-    /// The number of each stencil at each size.
-    stamps: HashMap<(usize, u32), usize>,
+    /// The number of each graphic's definition, by the graphic's id and size.
+    graphics: HashMap<(usize, u32), usize>,
     glyphs: HashSet<char>,
 }
 
 impl Svg {
-    /// Wraps marks that were written by this.
+    /// Wraps `body`, which this writer produced, in a document with the definitions that it uses.
     pub fn finish(self, Point { x, y }: Point, replay: &Replay, body: &str) -> String {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
@@ -52,38 +52,41 @@ impl Svg {
         )
     }
 
-    pub fn marks(&mut self, marks: &[Mark]) -> String {
-        marks.iter().map(|mark| self.mark(mark)).collect()
+    pub fn primitives(&mut self, primitives: &[Primitive]) -> String {
+        primitives.iter().map(|primitive| self.primitive(primitive)).collect()
     }
 
-    pub fn mark(&mut self, mark: &Mark) -> String {
-        match mark {
-            Mark::Shape(shape) => path(shape, ""),
-            Mark::Dotted(shape) => path(
+    pub fn primitive(&mut self, primitive: &Primitive) -> String {
+        match primitive {
+            Primitive::Shape(shape) => path(shape, ""),
+            Primitive::Dotted(shape) => path(
                 shape,
-                &format!(" stroke-dasharray=\".01 {}\"", tenths(shape.width * DOT_PITCH)),
+                &format!(" stroke-dasharray=\".01 {}\"", round_to_tenth(shape.width * DOT_PITCH)),
             ),
-            Mark::Text(text) => self.text(text),
-            // Unseen text over the strokes can be found and copied.
-            Mark::Title(text) if text.has_all_glyphs() => self.text(text) + &typeset(text, 0),
-            Mark::Title(text) => typeset(text, 1),
-            Mark::Stamp(stamp) => self.stamp(stamp),
-            Mark::Bitmap(bitmap) => image(bitmap),
+            Primitive::Text(text) => self.text(text),
+            // Invisible text over the glyphs lets a reader search for the title and copy it.
+            Primitive::Title(text) if text.has_all_glyphs() => {
+                self.text(text) + &text_element(text, 0)
+            }
+            Primitive::Title(text) => text_element(text, 1),
+            Primitive::Instance(instance) => self.instance(instance),
+            Primitive::Bitmap(bitmap) => image(bitmap),
         }
     }
 
-    fn stamp(&mut self, Stamp { stencil, at, side, is_faded }: &Stamp) -> String {
-        let key = (stencil.id, *side);
-        if !self.stamps.contains_key(&key) {
-            let (marks, number) = (self.marks(&stencil.marks), self.stamps.len());
-            let crisp = if stencil.is_crisp { " shape-rendering=\"crispEdges\"" } else { "" };
+    fn instance(&mut self, Instance { graphic, at, side, is_faded }: &Instance) -> String {
+        let id_and_size = (graphic.id, *side);
+        if !self.graphics.contains_key(&id_and_size) {
+            let (primitives, number) = (self.primitives(&graphic.primitives), self.graphics.len());
+            let crisp = if graphic.is_pixel_art { " shape-rendering=\"crispEdges\"" } else { "" };
             let scale = *side as f32 / 100.0;
-            self.definitions +=
-                &format!("<g id=\"s{number}\" transform=\"scale({scale})\"{crisp}>{marks}</g>\n");
-            self.stamps.insert(key, number);
+            self.definitions += &format!(
+                "<g id=\"s{number}\" transform=\"scale({scale})\"{crisp}>{primitives}</g>\n"
+            );
+            self.graphics.insert(id_and_size, number);
         }
-        let faded = is_faded.then(|| format!(" opacity=\"{}\"", Stamp::FADED_OPACITY));
-        reference(&format!("s{}", self.stamps[&key]), *at, &faded.unwrap_or_default())
+        let faded = is_faded.then(|| format!(" opacity=\"{}\"", Instance::FADED_OPACITY));
+        use_element(&format!("s{}", self.graphics[&id_and_size]), *at, &faded.unwrap_or_default())
     }
 
     fn text(&mut self, text: &Text) -> String {
@@ -93,7 +96,7 @@ impl Svg {
             if self.glyphs.insert(glyph.letter) {
                 self.definitions += &format!("<path id=\"{id}\" d=\"{}\"/>\n", glyph.path);
             }
-            glyphs += &reference(&id, at, "");
+            glyphs += &use_element(&id, at, "");
         }
         let (font, stroke) = (text.font, paint("stroke", text.font.colour));
         format!(
@@ -105,28 +108,35 @@ impl Svg {
     }
 }
 
-fn reference(id: &str, at: Point, more: &str) -> String {
-    format!("<use xlink:href=\"#{id}\" x=\"{}\" y=\"{}\"{more}/>", tenths(at.x), tenths(at.y))
+fn use_element(id: &str, at: Point, attributes: &str) -> String {
+    format!(
+        "<use xlink:href=\"#{id}\" x=\"{}\" y=\"{}\"{attributes}/>",
+        round_to_tenth(at.x),
+        round_to_tenth(at.y)
+    )
 }
 
-fn paint(what: &str, colour: Colour) -> String {
+fn paint(property: &str, colour: Colour) -> String {
     match colour.opacity() {
         0 => String::new(),
-        255 => format!(" {what}=\"{colour}\""),
-        part => format!(" {what}=\"{colour}\" {what}-opacity=\"{:.2}\"", f32::from(part) / 255.0),
+        255 => format!(" {property}=\"{colour}\""),
+        part => format!(
+            " {property}=\"{colour}\" {property}-opacity=\"{:.2}\"",
+            f32::from(part) / 255.0
+        ),
     }
 }
 
-fn path(Shape { path, fill, stroke, width }: &Shape<String>, more: &str) -> String {
+fn path(Shape { path, fill, stroke, width }: &Shape<String>, attributes: &str) -> String {
     if path.is_empty() {
         return String::new();
     }
-    let width = (*width > 0.0).then(|| format!(" stroke-width=\"{}\"", tenths(*width)));
+    let width = (*width > 0.0).then(|| format!(" stroke-width=\"{}\"", round_to_tenth(*width)));
     let (fill, stroke) = (paint("fill", *fill), paint("stroke", *stroke));
-    format!("<path d=\"{path}\"{fill}{stroke}{}{more}/>\n", width.unwrap_or_default())
+    format!("<path d=\"{path}\"{fill}{stroke}{}{attributes}/>\n", width.unwrap_or_default())
 }
 
-fn typeset(Text { words, at, font }: &Text, opacity: u8) -> String {
+fn text_element(Text { content, at, font }: &Text, opacity: u8) -> String {
     format!(
         "<text x=\"{}\" y=\"{}\" font-family=\"sans-serif\" font-weight=\"bold\" font-size=\"{}\" \
          fill=\"{}\" fill-opacity=\"{opacity}\">{}</text>\n",
@@ -134,11 +144,11 @@ fn typeset(Text { words, at, font }: &Text, opacity: u8) -> String {
         at.y,
         font.size,
         font.colour,
-        escape(words),
+        escape(content),
     )
 }
 
-fn image(Bitmap { at, size, unit, colours }: &Bitmap) -> String {
+fn image(Bitmap { at, size, block_size, colours }: &Bitmap) -> String {
     let png = raster::encode(size.cols, size.rows, colours);
     format!(
         "<image x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" preserveAspectRatio=\"none\" \
@@ -146,8 +156,8 @@ fn image(Bitmap { at, size, unit, colours }: &Bitmap) -> String {
          xlink:href=\"data:image/png;base64,{}\"/>\n",
         at.x,
         at.y,
-        size.cols as f32 * unit.x,
-        size.rows as f32 * unit.y,
+        size.cols as f32 * block_size.x,
+        size.rows as f32 * block_size.y,
         BASE64_STANDARD.encode(png),
     )
 }

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::marks::Point;
+use super::geometry::Point;
 use crate::model::scene::Colour;
 
 const EM: f32 = 20.0;
@@ -98,7 +98,7 @@ impl Font {
 
     /// `at` is the left end of the baseline.
     pub fn text(self, words: impl Into<String>, at: Point) -> Text {
-        Text { words: words.into(), at, font: self }
+        Text { content: words.into(), at, font: self }
     }
 
     /// Centred on a point, and made smaller if it would be wider than `room`.
@@ -131,20 +131,20 @@ impl Font {
 /// One line of lettering.
 #[derive(Clone, PartialEq)]
 pub struct Text {
-    pub words: String,
+    pub content: String,
     pub at: Point,
     pub font: Font,
 }
 
 impl Text {
     pub fn has_all_glyphs(&self) -> bool {
-        self.words.chars().all(|letter| letter.is_whitespace() || glyphs_of(letter).is_some())
+        self.content.chars().all(|letter| letter.is_whitespace() || glyphs_of(letter).is_some())
     }
 
     /// Each glyph and its offset from `at`, in the units of a glyph.
     pub fn glyphs(&self) -> Vec<(&'static Glyph, Point)> {
         let (mut placed, mut pen) = (Vec::new(), Point::new(self.font.gap() / 2.0, -BASELINE));
-        for letter in self.words.chars() {
+        for letter in self.content.chars() {
             if !letter.is_whitespace() {
                 let (glyph, accent) = glyphs_of(letter).unwrap_or((&GLYPHS[&MISSING], None));
                 placed.push((glyph, pen));

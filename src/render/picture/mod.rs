@@ -1,16 +1,18 @@
-//! Scenes as vector marks: the one description that every file format is written from.
+//! Lays out scenes as vector drawing primitives. Every file format is written from these, so all
+//! formats look alike.
 
 pub mod font;
-pub mod marks;
+pub mod geometry;
 pub mod page;
+pub mod primitives;
 
+mod animation;
 mod board;
+mod graphics;
 mod grid;
 mod route;
-mod stage;
-mod stencils;
 mod still;
 
-pub use grid::Grid;
-pub use stage::{Frame, Stage};
+pub use animation::{Frame, FrameBuilder};
+pub use grid::PixelGrid;
 pub use still::still;

@@ -1,29 +1,33 @@
-//! The way that pieces go, as lines over a board.
+//! Draws the paths of pieces as lines over a board.
 //!
-//! The player's route gives each pass between two cells a lane of its own, so that going there and
-//! back again can be read. One too tangled for that is drawn as the ways that it uses.
+//! The player's route is a chain of segments, one for each step between two cells. Segments between
+//! the same two cells run side by side in lanes, so that going there and back can be read. If the
+//! lanes would be too narrow, or the route is too long, each edge that it uses is drawn just once.
 
 use std::collections::BTreeMap;
 
 use super::font::Font;
-use super::grid::Grid;
-use super::marks::{ACCENT, Mark, Point, circle, rounded};
+use super::geometry::{Point, circle, rounded_rect};
+use super::grid::PixelGrid;
+use super::primitives::Primitive;
 use crate::model::scene::{Colour, Shape};
 use crate::model::{Cell, Move};
-use crate::render::trail::Trail;
+use crate::render::piece_path::PiecePath;
+use crate::render::theme::ACCENT;
 
-const MIN_LANE: f32 = 4.5;
-const MIN_BADGE: f32 = 8.0;
+const MIN_LANE_WIDTH: f32 = 4.5;
+const MIN_BADGE_RADIUS: f32 = 8.0;
 
-/// What is drawn under the pieces, and what over them.
+/// The lines are drawn under the pieces, and the labels over them.
 #[derive(Default)]
 pub struct Route {
-    pub lines: Vec<Mark>,
-    pub labels: Vec<Mark>,
+    pub lines: Vec<Primitive>,
+    pub labels: Vec<Primitive>,
 }
 
-/// One step of the route, by its middle.
-struct Pass {
+/// One step of the route.
+struct Segment {
+    /// Halfway between the two cells, and moved sideways into its lane.
     middle: Point,
     /// From the centre of one cell to that of the next.
     span: Point,
@@ -32,60 +36,71 @@ struct Pass {
 
 impl Route {
     /// `turns` is how many moves are made.
-    pub fn of_player(trails: &[Trail], turns: usize, grid: Grid) -> Self {
-        let Some(trail) = trails.first() else { return Self::default() };
-        let laned = trail.visits.as_ref().and_then(|visits| Self::in_lanes(visits, turns, grid));
+    pub fn of_player(piece_paths: &[PiecePath], turns: usize, grid: PixelGrid) -> Self {
+        let Some(piece_path) = piece_paths.first() else { return Self::default() };
+        let laned =
+            piece_path.visits.as_ref().and_then(|visits| Self::in_lanes(visits, turns, grid));
         laned.unwrap_or_else(|| {
-            let width =
-                if grid.grain.area() > 1 { 3.0 } else { (grid.side() * 0.2).clamp(1.5, 6.0) };
-            let ways = Mark::Shape(Shape::line(ACCENT, width, ways(trail, grid, Point::default())));
-            Self { lines: vec![ways], labels: Vec::new() }
+            let width = if grid.cells_per_block.area() > 1 {
+                3.0
+            } else {
+                (grid.side() * 0.2).clamp(1.5, 6.0)
+            };
+            let edges = Primitive::Shape(Shape::line(
+                ACCENT,
+                width,
+                edges(piece_path, grid, Point::default()),
+            ));
+            Self { lines: vec![edges], labels: Vec::new() }
         })
     }
 
-    fn in_lanes(visits: &[(Cell, usize)], turns: usize, grid: Grid) -> Option<Self> {
-        let (passes, lane) = passes(visits, grid);
-        if lane < MIN_LANE || passes.is_empty() {
+    fn in_lanes(visits: &[(Cell, usize)], turns: usize, grid: PixelGrid) -> Option<Self> {
+        let (segments, lane) = segments(visits, grid);
+        if lane < MIN_LANE_WIDTH || segments.is_empty() {
             return None;
         }
         let (path, width) =
-            (curve(&passes, grid, visits), (grid.side() * 0.06).max(3.0).min(lane * 0.3));
+            (curve(&segments, grid, visits), (grid.side() * 0.06).max(3.0).min(lane * 0.3));
         let start = circle(grid.centre(visits[0].0), width * 1.5);
         let lines = vec![
-            Mark::Shape(Shape::line(Colour::WHITE, width * 1.8, path.clone())),
-            Mark::Shape(Shape::line(ACCENT, width, path)),
-            Mark::Shape(Shape::new(Colour::WHITE, ACCENT, width * 0.8, start)),
+            Primitive::Shape(Shape::line(Colour::WHITE, width * 1.8, path.clone())),
+            Primitive::Shape(Shape::line(ACCENT, width, path)),
+            Primitive::Shape(Shape::new(Colour::WHITE, ACCENT, width * 0.8, start)),
         ];
-        let radius = (grid.side() * 0.12).max(MIN_BADGE);
+        let radius = (grid.side() * 0.12).max(MIN_BADGE_RADIUS);
         let labels = if lane >= radius * 1.7 {
-            let badges = passes.iter().flat_map(|pass| badge(pass, radius));
-            badges.chain(stays(visits, turns, grid, radius)).collect()
+            let badges = segments.iter().flat_map(|segment| badge(segment, radius));
+            badges.chain(wait_tags(visits, turns, grid, radius)).collect()
         } else {
-            let arrows = passes.iter().map(|pass| arrowhead(pass, width * 1.5)).collect();
-            vec![Mark::Shape(Shape::fill(ACCENT, arrows))]
+            let arrows = segments.iter().map(|segment| arrowhead(segment, width * 1.5)).collect();
+            vec![Primitive::Shape(Shape::fill(ACCENT, arrows))]
         };
         Some(Self { lines, labels })
     }
 }
 
-/// Dots, a little off the centre so that the player's route doesn't hide them.
-pub fn of_pursuer(trail: &Trail, colour: Colour, grid: Grid) -> Mark {
-    let path = ways(trail, grid, grid.unit * 0.25);
-    Mark::Dotted(Shape::line(colour, (grid.side() * 0.06).max(1.5), path))
+/// A dotted line, a little off centre so that the player's route doesn't hide them.
+pub fn of_pursuer(piece_path: &PiecePath, colour: Colour, grid: PixelGrid) -> Primitive {
+    let path = edges(piece_path, grid, grid.block_size * 0.25);
+    Primitive::Dotted(Shape::line(colour, (grid.side() * 0.06).max(1.5), path))
 }
 
-fn ways(trail: &Trail, grid: Grid, shift: Point) -> String {
-    let along = |step| grid.lines(step, grid.unit * 0.5 + shift, |block| trail.joins(block, step));
+fn edges(piece_path: &PiecePath, grid: PixelGrid, shift: Point) -> String {
+    let along = |step| {
+        grid.lines(step, grid.block_size * 0.5 + shift, |block| piece_path.connects(block, step))
+    };
     along(Move::Right) + &along(Move::Down)
 }
 
-/// The passes in order, each keeping to the right, and the width of the narrowest lane.
-fn passes(visits: &[(Cell, usize)], grid: Grid) -> (Vec<Pass>, f32) {
-    let mut passes = Vec::new();
+/// The segments in order, and the width of the narrowest lane. As on a road, opposite directions
+/// each keep to their right.
+fn segments(visits: &[(Cell, usize)], grid: PixelGrid) -> (Vec<Segment>, f32) {
+    let mut segments = Vec::new();
     let mut shared = BTreeMap::<_, Vec<_>>::new();
     for (nth, &[(from, _), (to, turn)]) in visits.array_windows().enumerate() {
         let span = grid.centre(to) - grid.centre(from);
-        passes.push(Pass { middle: grid.centre(from) + span * 0.5, span, turn });
+        segments.push(Segment { middle: grid.centre(from) + span * 0.5, span, turn });
         shared.entry((from.min(to), from.max(to))).or_default().push((from < to, nth));
     }
     let mut narrowest = f32::INFINITY;
@@ -96,52 +111,68 @@ fn passes(visits: &[(Cell, usize)], grid: Grid) -> (Vec<Pass>, f32) {
         narrowest = narrowest.min(width);
         for (lane, (_, nth)) in lanes.into_iter().enumerate() {
             let offset = (lane as f32 - (count - 1.0) / 2.0) * width;
-            passes[nth].middle = passes[nth].middle + span.right() * (offset / span.length());
+            segments[nth].middle =
+                segments[nth].middle + span.perpendicular() * (offset / span.length());
         }
     }
-    (passes, narrowest)
+    (segments, narrowest)
 }
 
-/// A smooth line from the first cell through the middle of every pass to the last.
-fn curve(passes: &[Pass], grid: Grid, visits: &[(Cell, usize)]) -> String {
-    let bend = |[from, to]: &[Pass; 2]| {
-        let way = to.middle - from.middle;
-        // A turn reaches as far as its lane does, so that lanes side by side stay parallel.
-        let reach = |span: Point| match from.span.dot(to.span) {
+/// A smooth line from the first cell through the middle of every segment to the last.
+fn curve(segments: &[Segment], grid: PixelGrid, visits: &[(Cell, usize)]) -> String {
+    let bend = |[from, to]: &[Segment; 2]| {
+        let chord = to.middle - from.middle;
+        // At a corner, Bézier handles grow with the lane's radius, so that lanes stay parallel.
+        let handle = |span: Point| match from.span.dot(to.span) {
             ..0.0 => span * 0.7,
-            _ => span * (0.55 * way.dot(span).abs() / span.dot(span)),
+            _ => span * (0.55 * chord.dot(span).abs() / span.dot(span)),
         };
-        format!("C{} {} {}", from.middle + reach(from.span), to.middle - reach(to.span), to.middle)
+        format!(
+            "C{} {} {}",
+            from.middle + handle(from.span),
+            to.middle - handle(to.span),
+            to.middle
+        )
     };
-    let (first, last) = (&passes[0], &passes[passes.len() - 1]);
-    let (start, end) = (grid.centre(visits[0].0), grid.centre(visits[passes.len()].0));
-    let bends: String = passes.array_windows().map(bend).collect();
+    let (first, last) = (&segments[0], &segments[segments.len() - 1]);
+    let (start, end) = (grid.centre(visits[0].0), grid.centre(visits[segments.len()].0));
+    let bends: String = segments.array_windows().map(bend).collect();
     let (enter, leave) = (first.middle - first.span * 0.3, last.middle + last.span * 0.3);
     format!("M{start}Q{enter} {}{bends}Q{leave} {end}", first.middle)
 }
 
-fn arrowhead(pass: &Pass, size: f32) -> String {
-    let ahead = pass.span * (size / pass.span.length());
-    let base = pass.middle - ahead * 0.8;
-    format!("M{}L{} {}z", pass.middle + ahead * 1.2, base + ahead.right(), base - ahead.right())
+fn arrowhead(segment: &Segment, size: f32) -> String {
+    let ahead = segment.span * (size / segment.span.length());
+    let base = segment.middle - ahead * 0.8;
+    format!(
+        "M{}L{} {}z",
+        segment.middle + ahead * 1.2,
+        base + ahead.perpendicular(),
+        base - ahead.perpendicular()
+    )
 }
 
-/// The number of a move, on a disc that points the way.
-fn badge(pass: &Pass, radius: f32) -> [Mark; 3] {
-    let ahead = pass.span * (radius / pass.span.length());
-    let (base, wing) = (pass.middle + ahead * 0.6, ahead.right() * 0.8);
-    let tip = format!("M{}L{} {}z", base - wing, pass.middle + ahead * 1.6, base + wing);
-    let outline = circle(pass.middle, radius) + &tip;
+/// The number of a move, on a disc that points in its direction.
+fn badge(segment: &Segment, radius: f32) -> [Primitive; 3] {
+    let ahead = segment.span * (radius / segment.span.length());
+    let (base, wing) = (segment.middle + ahead * 0.6, ahead.perpendicular() * 0.8);
+    let tip = format!("M{}L{} {}z", base - wing, segment.middle + ahead * 1.6, base + wing);
+    let outline = circle(segment.middle, radius) + &tip;
     let font = Font::bold(radius * 1.3, Colour::WHITE);
     [
-        Mark::Shape(Shape::line(Colour::WHITE, radius * 0.25, outline.clone())),
-        Mark::Shape(Shape::fill(ACCENT, outline)),
-        Mark::Text(font.centred(pass.turn.to_string(), pass.middle, radius * 1.7)),
+        Primitive::Shape(Shape::line(Colour::WHITE, radius * 0.25, outline.clone())),
+        Primitive::Shape(Shape::fill(ACCENT, outline)),
+        Primitive::Text(font.centred(segment.turn.to_string(), segment.middle, radius * 1.7)),
     ]
 }
 
 /// A tag on each cell in which the player stays for some moves, such as "stay 4–6".
-fn stays(visits: &[(Cell, usize)], turns: usize, grid: Grid, radius: f32) -> Vec<Mark> {
+fn wait_tags(
+    visits: &[(Cell, usize)],
+    turns: usize,
+    grid: PixelGrid,
+    radius: f32,
+) -> Vec<Primitive> {
     let mut tags = BTreeMap::<Cell, Vec<String>>::new();
     let departures = visits.iter().skip(1).map(|&(_, turn)| turn).chain([turns + 1]);
     for (&(cell, arrival), departure) in visits.iter().zip(departures) {
@@ -152,13 +183,16 @@ fn stays(visits: &[(Cell, usize)], turns: usize, grid: Grid, radius: f32) -> Vec
         }
     }
     let tag = |(cell, turns): (Cell, Vec<String>)| {
-        let (font, words) =
+        let (font, label) =
             (Font::bold(radius * 1.15, ACCENT), format!("stay {}", turns.join(",")));
         let centre = grid.centre(cell) - Point::new(0.0, grid.side() * 0.44 - radius * 0.85);
-        let text = font.centred(words, centre, grid.side() * 0.8);
-        let extent = Point::new(text.font.width(&text.words) + radius * 0.7, radius * 1.7);
-        let pill = rounded(centre - extent * 0.5, extent, radius * 0.5);
-        [Mark::Shape(Shape::new(Colour::WHITE, ACCENT, radius * 0.12, pill)), Mark::Text(text)]
+        let text = font.centred(label, centre, grid.side() * 0.8);
+        let extent = Point::new(text.font.width(&text.content) + radius * 0.7, radius * 1.7);
+        let pill = rounded_rect(centre - extent * 0.5, extent, radius * 0.5);
+        [
+            Primitive::Shape(Shape::new(Colour::WHITE, ACCENT, radius * 0.12, pill)),
+            Primitive::Text(text),
+        ]
     };
     tags.into_iter().flat_map(tag).collect()
 }

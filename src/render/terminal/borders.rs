@@ -4,10 +4,11 @@ use super::canvas::Canvas;
 use crate::model::scene::Border;
 use crate::model::{Cell, Move, Size};
 
-/// By which of the lines up, down, left and right meet there, from the lowest bit.
+/// Indexed by a bit mask of the walls that meet at a corner: up, down, left and right, from bit 0.
 const CORNERS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";
 
-/// Draws round `shown` cells of `cell` characters each. `border` is asked about those cells only.
+/// Draws the borders of a grid of `shown` cells, each `cell` characters in size. `border` is called
+/// only for cells of that grid.
 pub fn draw(canvas: &mut Canvas, cell: Size, shown: Size, border: impl Fn(Cell, Move) -> Border) {
     // The border above or to the left of a cell, which may be just past the last one.
     let before = |at: Cell, side: Move| match at.moved(side) {
@@ -27,11 +28,11 @@ pub fn draw(canvas: &mut Canvas, cell: Size, shown: Size, border: impl Fn(Cell, 
         let walls =
             arms.iter().enumerate().map(|(nth, &arm)| usize::from(arm == Border::Wall) << nth);
         canvas.write(Cell::new(top, left), CORNERS.chars().nth(walls.sum()).unwrap_or(' '));
-        if let Some([across, _]) = lines(right) {
-            (1..=cell.cols).for_each(|col| canvas.write(Cell::new(top, left + col), across));
+        if let Some([horizontal, _]) = lines(right) {
+            (1..=cell.cols).for_each(|col| canvas.write(Cell::new(top, left + col), horizontal));
         }
-        if let Some([_, upright]) = lines(down) {
-            (1..=cell.rows).for_each(|row| canvas.write(Cell::new(top + row, left), upright));
+        if let Some([_, vertical]) = lines(down) {
+            (1..=cell.rows).for_each(|row| canvas.write(Cell::new(top + row, left), vertical));
         }
     }
 }

@@ -15,53 +15,61 @@ pub enum Colours {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Letter {
+pub struct StyledChar {
     pub symbol: char,
-    pub ink: Colour,
-    /// The terminal's own background shows through a clear one.
-    pub ground: Colour,
+    pub foreground: Colour,
+    /// If this is clear, the terminal's own background shows.
+    pub background: Colour,
 }
 
 pub struct Canvas {
     size: Size,
-    letters: Vec<Letter>,
+    chars: Vec<StyledChar>,
 }
 
 impl Canvas {
-    pub fn new(size: Size, ground: Colour) -> Self {
-        Self { size, letters: vec![Letter { symbol: ' ', ink: Colour::INK, ground }; size.area()] }
+    pub fn new(size: Size, background: Colour) -> Self {
+        Self {
+            size,
+            chars: vec![
+                StyledChar { symbol: ' ', foreground: Colour::INK, background };
+                size.area()
+            ],
+        }
     }
 
-    pub fn set(&mut self, at: Cell, letter: Letter) {
-        self.letters[self.size.index(at)] = letter;
+    pub fn set(&mut self, at: Cell, styled: StyledChar) {
+        self.chars[self.size.index(at)] = styled;
     }
 
     /// Changes a character and keeps its colours.
     pub fn write(&mut self, at: Cell, symbol: char) {
-        self.letters[self.size.index(at)].symbol = symbol;
+        self.chars[self.size.index(at)].symbol = symbol;
     }
 
     pub fn text(&self, colours: Colours) -> String {
-        let line = |letters: &[Letter]| {
-            let runs =
-                letters.chunk_by(|one, other| (one.ink, one.ground) == (other.ink, other.ground));
+        let line = |chars: &[StyledChar]| {
+            let runs = chars.chunk_by(|one, other| {
+                (one.foreground, one.background) == (other.foreground, other.background)
+            });
             let line: String = runs
                 .map(|run| {
                     colours
-                        .paint(run[0], &run.iter().map(|letter| letter.symbol).collect::<String>())
+                        .paint(run[0], &run.iter().map(|styled| styled.symbol).collect::<String>())
                 })
                 .collect();
             line.trim_end().to_owned() + "\n"
         };
-        self.letters.chunks(self.size.cols as usize).map(line).collect()
+        self.chars.chunks(self.size.cols as usize).map(line).collect()
     }
 }
 
 impl Colours {
-    /// Text in the colours of a letter.
-    pub(super) fn paint(self, like: Letter, text: &str) -> String {
-        let style =
-            Style::new().fg_color(self.nearest(like.ink)).bg_color(self.nearest(like.ground));
+    /// Wraps text in the escape codes for the colours of `like`.
+    pub(super) fn paint(self, like: StyledChar, text: &str) -> String {
+        let style = Style::new()
+            .fg_color(self.nearest(like.foreground))
+            .bg_color(self.nearest(like.background));
         format!("{style}{text}{style:#}")
     }
 
@@ -76,7 +84,7 @@ impl Colours {
     }
 }
 
-/// The nearest of the standard cube of colours and ramp of greys.
+/// The index of the nearest colour in the 256-colour palette's 6×6×6 cube or ramp of greys.
 fn indexed(rgb: [u8; 3]) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let error = |other: [u8; 3]| -> u32 {

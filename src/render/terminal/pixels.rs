@@ -1,13 +1,13 @@
 //! Pixel art as half blocks, two pixels to a character.
 
-use super::View;
-use super::canvas::{Canvas, Colours, Letter};
+use super::canvas::{Canvas, Colours, StyledChar};
+use super::view::View;
 use crate::model::scene::{Colour, PIXELS, Scene, Sprite, Tile};
 use crate::model::{Cell, Size};
 
 const MAX_ZOOM: u32 = 2;
 
-/// Gives nothing unless the scene is all pixel art, and there are colours and room for the whole.
+/// Returns `None` unless the scene is all pixel art, the terminal has colour and the board fits.
 pub fn draw(scene: &Scene, view: View) -> Option<String> {
     let side = PIXELS as u32;
     let fits = (2 * view.room.rows / scene.size.rows).min(view.room.cols / scene.size.cols) / side;
@@ -30,8 +30,8 @@ pub fn draw(scene: &Scene, view: View) -> Option<String> {
         Size::new((scene.size.rows * side * zoom).div_ceil(2), scene.size.cols * side * zoom);
     let mut canvas = Canvas::new(size, Colour::CLEAR);
     for at in size.cells() {
-        let (ink, ground) = (pixel(2 * at.row, at.col), pixel(2 * at.row + 1, at.col));
-        canvas.set(at, Letter { symbol: '▀', ink, ground });
+        let (foreground, background) = (pixel(2 * at.row, at.col), pixel(2 * at.row + 1, at.col));
+        canvas.set(at, StyledChar { symbol: '▀', foreground, background });
     }
     Some(canvas.text(view.colours))
 }

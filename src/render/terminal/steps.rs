@@ -1,19 +1,19 @@
 //! A replay as a list of its moves, for output that can't be animated.
 
 use crate::model::Cell;
-use crate::render::Replay;
+use crate::render::replay::Replay;
 use crate::search::{Budget, Stop};
 
-/// A line a move: the cells that each piece steps through, and the status after it.
+/// One line for each move: the cells that each piece steps through, and the status after it.
 pub fn steps(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
     let (mut text, mut paths) = (String::new(), Vec::<Vec<Option<Cell>>>::new());
-    replay.film_all(budget, |scene, moment| {
+    replay.for_each_scene(budget, |scene, timestamp| {
         paths.resize(scene.pieces.len(), Vec::new());
         paths.iter_mut().zip(&scene.pieces).for_each(|(path, piece)| path.push(piece.cell));
-        if !moment.is_settled || moment.turn == 0 {
+        if !timestamp.ends_turn || timestamp.turn == 0 {
             return;
         }
-        let mut parts = vec![format!("{:>3} {}", moment.turn, replay.moves[moment.turn - 1])];
+        let mut parts = vec![format!("{:>3} {}", timestamp.turn, replay.moves[timestamp.turn - 1])];
         for (path, piece) in paths.iter_mut().zip(&scene.pieces) {
             path.dedup();
             let place = |cell: &Option<Cell>| cell.map_or("gone".into(), |cell| cell.to_string());

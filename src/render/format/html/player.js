@@ -1,9 +1,10 @@
-// Plays a film whose frames each replace the markup of a few slots of the picture.
+// Plays an animation in an SVG picture. A slot is a <g> of the picture, and each frame replaces the
+// markup of a few slots.
 
 /**
- * @typedef {object} Film
- * @property {string[]} strings Whatever the frames refer to by number.
- * @property {number[][]} frames The turn, its move, the status, then pairs of a slot and its markup.
+ * @typedef {object} AnimationData
+ * @property {string[]} strings The moves, statuses and markup, which frames refer to by index.
+ * @property {number[][]} frames The turn, its move, the status, then (slot, markup) pairs.
  * @property {number} speed
  */
 
@@ -24,26 +25,26 @@ function element(id, type) {
   return found;
 }
 
-/** @type {Film} */
-const { strings, frames, speed } = JSON.parse(element("film", HTMLScriptElement).text);
+/** @type {AnimationData} */
+const { strings, frames, speed } = JSON.parse(element("animation", HTMLScriptElement).text);
 const picture = element("picture", HTMLElement);
 const scrub = element("scrub", HTMLInputElement);
 const route = element("route", HTMLInputElement);
-const pace = element("speed", HTMLSelectElement);
+const speedMenu = element("speed", HTMLSelectElement);
 const playButton = element("play", HTMLButtonElement);
 const slots = [...picture.querySelectorAll(".slot")];
 const end = frames.length - 1;
-const mayGlide = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+const maySlide = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** For each frame, the slots that it changes, with their markup before and after. */
 const changes = (() => {
-  const held = slots.map((slot) => slot.innerHTML);
+  const current = slots.map((slot) => slot.innerHTML);
   return frames.map((frame) => {
     const list = [];
     for (let nth = 3; nth < frame.length; nth += 2) {
       const slot = frame[nth];
-      list.push({ slot, before: held[slot], after: strings[frame[nth + 1]] });
-      held[slot] = strings[frame[nth + 1]];
+      list.push({ slot, before: current[slot], after: strings[frame[nth + 1]] });
+      current[slot] = strings[frame[nth + 1]];
     }
     return list;
   });
@@ -54,25 +55,26 @@ let shown = 0;
 let playing = 0;
 
 /** @param {number} frame */
-const isSettled = (frame) => frame === end || frames[frame + 1][0] !== frames[frame][0];
-const rate = () => speed * Number(pace.value);
+const endsTurn = (frame) => frame === end || frames[frame + 1][0] !== frames[frame][0];
+const rate = () => speed * Number(speedMenu.value);
 
 /** @param {Element} slot */
-function placeOf(slot) {
-  const stamp = slot.firstElementChild;
-  return stamp instanceof SVGUseElement ? [stamp.x.baseVal.value, stamp.y.baseVal.value] : null;
+function positionOf(slot) {
+  const instance = slot.firstElementChild;
+  if (!(instance instanceof SVGUseElement)) return null;
+  return [instance.x.baseVal.value, instance.y.baseVal.value];
 }
 
 /**
  * @param {Element} slot
  * @param {string} markup
- * @param {boolean} glide Whether a piece slides to its new place.
+ * @param {boolean} slide Whether a piece slides to its new place.
  */
-function fill(slot, markup, glide) {
-  const from = placeOf(slot);
+function setSlot(slot, markup, slide) {
+  const from = positionOf(slot);
   slot.innerHTML = markup;
-  const to = placeOf(slot);
-  if (glide && from && to && slot.classList.contains("piece")) {
+  const to = positionOf(slot);
+  if (slide && from && to && slot.classList.contains("piece")) {
     const transform = [`translate(${from[0] - to[0]}px, ${from[1] - to[1]}px)`, "none"];
     slot.animate({ transform }, { duration: SLIDE_TIME / rate(), easing: "ease-out" });
   }
@@ -81,12 +83,12 @@ function fill(slot, markup, glide) {
 /** @param {number} wanted */
 function seek(wanted) {
   const target = Math.max(0, Math.min(end, wanted));
-  const glide = mayGlide && Math.abs(target - shown) === 1;
+  const slide = maySlide && Math.abs(target - shown) === 1;
   /** @type {Map<number, string>} */
   const markup = new Map();
   while (shown < target) for (const { slot, after } of changes[++shown]) markup.set(slot, after);
   while (shown > target) for (const { slot, before } of changes[shown--]) markup.set(slot, before);
-  for (const [slot, text] of markup) fill(slots[slot], text, glide);
+  for (const [slot, text] of markup) setSlot(slots[slot], text, slide);
 
   const [turn, move, status] = frames[shown];
   const progress = turn === 0 ? "Start" : `Move ${turn} of ${frames[end][0]}: ${strings[move]}`;
@@ -107,10 +109,10 @@ function play() {
   let due = performance.now();
   const tick = () => {
     const now = performance.now();
-    // After a while in a hidden tab, go on from the same place.
+    // A hidden tab gets no ticks. Resume from the same frame, and don't race to catch up.
     due = Math.max(due, now - 100);
     let frame = shown;
-    while (frame < end && due <= now) due += (isSettled(++frame) ? MOVE_TIME : STEP_TIME) / rate();
+    while (frame < end && due <= now) due += (endsTurn(++frame) ? MOVE_TIME : STEP_TIME) / rate();
     if (frame !== shown) seek(frame);
     if (shown === end) pause();
     else playing = requestAnimationFrame(tick);
@@ -125,10 +127,10 @@ function stopAt(frame) {
   seek(frame);
 }
 
-/** @param {1 | -1} way */
-function skipMove(way) {
-  let frame = shown + way;
-  while (frame > 0 && frame < end && !isSettled(frame)) frame += way;
+/** @param {1 | -1} direction */
+function skipMove(direction) {
+  let frame = shown + direction;
+  while (frame > 0 && frame < end && !endsTurn(frame)) frame += direction;
   stopAt(frame);
 }
 
@@ -141,7 +143,7 @@ const buttons = {
 };
 
 /** @type {Record<string, (() => void) | undefined>} */
-const keys = {
+const shortcuts = {
   " ": buttons.play,
   arrowleft: buttons.back,
   arrowright: buttons.forward,
@@ -152,17 +154,18 @@ const keys = {
   r: () => route.click(),
 };
 
-for (const [id, act] of Object.entries(buttons)) {
-  element(id, HTMLButtonElement).addEventListener("click", act);
+for (const [id, action] of Object.entries(buttons)) {
+  element(id, HTMLButtonElement).addEventListener("click", action);
 }
 scrub.addEventListener("input", () => stopAt(Number(scrub.value)));
 route.addEventListener("change", () => picture.classList.toggle("with-route", route.checked));
 document.addEventListener("keydown", (event) => {
-  const act = keys[event.key.toLowerCase()];
-  const isForControl = event.target === pace || (event.target === route && event.key === " ");
-  if (!act || isForControl || event.ctrlKey || event.altKey || event.metaKey) return;
+  const action = shortcuts[event.key.toLowerCase()];
+  const isForControl =
+    event.target === speedMenu || (event.target === route && event.key === " ");
+  if (!action || isForControl || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
-  act();
+  action();
 });
 
 scrub.max = String(end);

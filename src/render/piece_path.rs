@@ -1,37 +1,40 @@
-//! Where each piece goes in the course of a replay.
+//! Records where each piece goes during a replay.
+//!
+//! A path always has its set of edges (steps between neighbouring cells), whose size is bounded by
+//! the board's. Only a short path also has the order of its visits.
 
-use super::Replay;
+use super::replay::Replay;
 use crate::model::{Cell, CellSet, Move, Size};
 use crate::search::{Budget, Stop};
 
-/// A longer route is drawn as the ways that it uses, and not step by step.
-const MAX_LISTED: usize = 600;
+/// A longer path forgets the order of its visits, and is drawn as its set of edges.
+const MAX_VISITS: usize = 600;
 
 /// The steps of one piece.
-pub struct Trail {
-    /// For each of [`Move::STEPS`], the cells that the piece leaves by it.
+pub struct PiecePath {
+    /// For each of [`Move::STEPS`], the cells that the piece leaves in that direction.
     exits: [CellSet; 4],
     last: Option<Cell>,
-    /// Each cell that it enters and the move that takes it there, while they are few.
+    /// Each cell entered, with the number of the move. `None` after [`MAX_VISITS`] of them.
     pub visits: Option<Vec<(Cell, usize)>>,
 }
 
-impl Trail {
-    /// A trail for each piece, on a board of `size` to which `shrink` maps the level's cells.
+impl PiecePath {
+    /// A path for each piece, on a board of `size` to which `downscale` maps the level's cells.
     pub fn all(
         replay: &Replay,
         size: Size,
-        shrink: impl Fn(Cell) -> Cell,
+        downscale: impl Fn(Cell) -> Cell,
         budget: &Budget,
     ) -> Result<Vec<Self>, Stop> {
-        let mut trails = Vec::new();
-        replay.film_all(budget, |scene, moment| {
-            trails.resize_with(scene.pieces.len(), || Self::new(size));
-            for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
-                piece.cell.inspect(|&cell| trail.reach(shrink(cell), moment.turn));
+        let mut piece_paths = Vec::new();
+        replay.for_each_scene(budget, |scene, timestamp| {
+            piece_paths.resize_with(scene.pieces.len(), || Self::new(size));
+            for (piece_path, piece) in piece_paths.iter_mut().zip(&scene.pieces) {
+                piece.cell.inspect(|&cell| piece_path.visit(downscale(cell), timestamp.turn));
             }
         })?;
-        Ok(trails)
+        Ok(piece_paths)
     }
 
     fn new(size: Size) -> Self {
@@ -39,7 +42,7 @@ impl Trail {
         Self { exits, last: None, visits: Some(Vec::new()) }
     }
 
-    fn reach(&mut self, cell: Cell, turn: usize) {
+    fn visit(&mut self, cell: Cell, turn: usize) {
         let last = self.last.replace(cell);
         if last == Some(cell) {
             return;
@@ -49,7 +52,7 @@ impl Trail {
         {
             self.exits[step as usize].insert(last);
         }
-        self.visits.take_if(|visits| visits.len() == MAX_LISTED);
+        self.visits.take_if(|visits| visits.len() == MAX_VISITS);
         if let Some(visits) = &mut self.visits {
             visits.push((cell, turn));
         }
@@ -60,7 +63,7 @@ impl Trail {
     }
 
     /// Whether the piece passes, in either direction, between a cell and its neighbour.
-    pub fn joins(&self, cell: Cell, step: Move) -> bool {
+    pub fn connects(&self, cell: Cell, step: Move) -> bool {
         let next = self.exits[0].size().step(cell, step);
         next.is_some_and(|next| self.leaves(cell, step) || self.leaves(next, step.opposite()))
     }

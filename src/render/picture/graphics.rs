@@ -1,0 +1,87 @@
+//! Turns stacks of sprites into reusable graphics. Each distinct stack is built only once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::font::Font;
+use super::geometry::{Point, circle};
+use super::primitives::{Graphic, Primitive};
+use crate::model::scene::{Art, Colour, PIXELS, Pixels, Shape, Sprite, Tile};
+use crate::render::number::abbreviate;
+
+/// What a graphic has besides its sprites.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Decoration {
+    Nothing,
+    Number {
+        number: u64,
+        is_low: bool,
+    },
+    /// A white disc behind an enlarged piece, so that it stands out from the small cells.
+    Disc,
+}
+
+#[derive(Default)]
+pub struct GraphicCache {
+    built: HashMap<(Vec<*const Sprite>, Decoration), Rc<Graphic>>,
+}
+
+impl GraphicCache {
+    /// If a piece stands on the tile, its number is drawn smaller and lower down.
+    pub fn tile(&mut self, tile: &Tile, has_piece: bool) -> Rc<Graphic> {
+        let number = tile.number.map(|number| Decoration::Number { number, is_low: has_piece });
+        self.get(&tile.sprites, number.unwrap_or(Decoration::Nothing))
+    }
+
+    pub fn sprite(&mut self, sprite: &Sprite, on_disc: bool) -> Rc<Graphic> {
+        self.get(&[sprite], if on_disc { Decoration::Disc } else { Decoration::Nothing })
+    }
+
+    fn get(&mut self, sprites: &[&Sprite], decoration: Decoration) -> Rc<Graphic> {
+        let id = self.built.len();
+        let recipe =
+            (sprites.iter().map(|&sprite| std::ptr::from_ref(sprite)).collect(), decoration);
+        self.built.entry(recipe).or_insert_with(|| Rc::new(build(id, sprites, decoration))).clone()
+    }
+}
+
+fn build(id: usize, sprites: &[&Sprite], decoration: Decoration) -> Graphic {
+    let pixels = Sprite::flatten(sprites);
+    let mut primitives: Vec<_> = pixels.iter().flat_map(pixel_shapes).collect();
+    if decoration == Decoration::Disc {
+        let disc = circle(Point::new(50.0, 50.0), 48.0);
+        primitives.push(Primitive::Shape(Shape::inked(Colour::WHITE.with_opacity(230), disc)));
+    }
+    for sprite in sprites {
+        if let Art::Ground(shapes) | Art::Figure(shapes) = sprite.art {
+            primitives.extend(shapes.iter().map(|&Shape { path, fill, stroke, width }| {
+                Primitive::Shape(Shape::new(fill, stroke, width, path.to_owned()))
+            }));
+        }
+    }
+    if let Decoration::Number { number, is_low } = decoration {
+        let (size, middle) = if is_low { (34.0, 77.0) } else { (44.0, 50.0) };
+        let font = Font::bold(size, Sprite::ground_colour(sprites).lettering());
+        primitives.push(Primitive::Text(font.centred(
+            abbreviate(number),
+            Point::new(50.0, middle),
+            84.0,
+        )));
+    }
+    Graphic { id, primitives, is_pixel_art: pixels.is_some() }
+}
+
+/// Pixel art as one shape for each colour.
+fn pixel_shapes(pixels: &Pixels) -> impl Iterator<Item = Primitive> + use<> {
+    const SIDE: usize = 100 / PIXELS;
+    let mut paths = BTreeMap::<Colour, String>::new();
+    for (row, colours) in pixels.iter().enumerate() {
+        let mut left = 0;
+        for run in colours.chunk_by(Colour::eq) {
+            let (top, width) = (row * SIDE, run.len() * SIDE);
+            *paths.entry(run[0]).or_default() += &format!("M{left} {top}h{width}v{SIDE}h-{width}z");
+            left += width;
+        }
+    }
+    paths.into_iter().map(|(colour, path)| Primitive::Shape(Shape::fill(colour, path)))
+}
