@@ -185,6 +185,28 @@ fn a_title_stays_text() {
 }
 
 #[test]
+fn greek_and_cyrillic_titles_are_drawn() {
+    // All have four letters, so they would look alike as placeholders. The font has no Hebrew.
+    let titles = ["Γάτα", "Ψάρι", "Коты", "Рыба", "חתול"];
+    for format in ["png", "gif"] {
+        let pixels = |title: &str| {
+            let (_, bytes) = show(&format!("title: {title}\n{CHASE}"), format, &["--size", "100"]);
+            match format {
+                "png" => Image::of_png(&bytes).pixels,
+                _ => Image::of_gif(&bytes).swap_remove(0).0.pixels,
+            }
+        };
+        let images = titles.map(pixels);
+        for (nth, image) in images.iter().enumerate() {
+            assert!(!images[..nth].contains(image), "{format}: {}", titles[nth]);
+        }
+        let placeholders = &images[4];
+        assert!(*placeholders == pixels("שלום"), "{format}: these are not placeholders");
+        assert!(*placeholders != pixels("חתו"), "{format}: a placeholder is invisible");
+    }
+}
+
+#[test]
 fn a_search_that_is_stopped_draws_the_level_and_claims_nothing() {
     let (run, _) = show(LONG, "svg", &["--max-states", "10"]);
     assert_eq!(run.code, 3);

@@ -93,9 +93,9 @@ fn blank(width: u32, height: u32) -> Pixmap {
 
 fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
     let (font, line) = (text.font, scale.pre_translate(text.at.x, text.at.y));
-    for (glyph, at) in text.glyphs() {
-        let transform = line.pre_scale(font.scale(), font.scale()).pre_translate(at.x, at.y);
-        draw_shape(canvas, &Shape::line(font.colour, font.weight, glyph.path), None, transform);
+    for (glyph, offset) in text.glyphs() {
+        let transform = line.pre_scale(font.scale(), font.scale()).pre_translate(offset, 0.0);
+        draw_shape(canvas, &Shape::fill(font.colour, glyph.outline()), None, transform);
     }
 }
 

@@ -1,14 +1,15 @@
 //! Writes primitives as SVG. Each graphic and glyph is defined once, and placed with `<use>`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use indexmap::IndexSet;
 
 use super::raster;
 use crate::model::printable;
 use crate::model::scene::{Colour, Shape};
-use crate::render::picture::font::Text;
+use crate::render::picture::font::{Glyph, Text};
 use crate::render::picture::geometry::{Point, round_to_tenth};
 use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
 use crate::render::replay::Replay;
@@ -35,7 +36,8 @@ pub struct Svg {
     definitions: String,
     /// The number of each graphic's definition, by the graphic's id and size.
     graphics: HashMap<(usize, u32), usize>,
-    glyphs: HashSet<char>,
+    /// The glyphs defined so far. Each one's index is the number of its definition.
+    glyphs: IndexSet<Glyph>,
 }
 
 impl Svg {
@@ -65,10 +67,11 @@ impl Svg {
             ),
             Primitive::Text(text) => self.text(text),
             // Invisible text over the glyphs lets a reader search for the title and copy it.
-            Primitive::Title(text) if text.has_all_glyphs() => {
-                self.text(text) + &text_element(text, 0)
+            Primitive::Title(text) if text.font.covers(&text.content) => {
+                self.text(text) + &invisible_text(text)
             }
-            Primitive::Title(text) => text_element(text, 1),
+            // The viewer's own fonts may have the characters that ours lacks.
+            Primitive::Title(text) => text_element(text, ""),
             Primitive::Instance(instance) => self.instance(instance),
             Primitive::Bitmap(bitmap) => image(bitmap),
         }
@@ -91,20 +94,16 @@ impl Svg {
 
     fn text(&mut self, text: &Text) -> String {
         let mut glyphs = String::new();
-        for (glyph, at) in text.glyphs() {
-            let id = format!("c{}", u32::from(glyph.letter));
-            if self.glyphs.insert(glyph.letter) {
-                self.definitions += &format!("<path id=\"{id}\" d=\"{}\"/>\n", glyph.path);
+        for (glyph, offset) in text.glyphs() {
+            let (number, is_new) = self.glyphs.insert_full(glyph);
+            if is_new {
+                self.definitions +=
+                    &format!("<path id=\"c{number}\" d=\"{}\"/>\n", glyph.outline());
             }
-            glyphs += &use_element(&id, at, "");
+            glyphs += &use_element(&format!("c{number}"), Point::new(offset, 0.0), "");
         }
-        let (font, stroke) = (text.font, paint("stroke", text.font.colour));
-        format!(
-            "<g transform=\"translate({}) scale({:.3})\"{stroke} stroke-width=\"{}\">{glyphs}</g>\n",
-            text.at,
-            font.scale(),
-            font.weight,
-        )
+        let (at, scale, fill) = (text.at, text.font.scale(), paint("fill", text.font.colour));
+        format!("<g transform=\"translate({at}) scale({scale:.6})\"{fill}>{glyphs}</g>\n")
     }
 }
 
@@ -136,10 +135,16 @@ fn path(Shape { path, fill, stroke, width }: &Shape<String>, attributes: &str) -
     format!("<path d=\"{path}\"{fill}{stroke}{}{attributes}/>\n", width.unwrap_or_default())
 }
 
-fn text_element(Text { content, at, font }: &Text, opacity: u8) -> String {
+/// Stretched to the width of our glyphs, so that a selection lines up with them.
+fn invisible_text(text: &Text) -> String {
+    let width = round_to_tenth(text.font.width(&text.content));
+    text_element(text, &format!(" fill-opacity=\"0\" textLength=\"{width}\""))
+}
+
+fn text_element(Text { content, at, font }: &Text, attributes: &str) -> String {
     format!(
         "<text x=\"{}\" y=\"{}\" font-family=\"sans-serif\" font-weight=\"bold\" font-size=\"{}\" \
-         fill=\"{}\" fill-opacity=\"{opacity}\">{}</text>\n",
+         fill=\"{}\"{attributes}>{}</text>\n",
         at.x,
         at.y,
         font.size,

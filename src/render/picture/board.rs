@@ -15,7 +15,7 @@ const MIN_PIECE: f32 = 20.0;
 const ENLARGED_PIECE: f32 = 30.0;
 /// A number can't be read in a smaller cell.
 const MIN_NUMBERED: f32 = 20.0;
-const AXIS_FONT: Font = Font::bold(12.0, Colour::hex(0x8F8A98));
+const AXIS_FONT: Font = Font::bold(13.0, Colour::hex(0x8F8A98));
 const REGION: Colour = Colour::hex(0x3D9BFF);
 const GATE: Colour = Colour::hex(0xE0A020);
 
@@ -57,7 +57,7 @@ fn minimap(scene: &Scene, grid: PixelGrid) -> Primitive {
         scene.read(cell, &mut tile);
         tile.sprites.iter().fold(BACKGROUND, |ground, sprite| sprite.colour.over(ground))
     };
-    // Sample neighbouring cells, because a board's patterns tend to repeat every second row or column.
+    // Sample neighbouring cells, because patterns tend to repeat every second row or column.
     let samples = Size::new(grid.cells_per_block.rows.min(2), grid.cells_per_block.cols.min(2));
     let colour_of = |block: Cell| {
         let first = grid.cell(block);

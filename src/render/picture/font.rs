@@ -1,123 +1,139 @@
-//! Lettering drawn as strokes, so that a picture is the same on every machine.
+//! Measures and wraps text, and turns it into glyph outlines.
 //!
-//! A line of `glyphs.txt` is a character, its width and its path. Capitals stand from 0 down to 14.
+//! The typeface, Noto Sans, is compiled in, so that a picture is the same on every machine. Each
+//! character is one glyph, set left to right without kerning or shaping, which is enough for Latin,
+//! Greek and Cyrillic. A character that the typeface lacks is drawn as an empty box.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use ab_glyph::{Font as _, FontRef, GlyphId, OutlineCurve};
+use unicode_width::UnicodeWidthChar;
 
 use super::geometry::Point;
 use crate::model::scene::Colour;
 
-const EM: f32 = 20.0;
-const BASELINE: f32 = 14.0;
-const SPACE: f32 = 6.2;
-/// Stands for a character that has no glyph.
-const MISSING: char = '□';
+/// The font size, in the font units in which Noto Sans gives its outlines and metrics.
+const UNITS_PER_EM: f32 = 2048.0;
+/// The height of capitals and digits, in font units.
+const CAP_HEIGHT: f32 = 1462.0;
+/// The empty box, which a font gives for any character that it lacks.
+const PLACEHOLDER: GlyphId = GlyphId(0);
 
-/// An accent, the letters that have it, and what they are without it.
-const ACCENTED: [(char, &str, &str); 8] = [
-    ('´', "áéíóúýćńśźÁÉÍÓÚÝĆŃŚŹ", "aeıouycnszAEIOUYCNSZ"),
-    ('ˋ', "àèìòùÀÈÌÒÙ", "aeıouAEIOU"),
-    ('ˆ', "âêîôûÂÊÎÔÛ", "aeıouAEIOU"),
-    ('ˇ', "čěňřšžČĚŇŘŠŽ", "cenrszCENRSZ"),
-    ('¨', "äëïöüÿÄËÏÖÜ", "aeıouyAEIOU"),
-    ('˜', "ãñõÃÑÕ", "anoANO"),
-    ('˚', "åůÅŮ", "auAU"),
-    ('¸', "çşÇŞ", "csCS"),
-];
-
-pub struct Glyph {
-    pub letter: char,
-    pub path: &'static str,
-    width: f32,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Weight {
+    Regular,
+    Bold,
 }
 
-static GLYPHS: LazyLock<HashMap<char, Glyph>> = LazyLock::new(|| {
-    let read = |line: &'static str| {
-        let (letter, rest) = line.split_once(' ')?;
-        let (letter, (width, path)) = (letter.parse().ok()?, rest.split_once(' ')?);
-        Some((letter, Glyph { letter, path, width: width.parse().ok()? }))
-    };
-    include_str!("glyphs.txt").lines().map(|line| read(line).expect(line)).collect()
-});
+impl Weight {
+    fn face(self) -> &'static FontRef<'static> {
+        static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
+            [notosans::REGULAR_TTF, notosans::BOLD_TTF]
+                .map(|bytes| FontRef::try_from_slice(bytes).expect("the built-in font is valid"))
+        });
+        &FACES[self as usize]
+    }
+}
 
-/// The glyph for a character, and its accent if it has one.
-fn glyphs_of(letter: char) -> Option<(&'static Glyph, Option<&'static Glyph>)> {
-    let letter = match letter {
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        letter => letter,
-    };
-    GLYPHS.get(&letter).map(|glyph| (glyph, None)).or_else(|| {
-        ACCENTED.iter().find_map(|(accent, with, without)| {
-            let (_, base) = with.chars().zip(without.chars()).find(|pair| pair.0 == letter)?;
-            Some((&GLYPHS[&base], Some(&GLYPHS[accent])))
-        })
-    })
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Glyph {
+    weight: Weight,
+    id: GlyphId,
+}
+
+impl Glyph {
+    /// SVG path data to fill, in font units from the left end of the baseline.
+    pub fn outline(self) -> String {
+        let Some(outline) = self.weight.face().outline(self.id) else { return String::new() };
+        // In a font, y grows upwards.
+        let flip = |point: ab_glyph::Point| Point::new(point.x, 0.0 - point.y);
+        let (mut path, mut pen) = (String::new(), None);
+        for curve in outline.curves {
+            let (from, command, to) = match curve {
+                OutlineCurve::Line(from, to) => (from, "L".into(), to),
+                OutlineCurve::Quad(from, control, to) => (from, format!("Q{} ", flip(control)), to),
+                OutlineCurve::Cubic(from, first, second, to) => {
+                    (from, format!("C{} {} ", flip(first), flip(second)), to)
+                }
+            };
+            // A curve that doesn't continue the one before starts a new contour.
+            if pen.replace(to) != Some(from) {
+                path += &format!("M{}", flip(from));
+            }
+            path += &format!("{command}{}", flip(to));
+        }
+        path
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Font {
+    /// In pixels per em.
     pub size: f32,
     pub colour: Colour,
-    /// The width of a stroke, in the units of a glyph.
-    pub weight: f32,
+    weight: Weight,
 }
 
 impl Font {
     pub const fn regular(size: f32, colour: Colour) -> Self {
-        Self { size, colour, weight: 1.85 }
+        Self { size, colour, weight: Weight::Regular }
     }
 
     pub const fn bold(size: f32, colour: Colour) -> Self {
-        Self { size, colour, weight: 2.5 }
+        Self { size, colour, weight: Weight::Bold }
     }
 
-    /// Pixels to a unit of a glyph.
+    /// Pixels per font unit.
     pub fn scale(self) -> f32 {
-        self.size / EM
+        self.size / UNITS_PER_EM
     }
 
-    fn gap(self) -> f32 {
-        self.weight + 1.7
+    fn glyph(self, character: char) -> Glyph {
+        let character = if character.is_whitespace() { ' ' } else { character };
+        Glyph { weight: self.weight, id: self.weight.face().glyph_id(character) }
     }
 
-    fn advance(self, letter: char) -> f32 {
-        match glyphs_of(letter) {
-            Some((glyph, _)) => glyph.width + self.gap(),
-            None if letter.is_whitespace() => SPACE,
-            // Enough for whatever font an SVG viewer sets it in.
-            None if unicode_width::UnicodeWidthChar::width(letter) == Some(2) => EM,
-            None => GLYPHS[&MISSING].width + self.gap(),
+    /// Whether the typeface has every character of `text`.
+    pub fn covers(self, text: &str) -> bool {
+        text.chars().all(|character| self.glyph(character).id != PLACEHOLDER)
+    }
+
+    /// How far a character moves the pen, in font units.
+    fn advance(self, character: char) -> f32 {
+        match self.glyph(character).id {
+            // An SVG viewer draws such a title in its own font, where a wide character fills an em.
+            PLACEHOLDER if character.width() == Some(2) => UNITS_PER_EM,
+            id => self.weight.face().h_advance_unscaled(id),
         }
     }
 
-    pub fn width(self, words: &str) -> f32 {
-        words.chars().map(|letter| self.advance(letter)).sum::<f32>() * self.scale()
+    pub fn width(self, text: &str) -> f32 {
+        text.chars().map(|character| self.advance(character)).sum::<f32>() * self.scale()
     }
 
     /// `at` is the left end of the baseline.
-    pub fn text(self, words: impl Into<String>, at: Point) -> Text {
-        Text { content: words.into(), at, font: self }
+    pub fn text(self, content: impl Into<String>, at: Point) -> Text {
+        Text { content: content.into(), at, font: self }
     }
 
-    /// Centred on a point, and made smaller if it would be wider than `room`.
-    pub fn centred(self, words: String, centre: Point, room: f32) -> Text {
-        let font = Self { size: self.size * (room / self.width(&words)).min(1.0), ..self };
-        let half = Point::new(font.width(&words), -BASELINE * font.scale()) * 0.5;
-        font.text(words, centre - half)
+    /// Centred on a point, and made smaller if it would be wider than `max_width`.
+    pub fn centred(self, content: String, centre: Point, max_width: f32) -> Text {
+        let font = Self { size: self.size * (max_width / self.width(&content)).min(1.0), ..self };
+        let half = Point::new(font.width(&content), -CAP_HEIGHT * font.scale()) * 0.5;
+        font.text(content, centre - half)
     }
 
-    /// Breaks text into lines no wider than `room`. What passes `max_lines` becomes an ellipsis.
-    pub fn wrap(self, words: &str, room: f32, max_lines: usize) -> Vec<String> {
-        let (mut lines, mut rest) = (Vec::new(), words.trim());
+    /// Breaks text into lines no wider than `max_width`. If there would be more than `max_lines`,
+    /// the last ends in an ellipsis.
+    pub fn wrap(self, text: &str, max_width: f32, max_lines: usize) -> Vec<String> {
+        let (mut lines, mut rest) = (Vec::new(), text.trim());
         while !rest.is_empty() && lines.len() < max_lines {
             let mut width = 0.0;
-            let too_far = rest.char_indices().find(|&(at, letter)| {
-                width += self.advance(letter) * self.scale();
-                width > room && at > 0
+            let overflow = rest.char_indices().find(|&(at, character)| {
+                width += self.advance(character) * self.scale();
+                width > max_width && at > 0
             });
-            let end = too_far.map_or(rest.len(), |(at, _)| rest[..at].rfind(' ').unwrap_or(at));
+            let end = overflow.map_or(rest.len(), |(at, _)| rest[..at].rfind(' ').unwrap_or(at));
             lines.push(rest[..end].to_owned());
             rest = rest[end..].trim_start();
         }
@@ -128,7 +144,7 @@ impl Font {
     }
 }
 
-/// One line of lettering.
+/// One line of text.
 #[derive(Clone, PartialEq)]
 pub struct Text {
     pub content: String,
@@ -137,29 +153,20 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn has_all_glyphs(&self) -> bool {
-        self.content.chars().all(|letter| letter.is_whitespace() || glyphs_of(letter).is_some())
+    /// Each visible glyph, and how far right of `at` it starts, in font units.
+    pub fn glyphs(&self) -> impl Iterator<Item = (Glyph, f32)> {
+        let mut pen = 0.0;
+        self.content.chars().filter_map(move |character| {
+            let offset = pen;
+            pen += self.font.advance(character);
+            (!is_blank(character)).then(|| (self.font.glyph(character), offset))
+        })
     }
+}
 
-    /// Each glyph and its offset from `at`, in the units of a glyph.
-    pub fn glyphs(&self) -> Vec<(&'static Glyph, Point)> {
-        let (mut placed, mut pen) = (Vec::new(), Point::new(self.font.gap() / 2.0, -BASELINE));
-        for letter in self.content.chars() {
-            if !letter.is_whitespace() {
-                let (glyph, accent) = glyphs_of(letter).unwrap_or((&GLYPHS[&MISSING], None));
-                placed.push((glyph, pen));
-                placed.extend(accent.map(|accent| {
-                    let is_raised = letter.is_uppercase() && accent.letter != '¸';
-                    (
-                        accent,
-                        pen + Point::new(glyph.width / 2.0, if is_raised { -4.0 } else { 0.0 }),
-                    )
-                }));
-            }
-            pen.x += self.font.advance(letter);
-        }
-        placed
-    }
+/// Spaces, and the zero-width joiners and direction marks, which Noto Sans would draw as bars.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || ('\u{200B}'..='\u{200F}').contains(&character)
 }
 
 #[cfg(test)]
@@ -167,15 +174,38 @@ mod tests {
     use super::*;
 
     const FONT: Font = Font::regular(20.0, Colour::INK);
+    const BOLD: Font = Font::bold(20.0, Colour::INK);
 
     #[test]
-    fn ascii_and_accented_letters_have_well_formed_glyphs() {
-        let accented = ACCENTED.iter().flat_map(|(_, letters, _)| letters.chars());
-        let text = FONT.text((' '..='~').chain(accented).collect::<String>(), Point::default());
-        assert!(text.has_all_glyphs());
-        for glyph in GLYPHS.values() {
-            let mut segments = svgtypes::PathParser::from(glyph.path);
-            assert!(segments.all(|segment| segment.is_ok()), "{}", glyph.letter);
+    fn the_metrics_are_those_of_the_typeface() {
+        for font in [FONT, BOLD] {
+            let face = font.weight.face();
+            assert_eq!(face.units_per_em(), Some(UNITS_PER_EM));
+            assert_eq!(face.outline(face.glyph_id('H')).unwrap().bounds.min.y, CAP_HEIGHT);
+        }
+    }
+
+    #[test]
+    fn latin_greek_cyrillic_and_symbols_have_well_formed_glyphs() {
+        let ranges = [' '..='~', 'À'..='ž', 'Α'..='Ρ', 'Σ'..='ώ', 'Ѐ'..='џ'];
+        let content: String = ranges.into_iter().flatten().chain("×…·–—‘’“”→".chars()).collect();
+        for font in [FONT, BOLD] {
+            let text = font.text(&content, Point::default());
+            assert!(font.covers(&content));
+            for (glyph, _) in text.glyphs() {
+                let path = glyph.outline();
+                let mut segments = svgtypes::PathParser::from(&*path);
+                assert!(!path.is_empty() && segments.all(|segment| segment.is_ok()), "{path}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_missing_character_is_a_visible_placeholder() {
+        for character in ['猫', 'א', '🐈', char::MAX] {
+            let text = FONT.text(character, Point::default());
+            assert!(!FONT.covers(&text.content) && FONT.width(&text.content) > 0.0);
+            assert!(!FONT.glyph(character).outline().is_empty());
         }
     }
 

@@ -12,8 +12,8 @@ use crate::render::replay::Replay;
 use crate::render::theme::MUTED;
 
 const MARGIN: f32 = 36.0;
-pub const SMALL: Font = Font::regular(15.0, MUTED);
-pub const LABEL: Font = Font::bold(15.0, Colour::INK);
+pub const SMALL: Font = Font::regular(16.0, MUTED);
+pub const LABEL: Font = Font::bold(16.0, Colour::INK);
 const MIN_WIDTH: f32 = 400.0;
 const ICON_SIZE: f32 = 25.0;
 
@@ -52,7 +52,9 @@ impl Page {
 
     pub fn heading(&mut self, replay: &Replay) {
         let title = Font::bold(28.0, Colour::INK);
-        for line in title.wrap(&replay.title, self.width, 2) {
+        // With characters that our font lacks, an SVG viewer uses its own, which may be wider.
+        let max_width = self.width * if title.covers(&replay.title) { 1.0 } else { 0.85 };
+        for line in title.wrap(&replay.title, max_width, 2) {
             let at = self.allocate_row(36.0) + Point::new(0.0, 27.0);
             self.primitives.push(Primitive::Title(title.text(line, at)));
         }

@@ -158,7 +158,7 @@ fn badge(segment: &Segment, radius: f32) -> [Primitive; 3] {
     let (base, wing) = (segment.middle + ahead * 0.6, ahead.perpendicular() * 0.8);
     let tip = format!("M{}L{} {}z", base - wing, segment.middle + ahead * 1.6, base + wing);
     let outline = circle(segment.middle, radius) + &tip;
-    let font = Font::bold(radius * 1.3, Colour::WHITE);
+    let font = Font::bold(radius * 1.4, Colour::WHITE);
     [
         Primitive::Shape(Shape::line(Colour::WHITE, radius * 0.25, outline.clone())),
         Primitive::Shape(Shape::fill(ACCENT, outline)),
@@ -183,8 +183,7 @@ fn wait_tags(
         }
     }
     let tag = |(cell, turns): (Cell, Vec<String>)| {
-        let (font, label) =
-            (Font::bold(radius * 1.15, ACCENT), format!("stay {}", turns.join(",")));
+        let (font, label) = (Font::bold(radius * 1.2, ACCENT), format!("stay {}", turns.join(",")));
         let centre = grid.centre(cell) - Point::new(0.0, grid.side() * 0.44 - radius * 0.85);
         let text = font.centred(label, centre, grid.side() * 0.8);
         let extent = Point::new(text.font.width(&text.content) + radius * 0.7, radius * 1.7);
