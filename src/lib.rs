@@ -32,6 +32,10 @@
 
 #![deny(missing_docs)]
 
+#[cfg(all(doctest, feature = "render"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;
+
 // Each module uses only those above it.
 mod platform;
 
@@ -43,6 +47,7 @@ mod format;
 
 mod generate;
 
+#[cfg(feature = "cli")]
 mod contest;
 
 mod puzzles;
@@ -67,6 +72,11 @@ pub use format::{Fault, Level, RuleOption};
 pub use generate::{GeneratedLevel, Shortfall};
 pub use model::{BadMove, Cell, Check, Ending, Engine, Move, Size, Solution, Verdict, Why};
 pub use puzzles::PuzzleKind;
+#[cfg(feature = "render")]
+pub use {
+    api::DrawOptions,
+    render::{Image, ImageFormat, Replay},
+};
 
 /// What a position looks like, as data: for a front end that draws for itself.
 ///

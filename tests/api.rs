@@ -11,8 +11,8 @@ use std::time::Duration;
 use common::outwit;
 use outwit::search::{Budget, Step, Stop};
 use outwit::{
-    Engine, Error, GenerateOptions, Hint, Level, Move, PuzzleKind, ReadOptions, Session, Shortfall,
-    Size, Verdict,
+    DrawOptions, Engine, Error, GenerateOptions, Hint, ImageFormat, Level, Move, PuzzleKind,
+    ReadOptions, Replay, Session, Shortfall, Size, Verdict,
 };
 use serde_json::{Value, json};
 
@@ -245,4 +245,34 @@ fn options_that_no_level_meets_are_refused() {
             assert!(matches!(refused, Err(Error::Invalid(_))), "{options:?}");
         }
     }
+}
+
+#[test]
+fn drawings_are_those_of_the_command_line() {
+    let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::new());
+    for kind in PuzzleKind::all() {
+        let replay = read(kind.example()).replay_solution(&budget);
+        let show = |flags: &[&str]| {
+            outwit(&[&["show", "-", "--level", "1"], flags].concat(), kind.example())
+        };
+        assert_eq!(replay.to_text(&budget).unwrap(), show(&[]).stdout);
+        for extension in ["svg", "png", "gif", "html"] {
+            let path = folder.path().join("a").with_extension(extension);
+            show(&["--size", "100", "-o", path.to_str().unwrap()]);
+            let options = DrawOptions::new(ImageFormat::from_extension(extension).unwrap());
+            let image = replay.draw(&options.size(0).speed(f32::NAN), &budget).unwrap();
+            assert!(image.bytes == std::fs::read(path).unwrap(), "{kind:?} as {extension}");
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_and_a_stopped_search_can_be_drawn() {
+    let mut session = read("C.K").play();
+    session.step(Move::Right);
+    let text = |replay: Replay| replay.to_text(&Budget::new()).unwrap();
+    assert_eq!(text(session.snapshot()), text(read(".CK").replay(&[])));
+    let replay = read(TRAP).replay_solution(&Budget::new().time(Duration::ZERO));
+    assert_eq!(replay.stopped_by(), Some(Stop::Time));
+    assert!(text(replay).ends_with("the time limit was reached.\n"));
 }

@@ -5,6 +5,8 @@
 
 mod analysis;
 mod check;
+#[cfg(feature = "render")]
+mod draw;
 mod error;
 mod generate;
 mod level;
@@ -15,6 +17,8 @@ mod session;
 
 pub use analysis::Analysis;
 pub use check::{CheckReport, Grade};
+#[cfg(feature = "render")]
+pub use draw::DrawOptions;
 pub use error::Error;
 pub use generate::{GenerateOptions, GenerateSummary, generate};
 pub use read::{Entry, ReadOptions, entries, read, read_with};

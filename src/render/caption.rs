@@ -2,7 +2,9 @@
 
 use super::replay::{Highlight, Replay, title};
 use crate::format::Level;
-use crate::model::{CellSet, Check, Ending, Move, Route, Solution, Verdict, grouped, plural};
+use crate::model::{
+    CellSet, Check, Ending, Move, Position, Route, Solution, Verdict, grouped, plural,
+};
 
 /// Replays the solution, or highlights the reason why there is none.
 pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
@@ -59,4 +61,10 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>) -> Replay {
     moves.truncate(position.played() as usize);
     let highlight = Highlight { region: None, focus };
     Replay { start: level.start(), title: title(level), moves, caption, highlight, stopped: None }
+}
+
+/// One position of `level`, with no moves and no caption.
+pub fn of_position(level: &Level, start: Box<dyn Position>) -> Replay {
+    let (moves, caption, highlight, stopped) = Default::default();
+    Replay { start, title: title(level), moves, caption, highlight, stopped }
 }

@@ -14,6 +14,6 @@ mod piece_path;
 mod replay;
 mod theme;
 
-pub use caption::{of_moves, of_verdict};
-pub use format::{Format, Options};
+pub use caption::{of_moves, of_position, of_verdict};
+pub use format::{Image, ImageFormat, ImageOptions};
 pub use replay::{Replay, title};

@@ -9,16 +9,17 @@ use crate::model::scene::Scene;
 use crate::model::{Cell, CellSet, Check, Move, Position, Size, plural, printable};
 use crate::search::{Budget, Stop, Stopped};
 
+/// Something to draw: a board, the moves that are made on it, and a caption.
 pub struct Replay {
-    pub start: Box<dyn Position>,
-    pub title: String,
+    pub(crate) start: Box<dyn Position>,
+    pub(crate) title: String,
     /// All are legal.
-    pub moves: Vec<Move>,
+    pub(crate) moves: Vec<Move>,
     /// The outcome, as a sentence.
-    pub caption: String,
-    pub highlight: Highlight,
+    pub(crate) caption: String,
+    pub(crate) highlight: Highlight,
     /// Set if a limit stopped the search for the moves.
-    pub stopped: Option<Stopped>,
+    pub(crate) stopped: Option<Stopped>,
 }
 
 /// The cells that a caption is about.
@@ -70,18 +71,18 @@ pub fn title(level: &Level) -> String {
 
 impl Replay {
     /// The position after all the moves.
-    pub fn end(&self) -> Box<dyn Position> {
+    pub(crate) fn end(&self) -> Box<dyn Position> {
         let mut end = self.start.fork();
         Check::of(&mut *end, &self.moves);
         end
     }
 
-    pub fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         self.start.scene().size
     }
 
     /// Keeps the first and the last scene, and as many others as fit in `limit` frames.
-    pub fn select_frames(&self, limit: usize) -> FrameSelection {
+    pub(crate) fn select_frames(&self, limit: usize) -> FrameSelection {
         let (mut position, mut frames) = (self.start.fork(), 1 + self.moves.len());
         for &mv in &self.moves {
             if frames > limit {
@@ -98,7 +99,7 @@ impl Replay {
     }
 
     /// Calls `visit` with each selected scene, in order.
-    pub fn for_each_frame(
+    pub(crate) fn for_each_frame(
         &self,
         selection: FrameSelection,
         budget: &Budget,
@@ -121,7 +122,7 @@ impl Replay {
     }
 
     /// Calls `visit` with every scene, in order.
-    pub fn for_each_scene(
+    pub(crate) fn for_each_scene(
         &self,
         budget: &Budget,
         visit: impl FnMut(&Scene, Timestamp),
@@ -130,7 +131,7 @@ impl Replay {
     }
 
     /// Such as "Move 3 of 9: L".
-    pub fn progress(&self, turn: usize) -> String {
+    pub(crate) fn progress(&self, turn: usize) -> String {
         match turn.checked_sub(1) {
             Some(nth) => format!("Move {turn} of {}: {}", self.moves.len(), self.moves[nth]),
             None if self.moves.is_empty() => "Start".into(),

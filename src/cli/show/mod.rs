@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output, save, screen};
-use crate::api::Error;
-use crate::render::{self, Format, Options};
+use crate::api::{DrawOptions, Error};
+use crate::render::ImageFormat;
 
 /// Draw a level and its solution, in the terminal or as SVG, PNG, GIF or HTML
 #[derive(clap::Args)]
@@ -59,28 +59,30 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
-        Some(moves) => render::of_moves(&level, input::moves(moves, &args.file, &runner.budget)?),
-        None => render::of_verdict(&level, runner.search(|budget| level.solve(budget))),
+        Some(moves) => level.replay(&input::moves(moves, &args.file, &runner.budget)?),
+        None => runner.search(|budget| level.replay_solution(budget)),
     };
     runner.catch_interrupts();
     runner.budget.poll()?;
     match target {
         Some((path, format)) => {
-            let options = Options { size: args.size, speed: args.speed };
-            let file = format.write(&replay, options, &runner.budget)?;
-            save::write(path, &file.bytes)?;
-            output::print(&format!("{}\n", replay.caption));
-            file.note.inspect(|note| output::note(&format!("{note}\n")));
+            let options = args.size.into_iter().fold(DrawOptions::new(format), DrawOptions::size);
+            let image = replay.draw(&options.speed(args.speed), &runner.budget)?;
+            save::write(path, &image.bytes)?;
+            output::print(&format!("{}\n", replay.caption()));
+            image.note.inspect(|note| output::note(&format!("{note}\n")));
         }
         None if args.still || !screen::is_interactive() => watch::still(&replay, &runner.budget)?,
         None => watch::animated(&replay, args.speed, &runner.budget)?,
     }
-    Ok(if replay.stopped.is_some() { Exit::Stopped } else { Exit::Yes })
+    Ok(if replay.stopped_by().is_some() { Exit::Stopped } else { Exit::Yes })
 }
 
 /// Finds the likely mistakes before any time goes into a search.
-fn target(path: &Path) -> Result<(&Path, Format), Error> {
-    let format = Format::of(path)
+fn target(path: &Path) -> Result<(&Path, ImageFormat), Error> {
+    let format = path
+        .extension()
+        .and_then(|extension| ImageFormat::from_extension(extension.to_str()?))
         .ok_or_else(|| save::unwritable(path, "its name must end in .svg, .png, .gif or .html"))?;
     save::probe(path).map(|()| (path, format))
 }

@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use crate::cli::run::output::{self, STRONG};
 use crate::cli::run::screen::{self, Flipbook};
-use crate::model::Move;
+
 use crate::render::Replay;
 use crate::render::terminal::{self, View};
 use crate::search::{Budget, Stop};
 
-/// Up to this many moves get a line each. More are printed as one string of letters.
-const MAX_LISTED: usize = 40;
 const MAX_FRAMES: usize = 400;
 /// At the usual speed, no animation takes longer than this.
 const MAX_TIME: Duration = Duration::from_secs(15);
@@ -21,14 +19,7 @@ pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
     if screen::is_interactive() {
         view.room.cols = screen::view(0).room.cols;
     }
-    let board = terminal::draw_replay(replay, view, budget)?;
-    let moves = match replay.moves.len() {
-        0 => String::new(),
-        1..=MAX_LISTED => format!("\n{}", terminal::steps(replay, budget)?),
-        _ => format!("\n{}\n", Move::spell(&replay.moves)),
-    };
-    let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
-    output::print(&format!("{}\n{board}{moves}{}", title(replay), caption.unwrap_or_default()));
+    output::print(&terminal::still(replay, view, budget)?);
     Ok(())
 }
 
@@ -44,7 +35,7 @@ pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop
     replay.for_each_frame(selection, budget, |scene, timestamp| {
         let board = terminal::draw_in(scene, screen::view(5));
         let progress = format!("{}   {}", replay.progress(timestamp.turn), scene.status);
-        flipbook.turn(&format!("{}\n{board}{progress}\n{note}", title(replay)));
+        flipbook.turn(&format!("{STRONG}{}{STRONG:#}\n\n{board}{progress}\n{note}", replay.title));
         let is_first_or_last = [0, replay.moves.len()].contains(&timestamp.turn);
         std::thread::sleep(match timestamp.ends_turn {
             true if is_first_or_last => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
@@ -56,8 +47,4 @@ pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop
     still(replay, budget)?;
     output::note(&note);
     Ok(())
-}
-
-fn title(replay: &Replay) -> String {
-    format!("{STRONG}{}{STRONG:#}\n", replay.title)
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use tiny_skia::Pixmap;
 
-use super::file::{File, Options};
+use super::image::{Image, ImageOptions};
 use super::palette;
 use super::raster::Rasteriser;
 use super::size_limit::write_within_size_limit;
@@ -32,7 +32,7 @@ const TWEEN_TIME: f32 = 4.0;
 const START_TIME: f32 = 100.0;
 const END_TIME: f32 = 300.0;
 
-pub fn write(replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
+pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 70, 900);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
     write_within_size_limit(replay, limit, |selection| {

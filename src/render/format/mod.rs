@@ -1,32 +1,37 @@
 //! The kinds of file that a replay can be written as.
 
-mod file;
 mod gif;
 mod html;
+mod image;
 mod palette;
 mod raster;
 mod size_limit;
 mod svg;
 
-use std::path::Path;
-
-pub use file::{File, Options};
+pub use image::{Image, ImageOptions};
 
 use super::picture::still;
 use super::replay::Replay;
 use crate::search::{Budget, Stop};
 
+/// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// A still picture of the board with the route, as vectors.
     Svg,
+    /// The same, as pixels.
     Png,
+    /// An animation.
     Gif,
+    /// A self-contained page that plays, pauses and steps.
     Html,
 }
 
-impl Format {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+impl ImageFormat {
+    /// The format of files with this extension, such as `png`, in any letter case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
             "svg" => Some(Self::Svg),
             "png" => Some(Self::Png),
             "gif" => Some(Self::Gif),
@@ -35,14 +40,18 @@ impl Format {
         }
     }
 
-    /// Returns the file's contents. Fails only if it is interrupted.
-    pub fn write(self, replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
+    pub(crate) fn write(
+        self,
+        replay: &Replay,
+        options: ImageOptions,
+        budget: &Budget,
+    ) -> Result<Image, Stop> {
         let bytes = match self {
             Self::Svg => svg::document(&still(replay, options.size, budget)?, replay).into_bytes(),
             Self::Png => raster::png(&still(replay, options.size, budget)?),
             Self::Gif => return gif::write(replay, options, budget),
             Self::Html => return html::write(replay, options, budget),
         };
-        Ok(File { bytes, note: None })
+        Ok(Image { bytes, note: None })
     }
 }

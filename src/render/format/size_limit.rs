@@ -1,7 +1,7 @@
 //! Keeps an animation's file small. Its size is known only once it is encoded, so one that turns
 //! out too large is encoded again with fewer frames.
 
-use super::file::File;
+use super::image::Image;
 use crate::render::replay::{FrameSelection, Replay};
 use crate::search::Stop;
 
@@ -13,12 +13,12 @@ pub fn write_within_size_limit(
     replay: &Replay,
     mut limit: usize,
     write: impl Fn(FrameSelection) -> Result<Vec<u8>, Stop>,
-) -> Result<File, Stop> {
+) -> Result<Image, Stop> {
     loop {
         let selection = replay.select_frames(limit);
         let bytes = write(selection)?;
         if bytes.len() <= MAX_BYTES || selection.count <= 2 {
-            return Ok(File { bytes, note: selection.note() });
+            return Ok(Image { bytes, note: selection.note() });
         }
         limit = (selection.count as f64 * 0.8 * MAX_BYTES as f64 / bytes.len() as f64) as usize;
     }

@@ -13,14 +13,18 @@ mod symbols;
 mod view;
 
 pub use canvas::Colours;
-pub use steps::steps;
+
 pub use view::View;
 
 use self::symbols::Overlay;
 use super::piece_path::PiecePath;
 use super::replay::Replay;
+use crate::model::Move;
 use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
+
+/// Up to this many moves get a line each. More are written as one string of letters.
+const MAX_LISTED: usize = 40;
 
 /// A board and its legend, which can still be read with their colours stripped. Of a large board,
 /// only the part round the player is drawn.
@@ -33,8 +37,20 @@ pub fn draw_in(scene: &Scene, view: View) -> String {
     pixels::draw(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
 }
 
-/// The start of a replay, with its route and the cells that it highlights.
-pub fn draw_replay(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
+/// A whole replay without animation: its title, its board, its moves and its caption.
+pub fn still(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
+    let board = board_with_route(replay, view, budget)?;
+    let moves = match replay.moves.len() {
+        0 => String::new(),
+        1..=MAX_LISTED => format!("\n{}", steps::steps(replay, budget)?),
+        _ => format!("\n{}\n", Move::spell(&replay.moves)),
+    };
+    let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
+    let (title, bold) = (&replay.title, anstyle::Style::new().bold());
+    Ok(format!("{bold}{title}{bold:#}\n\n{board}{moves}{}", caption.unwrap_or_default()))
+}
+
+fn board_with_route(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
     let scene = replay.start.scene();
     let piece_paths = PiecePath::all(replay, scene.size, |cell| cell, budget)?;
     let overlay = Overlay { route: piece_paths.first(), highlight: Some(&replay.highlight) };

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::file::{File, Options};
+use super::image::{Image, ImageOptions};
 use super::size_limit::write_within_size_limit;
 use super::svg::{Svg, escape};
 use crate::render::picture::page::Page;
@@ -19,7 +19,7 @@ use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 60_000;
 
-pub fn write(replay: &Replay, options: Options, budget: &Budget) -> Result<File, Stop> {
+pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 95, 1200);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
     write_within_size_limit(replay, limit, |selection| {

@@ -1,0 +1,87 @@
+//! Drawing. A search and the drawing of its result are separate steps, each with its own budget,
+//! so that a search which ran out of time can still be drawn.
+
+use std::fmt;
+
+use super::Session;
+use crate::format::Level;
+use crate::model::Move;
+use crate::render::terminal::{self, Colours, View};
+use crate::render::{self, Image, ImageFormat, ImageOptions, Replay};
+use crate::search::{Budget, Stop};
+
+/// How to [draw](Replay::draw) an image.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct DrawOptions {
+    format: ImageFormat,
+    image: ImageOptions,
+}
+
+impl DrawOptions {
+    /// A size that suits the board, and the usual speed.
+    pub fn new(format: ImageFormat) -> Self {
+        Self { format, image: ImageOptions { size: None, speed: 1.0 } }
+    }
+
+    /// The most pixels along a side of the board. It is clamped to the range from 100 to 4000.
+    pub fn size(mut self, pixels: u32) -> Self {
+        self.image.size = Some(pixels.clamp(100, 4000));
+        self
+    }
+
+    /// How many times faster an animation runs. It is clamped to the range from 0.1 to 100.
+    pub fn speed(mut self, factor: f32) -> Self {
+        self.image.speed = if factor.is_nan() { 1.0 } else { factor.clamp(0.1, 100.0) };
+        self
+    }
+}
+
+impl Level {
+    /// `moves` being played, as far as they are legal. With none, it is just the level.
+    pub fn replay(&self, moves: &[Move]) -> Replay {
+        render::of_moves(self, moves.to_vec())
+    }
+
+    /// Solves the level, and shows the solution, or else why there is none.
+    pub fn replay_solution(&self, budget: &Budget) -> Replay {
+        render::of_verdict(self, self.solve(budget))
+    }
+}
+
+impl Session {
+    /// The present position alone, to be drawn.
+    pub fn snapshot(&self) -> Replay {
+        render::of_position(self.level(), self.position().fork())
+    }
+}
+
+impl Replay {
+    /// The outcome as a sentence, such as "Solved in 3 moves, the fewest possible."
+    pub fn caption(&self) -> &str {
+        &self.caption
+    }
+
+    /// The limit that stopped the search for a solution, if one did.
+    pub fn stopped_by(&self) -> Option<Stop> {
+        self.stopped.map(|stopped| stopped.by)
+    }
+
+    /// Draws an image file.
+    pub fn draw(&self, options: &DrawOptions, budget: &Budget) -> Result<Image, Stop> {
+        options.format.write(self, options.image, budget)
+    }
+
+    /// Draws plain text, as `outwit show` prints it into a pipe.
+    pub fn to_text(&self, budget: &Budget) -> Result<String, Stop> {
+        let styled = terminal::still(self, View { colours: Colours::None, ..View::PAGE }, budget)?;
+        Ok(anstream::adapter::strip_str(&styled).to_string())
+    }
+}
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut replay = f.debug_struct("Replay");
+        replay.field("title", &self.title).field("caption", &self.caption).finish_non_exhaustive()
+    }
+}
