@@ -10,10 +10,10 @@ use tempfile::TempDir;
 const OPEN: &str = "2 3\nC..\n..K\n";
 const CHASE: &str = "4 6\n..C...\n##....\n.#...K\n..@...\n";
 const CHASE_ANSWER: &str = "Yes\nLLRRDDRRR\n";
-const HOPELESS: &str = "1 3\nCK@\n";
+const UNSOLVABLE: &str = "1 3\nCK@\n";
 const TWO_CASES: &str = "2\n1 3\n1 2 2\n1 2 1 3\n1 2\n1 1\n1 1 1 2\n";
 
-/// A folder that holds `in` and `ans`.
+/// A puzzle's name, and a folder that holds the files `in` and `ans`.
 struct Test(&'static str, TempDir);
 
 impl Test {
@@ -44,7 +44,7 @@ impl Test {
         outwit(&[&args, extra].concat(), output).code
     }
 
-    /// Holds both conventions to testlib's `code`, and to one reason.
+    /// Asserts that both conventions give `reason`, and the judgement for which testlib exits `code`.
     #[track_caller]
     fn expect(&self, output: impl AsRef<[u8]>, code: i32, reason: &str) {
         fs::write(self.path("out"), &output).unwrap();
@@ -66,7 +66,7 @@ fn accepts_any_winning_moves() {
     for output in ["Yes\nRRD\n", "YES RLRLDRR", "\u{FEFF}yes\r\nrdr\r\n\r\n"] {
         test.expect(output, 0, "1 case");
     }
-    Test::new("kitten", HOPELESS, "No\n").expect("nO", 0, "");
+    Test::new("kitten", UNSOLVABLE, "No\n").expect("nO", 0, "");
 }
 
 #[test]
@@ -85,17 +85,17 @@ fn rejects_moves_that_do_not_win() {
     test.expect("Yes\nLLRR\n", 1, "isn't won after 4 moves");
     test.expect("Yes\n", 1, "isn't won after 0 moves");
     test.expect("Yes\nLLRRDDRRRU\n", 1, "move 10: the level is already won");
-    Test::new("kitten", HOPELESS, "No\n").expect("Yes\nR\n", 1, "the answer is No, not Yes");
+    Test::new("kitten", UNSOLVABLE, "No\n").expect("Yes\nR\n", 1, "the answer is No, not Yes");
 }
 
 #[test]
-fn the_cap_on_moves_binds_only_at_contest_size() {
-    let dawdle = |pairs, steps| format!("Yes\n{}{}\n", "RL".repeat(pairs), "R".repeat(steps));
+fn the_move_limit_applies_only_at_contest_size() {
+    let padded_moves = |pairs, steps| format!("Yes\n{}{}\n", "RL".repeat(pairs), "R".repeat(steps));
     let test = Test::new("kitten", "1 3\nC.K\n", "Yes\nRR\n");
-    test.expect(dawdle(49_999, 2), 0, "");
-    test.expect(dawdle(50_000, 2), 1, "100002 moves are over the limit of 100000");
+    test.expect(padded_moves(49_999, 2), 0, "");
+    test.expect(padded_moves(50_000, 2), 1, "100002 moves are over the limit of 100000");
     let wide = Test::new("kitten", &format!("1 61\nC.K{}\n", ".".repeat(58)), "Yes\nRR\n");
-    wide.expect(dawdle(50_000, 2), 0, "");
+    wide.expect(padded_moves(50_000, 2), 0, "");
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn every_case_counts() {
 }
 
 #[test]
-fn a_wrong_jury_is_at_fault_whatever_the_contestant_says() {
+fn a_wrong_jury_answer_is_the_jurys_fault_whatever_the_output() {
     for answer in ["No\n", "Yes\nDDRRR\n", "Yes\n", ""] {
         let test = Test::new("kitten", CHASE, answer);
         for output in [CHASE_ANSWER, answer, "junk"] {
@@ -138,7 +138,7 @@ fn a_wrong_jury_is_at_fault_whatever_the_contestant_says() {
 }
 
 #[test]
-fn trouble_with_the_call_is_the_jurys_fault() {
+fn bad_usage_is_the_jurys_fault() {
     let test = Test::new("kitten", CHASE, CHASE_ANSWER);
     let calls: [&[&str]; 4] = [
         &["missing", "ans", "ans"],

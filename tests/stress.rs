@@ -12,7 +12,7 @@ use std::{fs, thread};
 use common::{OUTWIT, Run, outside_corpus, outwit};
 use tempfile::NamedTempFile;
 
-const DIAGNOSIS: &str = "matches another reading";
+const VARIANT_FOUND: &str = "matches a variant of the rules";
 
 /// Tests a shell script, in which `$0` is outwit.
 fn stress(puzzle: &str, flags: &[&str], script: &str) -> Run {
@@ -20,12 +20,12 @@ fn stress(puzzle: &str, flags: &[&str], script: &str) -> Run {
 }
 
 #[track_caller]
-fn assert_finding(puzzle: &str, run: &Run, words: &str) {
+fn assert_failure(puzzle: &str, run: &Run, words: &str) {
     assert!(run.code == 1 && run.stderr.contains(words), "{run:?}");
     assert_eq!(outwit(&["validate", puzzle], &run.stdout).code, 0, "{run:?}");
 }
 
-/// Each of the processes listed in `file`, of which there are `count`, has ended.
+/// Asserts that `file` lists at least `count` process ids, and that all of them have ended.
 fn assert_all_gone(file: &Path, count: usize) {
     let pids = fs::read_to_string(file).unwrap();
     assert!(pids.lines().count() >= count, "{pids:?}");
@@ -59,8 +59,8 @@ fn passes_a_program_that_follows_the_given_rules() {
 }
 
 #[test]
-fn names_the_reading_that_a_program_follows() {
-    let readings = [
+fn names_the_variant_that_a_program_follows() {
+    let variants = [
         ("kitten", "--rule goal=touch", "rules: `goal: touch`.\n"),
         (
             "kitten",
@@ -72,26 +72,26 @@ fn names_the_reading_that_a_program_follows() {
         ("fishy", "--rule erase=both", "rules: `erase: both`.\n"),
         ("colonizers", "--rule walk-back=no", "rules: `walk-back: no`.\n"),
     ];
-    for (puzzle, rules, words) in readings {
-        assert_finding(puzzle, &stress(puzzle, &[], &format!("$0 judge {puzzle} {rules}")), words);
+    for (puzzle, rules, words) in variants {
+        assert_failure(puzzle, &stress(puzzle, &[], &format!("$0 judge {puzzle} {rules}")), words);
     }
 }
 
 #[test]
-fn names_no_reading_for_a_program_that_only_begins_like_one() {
+fn names_no_variant_for_a_program_that_follows_one_only_on_small_inputs() {
     let script =
         r#"i=$(cat); [ ${#i} -gt 30 ] && echo No || echo "$i" | $0 judge kitten --rule goal=touch"#;
     let run = stress("kitten", &[], script);
-    assert_finding("kitten", &run, "wrong answer: the answer is No, not Yes");
+    assert_failure("kitten", &run, "wrong answer: the answer is No, not Yes");
     assert!(run.stderr.contains("expected:\n  No\nactual:\n  Yes\n  R\n"), "{run:?}");
-    assert!(!run.stderr.contains(DIAGNOSIS), "{run:?}");
+    assert!(!run.stderr.contains(VARIANT_FOUND), "{run:?}");
 }
 
 #[test]
 fn shrinks_a_failure_that_needs_a_large_board() {
     let script = r#"read n m; [ $n -lt 20 ] || exit 7; (echo $n $m; cat) | $0 judge kitten"#;
     let run = stress("kitten", &["--runs", "40"], script);
-    assert_finding("kitten", &run, "crash: the program ended with exit status: 7");
+    assert_failure("kitten", &run, "crash: the program ended with exit status: 7");
     assert!(run.stdout.starts_with("20 1\n") && !run.stdout.contains(['#', '@']), "{run:?}");
 }
 
@@ -106,7 +106,7 @@ fn reports_each_way_to_fail() {
     ];
     for (script, words) in ways {
         let run = stress("kitten", &["--time-limit", "60"], script);
-        assert_finding("kitten", &run, words);
+        assert_failure("kitten", &run, words);
         assert!(run.stdout.len() == 7 && run.stderr.len() < 5000, "{run:?}");
     }
 }
@@ -117,8 +117,8 @@ fn leaves_nothing_running() {
     let ends = [("wait", "0.5", 1), ("$0 judge fishy", "60", 0)];
     for (end, time_limit, code) in ends {
         let pids = NamedTempFile::new().unwrap();
-        let note = format!("echo $! >> {}", pids.path().display());
-        let script = format!("sleep 90 & {note}; setsid sleep 90 & {note}; {end}");
+        let record_pid = format!("echo $! >> {}", pids.path().display());
+        let script = format!("sleep 90 & {record_pid}; setsid sleep 90 & {record_pid}; {end}");
         let run = stress("fishy", &["--runs", "2", "--time-limit", time_limit], &script);
         assert!(run.code == code && run.stderr.contains("time-out") == (code == 1), "{run:?}");
         assert_all_gone(pids.path(), 2);
@@ -147,7 +147,7 @@ fn a_signal_ends_the_program_too() {
 }
 
 #[test]
-fn bad_usage_is_no_finding() {
+fn bad_usage_is_not_reported_as_a_failure() {
     let calls: [&[&str]; 5] = [
         &["kitten", "--", "/no/such/program"],
         &["kitten"],
@@ -177,10 +177,10 @@ fn passes_the_right_editorials() {
 
 #[test]
 #[ignore = "needs python3 and the editorials"]
-fn refutes_the_colonizers_editorial_under_every_reading() {
+fn refutes_the_colonizers_editorial_under_every_variant() {
     let run = stress_editorial("colonizers", "600");
-    assert_finding("colonizers", &run, "the answer is UNOBTANIUM, not UNOBTAINABLE");
+    assert_failure("colonizers", &run, "the answer is UNOBTANIUM, not UNOBTAINABLE");
     let size = run.stdout.lines().nth(1).unwrap().split(' ');
     assert!(size.map(|side| side.parse::<u32>().unwrap()).product::<u32>() <= 4, "{run:?}");
-    assert!(!run.stderr.contains(DIAGNOSIS), "{run:?}");
+    assert!(!run.stderr.contains(VARIANT_FOUND), "{run:?}");
 }

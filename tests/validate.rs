@@ -13,7 +13,7 @@ const VALID: [(&str, &str); 6] = [
     ("colonizers", "2\n1 1\n0\n1 1 1 1\n2 1\n1000000000000000000\n7\n2 1 1 1\n"),
 ];
 
-fn assert_refused(puzzle: &str, input: impl AsRef<[u8]>, cause: &str) {
+fn assert_rejected(puzzle: &str, input: impl AsRef<[u8]>, cause: &str) {
     let run = outwit(&["validate", puzzle], &input);
     let shown = String::from_utf8_lossy(&input.as_ref()[..input.as_ref().len().min(80)]);
     assert!(run.code == 1 && run.stderr.contains(cause), "{shown:?}: {run:?}");
@@ -30,7 +30,7 @@ fn accepts_the_exact_format() {
 #[test]
 fn has_none_of_the_leniency_of_level_files() {
     for (puzzle, input) in VALID {
-        let spoiled = [
+        let corrupted = [
             (input.replace('\n', "\r\n"), "found a carriage return"),
             (input.replacen('\n', " \n", 1), "expected a line end, but found a space"),
             (input.replacen('\n', "\n\n", 1), ":2:1: expected"),
@@ -46,13 +46,13 @@ fn has_none_of_the_leniency_of_level_files() {
             (input.split_once('\n').unwrap().1.into(), "error"),
             (String::new(), "found the end of the input"),
         ];
-        spoiled.iter().for_each(|(input, cause)| assert_refused(puzzle, input, cause));
-        assert_refused(puzzle, [0xFF, 0, 0x1B], "the byte 0xFF");
+        corrupted.iter().for_each(|(input, cause)| assert_rejected(puzzle, input, cause));
+        assert_rejected(puzzle, [0xFF, 0, 0x1B], "the byte 0xFF");
     }
 }
 
 #[test]
-fn names_the_place_and_the_rule() {
+fn reports_the_line_the_column_and_the_cause() {
     let cases = [
         ("kitten", "0 2\n", ":1:1: the number of rows must be from 1 to 60"),
         ("kitten", "1 61\n", ":1:3: the number of columns must be from 1 to 60"),
@@ -75,14 +75,14 @@ fn names_the_place_and_the_rule() {
         ("colonizers", "1\n1 2\n5 5\n1 1 2 1\n", ":4:5: the mine's row must be from 1 to 1"),
         ("colonizers", "1\n1 2\n5 5\n1 0 1 1\n", "the start's column"),
     ];
-    cases.iter().for_each(|(puzzle, input, cause)| assert_refused(puzzle, input, cause));
+    cases.iter().for_each(|(puzzle, input, cause)| assert_rejected(puzzle, input, cause));
 }
 
 #[test]
 fn the_limit_on_cells_covers_all_cases() {
     let case = format!("1000 1000\n{}1 1 9 9\n", format!("{}1\n", "1 ".repeat(999)).repeat(1000));
     assert_eq!(outwit(&["validate", "colonizers"], format!("1\n{case}")).code, 0);
-    assert_refused("colonizers", format!("2\n1 1\n5\n1 1 1 1\n{case}"), ":5:1: this brings");
+    assert_rejected("colonizers", format!("2\n1 1\n5\n1 1 1 1\n{case}"), ":5:1: this brings");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn follows_the_kattis_convention() {
 }
 
 #[test]
-fn bad_usage_is_no_verdict() {
+fn bad_usage_has_its_own_exit_code() {
     let calls = [&["maze"][..], &[], &["kitten", "--katis"], &["kitten", "--rule", "speed=2"]];
     for args in calls {
         assert_eq!(outwit(&[&["validate"], args].concat(), "1 2\nCK\n").code, 3, "{args:?}");

@@ -1,4 +1,9 @@
-//! `outwit checker`. Whatever goes wrong that isn't the contestant's doing is the jury's fault.
+//! `outwit checker`: grade a contestant's output for a contest system, by testlib's or Kattis's
+//! convention.
+//!
+//! The *jury* is the contest's organisers, who supply the input and a reference answer. The checker
+//! solves the input itself, so it can catch a wrong reference answer too. Any failure that the
+//! contestant didn't cause is reported as the jury's fault.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -73,7 +78,7 @@ struct Test {
 }
 
 #[derive(Clone, Copy)]
-enum Ruling {
+enum Judgement {
     Accepted,
     Wrong,
     Malformed,
@@ -83,16 +88,16 @@ enum Ruling {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let (exit, reason, file) = match &args.convention {
         Convention::Testlib { test, output, answer, report } => {
-            let (ruling, reason) = test.rule(answer, output);
-            (announce(ruling, &reason), reason, report.clone())
+            let (judgement, reason) = test.judge(answer, output);
+            (print_judgement(judgement, &reason), reason, report.clone())
         }
         Convention::Kattis { test, answer, feedback_dir, .. } => {
-            let (ruling, reason) = test.rule(answer, Path::new(input::STDIN));
-            announce(ruling, &reason);
-            let (exit, name) = match ruling {
-                Ruling::Accepted => (KATTIS_ACCEPTED, "judgemessage.txt"),
-                Ruling::Wrong | Ruling::Malformed => (KATTIS_REJECTED, "judgemessage.txt"),
-                Ruling::JuryFault => (JURY_FAULT, "judgeerror.txt"),
+            let (judgement, reason) = test.judge(answer, Path::new(input::STDIN));
+            print_judgement(judgement, &reason);
+            let (exit, name) = match judgement {
+                Judgement::Accepted => (KATTIS_ACCEPTED, "judgemessage.txt"),
+                Judgement::Wrong | Judgement::Malformed => (KATTIS_REJECTED, "judgemessage.txt"),
+                Judgement::JuryFault => (JURY_FAULT, "judgeerror.txt"),
             };
             (exit, reason, Some(feedback_dir.join(name)))
         }
@@ -100,51 +105,53 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let Some(file) = file else { return Ok(exit) };
     Ok(match fs::write(&file, reason + "\n") {
         Ok(()) => exit,
-        Err(error) => {
-            announce(Ruling::JuryFault, &format!("can't write {}: {error}", file.display()))
-        }
+        Err(error) => print_judgement(
+            Judgement::JuryFault,
+            &format!("can't write {}: {error}", file.display()),
+        ),
     })
 }
 
-/// Tells standard error in testlib's words, and gives testlib's exit code.
-fn announce(ruling: Ruling, reason: &str) -> Exit {
-    let (exit, words) = match ruling {
-        Ruling::Accepted => (Exit::Code(0), "ok"),
-        Ruling::Wrong => (Exit::Code(1), "wrong answer"),
-        Ruling::Malformed => (Exit::Code(2), "wrong output format"),
-        Ruling::JuryFault => (JURY_FAULT, "FAIL"),
+/// Prints the judgement on standard error in testlib's words, and returns testlib's exit code.
+fn print_judgement(judgement: Judgement, reason: &str) -> Exit {
+    let (exit, words) = match judgement {
+        Judgement::Accepted => (Exit::Code(0), "ok"),
+        Judgement::Wrong => (Exit::Code(1), "wrong answer"),
+        Judgement::Malformed => (Exit::Code(2), "wrong output format"),
+        Judgement::JuryFault => (JURY_FAULT, "FAIL"),
     };
     output::note(&format!("{words} {}\n", printable(reason)));
     exit
 }
 
 impl Test {
-    fn rule(&self, answer: &Path, output: &Path) -> (Ruling, String) {
+    fn judge(&self, answer: &Path, output: &Path) -> (Judgement, String) {
         let files = [&self.input, answer, output];
         if files.iter().filter(|&&file| file == Path::new(input::STDIN)).count() > 1 {
-            return (Ruling::JuryFault, "standard input can be only one of the files".into());
+            return (Judgement::JuryFault, "standard input can be only one of the files".into());
         }
-        let key = match self.key(answer) {
-            Ok(key) => key,
-            Err(reason) => return (Ruling::JuryFault, reason),
+        let expected = match self.expected_answers(answer) {
+            Ok(expected) => expected,
+            Err(reason) => return (Judgement::JuryFault, reason),
         };
-        let output = read(output, &key).map_err(Rejection::Malformed);
-        match output.and_then(|output| key.grade(&output)) {
-            Ok(()) => {
-                (Ruling::Accepted, format!("{} right", plural(key.verdicts().count(), "case")))
-            }
-            Err(Rejection::Wrong(reason)) => (Ruling::Wrong, reason),
-            Err(Rejection::Malformed(reason)) => (Ruling::Malformed, reason),
-            Err(disproof @ Rejection::Disproof) => (Ruling::JuryFault, disproof.to_string()),
+        let output = read_output(output, &expected).map_err(Rejection::Malformed);
+        match output.and_then(|output| expected.grade(&output)) {
+            Ok(()) => (
+                Judgement::Accepted,
+                format!("{} right", plural(expected.verdicts().count(), "case")),
+            ),
+            Err(Rejection::Wrong(reason)) => (Judgement::Wrong, reason),
+            Err(Rejection::Malformed(reason)) => (Judgement::Malformed, reason),
+            Err(refuted @ Rejection::SolverRefuted) => (Judgement::JuryFault, refuted.to_string()),
         }
     }
 
-    /// Solves the input, and holds the jury's answer to the same standard as a contestant's.
-    fn key(&self, answer: &Path) -> Result<ExpectedAnswers, String> {
-        let key = self.solve().map_err(|error| format!("the input: {error}"))?;
-        let graded = key.grade(&read(answer, &key)?);
+    /// Solves the input, and grades the jury's answer as it would a contestant's.
+    fn expected_answers(&self, answer: &Path) -> Result<ExpectedAnswers, String> {
+        let expected = self.solve().map_err(|error| format!("the input: {error}"))?;
+        let graded = expected.grade(&read_output(answer, &expected)?);
         graded.map_err(|rejection| format!("the jury's answer is wrong: {rejection}"))?;
-        Ok(key)
+        Ok(expected)
     }
 
     fn solve(&self) -> Result<ExpectedAnswers, Error> {
@@ -153,19 +160,20 @@ impl Test {
             Overrides { format: Some(&self.puzzle.format), rules: self.rules.rules.clone() };
         let runner = Runner::new(&self.search);
         let text = input::load(&self.input, &runner.budget)?;
-        let key =
-            runner.search(|budget| contest.key(&text, &FORMATS, overrides, runner.engine, budget));
-        key.map_err(|error| Error::reading(&*self.input.to_string_lossy(), error))
+        let expected = runner.search(|budget| {
+            ExpectedAnswers::solve(contest, &text, &FORMATS, overrides, runner.engine, budget)
+        });
+        expected.map_err(|error| Error::reading(&*self.input.to_string_lossy(), error))
     }
 }
 
-/// Reads an output, or enough of an endless one to tell that it is too long.
-fn read(path: &Path, key: &ExpectedAnswers) -> Result<Vec<u8>, String> {
-    let (mut bytes, most) = (Vec::new(), key.max_output() as u64 + 1);
+/// Reads an output, but stops one byte past the limit, which is enough to reject it.
+fn read_output(path: &Path, expected: &ExpectedAnswers) -> Result<Vec<u8>, String> {
+    let (mut bytes, limit) = (Vec::new(), expected.max_output() as u64 + 1);
     let read = if path == Path::new(input::STDIN) {
-        io::stdin().take(most).read_to_end(&mut bytes)
+        io::stdin().take(limit).read_to_end(&mut bytes)
     } else {
-        File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
+        File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
     };
     read.map(|_| bytes).map_err(|error| format!("can't read {}: {error}", path.display()))
 }

@@ -1,4 +1,5 @@
-//! `outwit judge`.
+//! `outwit judge`: act as a solution to the contest problem. It prints only the contest's output,
+//! and exits 0 for either verdict, as a contest system expects.
 
 use std::path::Path;
 
@@ -14,7 +15,7 @@ use crate::puzzles::{FORMATS, PuzzleKind};
 Example:
   outwit judge kitten < 01.in > 01.ans
 
-The exit code is 0 for either answer. Inputs beyond the contest's limits are welcome.")]
+The exit code is 0 for either answer. Inputs beyond the contest's limits are accepted too.")]
 pub struct Args {
     /// The contest's puzzle
     #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]

@@ -1,4 +1,5 @@
-//! `outwit validate`.
+//! `outwit validate`: check that a test input is in the contest's exact format and within its
+//! limits. Bad usage has an exit code of its own, so it is never mistaken for an invalid input.
 
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -10,8 +11,8 @@ use crate::api::Error;
 use crate::format::Settings;
 use crate::puzzles::PuzzleKind;
 
-/// No valid input is as long, so a longer one has a fault in this much of it.
-const MAX_INPUT: u64 = 64 << 20;
+/// How many bytes are read. Every valid input is shorter, so a longer one has a fault within them.
+const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 /// Be a contest system's input validator: accept only the contest's exact format and limits
 #[derive(clap::Args)]
@@ -55,17 +56,17 @@ fn is_valid(args: &Args) -> Result<bool, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
     let settings = settings(args.puzzle, &args.rules)?;
     let mut bytes = Vec::new();
-    let read = io::stdin().take(MAX_INPUT).read_to_end(&mut bytes);
+    let read = io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
     read.map_err(|error| Error::invalid(format!("can't read standard input: {error}")))?;
-    let admitted = contest.validate_input(&bytes, &settings);
-    Ok(admitted.map_err(|fault| output::error(&Error::reading(input::STDIN, fault))).is_ok())
+    let validated = contest.validate_input(&bytes, &settings);
+    Ok(validated.map_err(|fault| output::error(&Error::reading(input::STDIN, fault))).is_ok())
 }
 
-/// The options for inputs that have no header to give any.
+/// The puzzle's default options with `--rule` applied. A contest input has no header to set any.
 pub fn settings(puzzle: &PuzzleKind, rules: &RuleFlags) -> Result<Settings, Error> {
     let mut settings = Settings::new(puzzle.format.options);
-    let overruled = settings.override_with(&rules.rules);
-    overruled
+    let overridden = settings.override_with(&rules.rules);
+    overridden
         .map_err(|cause| Error::invalid(format!("--rule for {}: {cause}", puzzle.format.name)))?;
     Ok(settings)
 }

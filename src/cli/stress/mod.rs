@@ -1,7 +1,10 @@
 //! `outwit stress`: find an input that a program fails on, shrink it, and look for the cause.
+//!
+//! `contest::stress` chooses the inputs. This module runs the program on them and reports.
 
-mod family;
-mod finding;
+mod failure;
+mod pipe_reader;
+mod process_tree;
 mod program;
 
 #[cfg(test)]
@@ -13,21 +16,21 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use self::failure::{Failure, describe_variants};
+use self::program::{Program, Termination};
 use super::run::Exit;
 use super::run::flags::{self, RuleFlags};
 use super::run::output::{self, GOOD, UNSURE};
 use super::validate;
 use crate::api::Error;
-use crate::contest::stress::{Inquest, Jury, Match, Shrinker, series};
+use crate::contest::stress::{Oracle, RuleVariantFinder, Shrinker, VariantMatch, input_sequence};
 use crate::model::{grouped, plural};
 use crate::puzzles::PuzzleKind;
 use crate::search::Stop;
-use finding::Finding;
-use program::{End, Program};
 
-/// How long shrinking may go on, unless that is too short for a few time-outs.
+/// Shrinking stops after this long, or after `SHRINK_TIME_LIMITS` time limits if that is longer.
 const SHRINK_TIME: Duration = Duration::from_secs(30);
-const SHRINK_TIME_OUTS: u32 = 10;
+const SHRINK_TIME_LIMITS: u32 = 10;
 
 /// Find the smallest contest input that a program gets wrong
 #[derive(clap::Args)]
@@ -69,7 +72,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let jury = Jury::new(
+    let oracle = Oracle::new(
         contest,
         args.puzzle.format.options,
         validate::settings(args.puzzle, &args.rules)?,
@@ -78,42 +81,43 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return Err(Error::invalid("--time-limit must be more than 0"));
     }
     let program = Program::new(&args.command, args.time_limit)?;
-    let hunt = Hunt { args, jury, program };
-    let Some((run, mut finding)) = hunt.find()? else { return Ok(Exit::Yes) };
-    // Once there is a finding, nothing that goes wrong later may cost it.
-    let shrunk = hunt.shrink(&mut finding);
-    output::print(&finding.trial.input);
-    output::note(&finding.report(run, args.time_limit));
+    let test = StressTest { args, oracle, program };
+    let Some((run, mut failure)) = test.first_failure()? else { return Ok(Exit::Yes) };
+    // An error or an interrupt while shrinking must not lose the failure, so it is only noted.
+    let shrunk = test.shrink(&mut failure);
+    output::print(&failure.input.text);
+    output::note(&failure.report(run, args.time_limit));
     if let Err(error) = shrunk {
         let cause = error.to_string();
         output::note(&format!("{UNSURE}note:{UNSURE:#} shrinking stopped early: {cause}\n"));
     }
-    if let Ok(Some(found)) = hunt.diagnose(&finding) {
-        output::note(&finding::diagnosis(&found));
+    if let Ok(Some(found)) = test.find_variant(&failure) {
+        output::note(&describe_variants(&found));
     }
     Ok(Exit::No)
 }
 
-struct Hunt<'a> {
+struct StressTest<'a> {
     args: &'a Args,
-    jury: Jury,
+    oracle: Oracle,
     program: Program<'a>,
 }
 
-impl Hunt<'_> {
+impl StressTest<'_> {
     /// The first failure and the number of its run.
-    fn find(&self) -> Result<Option<(u64, Finding)>, Error> {
+    fn first_failure(&self) -> Result<Option<(u64, Failure)>, Error> {
         let Args { seed, runs, max_cells, .. } = *self.args;
-        let trials = series(&self.jury, seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
+        let inputs =
+            input_sequence(&self.oracle, seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
         let bar = progress("testing {bar:30} {pos}/{len}", runs.get());
         let (mut cases, mut solvable, mut slowest) = (0, 0, Duration::ZERO);
-        for (run, trial) in (1..).zip(trials) {
-            let reply = self.program.run(&trial)?;
-            cases += trial.key.verdicts().count();
-            solvable += trial.key.verdicts().filter(|&verdict| verdict).count();
-            slowest = slowest.max(reply.time);
-            if let Some(finding) = Finding::of(trial, reply) {
-                return Ok(Some((run, finding)));
+        for (run, input) in (1..).zip(inputs) {
+            let execution = self.program.run(&input)?;
+            cases += input.expected.verdicts().count();
+            solvable += input.expected.verdicts().filter(|&verdict| verdict).count();
+            slowest = slowest.max(execution.time);
+            if let Some(failure) = Failure::of(input, execution) {
+                return Ok(Some((run, failure)));
             }
             bar.inc(1);
         }
@@ -128,47 +132,49 @@ impl Hunt<'_> {
         Ok(None)
     }
 
-    fn shrink(&self, smallest: &mut Finding) -> Result<(), Error> {
-        let allowed = SHRINK_TIME.max(self.args.time_limit.saturating_mul(SHRINK_TIME_OUTS));
-        let (mut shrinker, began) = (Shrinker::new(&self.jury), Instant::now());
+    fn shrink(&self, smallest: &mut Failure) -> Result<(), Error> {
+        let allowed = SHRINK_TIME.max(self.args.time_limit.saturating_mul(SHRINK_TIME_LIMITS));
+        let (mut shrinker, start) = (Shrinker::new(&self.oracle), Instant::now());
         let bar = progress("shrinking: {msg} after {pos} runs", 0);
-        while let Some(trial) = shrinker.next(&smallest.trial) {
-            if began.elapsed() > allowed {
+        while let Some(input) = shrinker.next(&smallest.input) {
+            if start.elapsed() > allowed {
                 return Err(Stop::Time.into());
             }
-            bar.set_message(plural(grouped(smallest.trial.input.len()), "byte"));
+            bar.set_message(plural(grouped(smallest.input.text.len()), "byte"));
             bar.inc(1);
-            let reply = self.program.run(&trial)?;
-            // Fewer walls can mean more work, and a wrong answer tells more than a time-out.
-            let strays = reply.end == End::TimedOut && smallest.reply.end != End::TimedOut;
-            if let Some(finding) = Finding::of(trial, reply).filter(|_| !strays) {
-                *smallest = finding;
+            let execution = self.program.run(&input)?;
+            // A simpler input can be slower, as when it has fewer walls. Don't trade another kind
+            // of failure for a time-out, which says less about the bug.
+            let is_new_timeout = execution.termination == Termination::TimedOut
+                && smallest.execution.termination != Termination::TimedOut;
+            if let Some(failure) = Failure::of(input, execution).filter(|_| !is_new_timeout) {
+                *smallest = failure;
             }
         }
         Ok(())
     }
 
-    /// The other reading of the rules that the program follows, if it follows one.
-    fn diagnose(&self, finding: &Finding) -> Result<Option<Match>, Error> {
-        if finding.reply.end.was_forced() {
+    /// The rule variant that the program follows, if there is one.
+    fn find_variant(&self, failure: &Failure) -> Result<Option<VariantMatch>, Error> {
+        if failure.execution.termination.exceeded_limit() {
             return Ok(None);
         }
-        let mut inquest = Inquest::new(&self.jury, self.args.seed);
-        inquest.hear(&finding.trial, finding.reply.answer());
-        let bar = progress("trying other readings of the rules: {pos} runs", 0);
-        while let Some(trial) = inquest.question() {
-            let reply = self.program.run(&trial)?;
-            if reply.end.was_forced() {
+        let mut finder = RuleVariantFinder::new(&self.oracle, self.args.seed);
+        finder.record(&failure.input, failure.execution.successful_output());
+        let bar = progress("trying variants of the rules: {pos} runs", 0);
+        while let Some(input) = finder.next_input() {
+            let execution = self.program.run(&input)?;
+            if execution.termination.exceeded_limit() {
                 return Ok(None);
             }
-            inquest.hear(&trial, reply.answer());
+            finder.record(&input, execution.successful_output());
             bar.inc(1);
         }
-        Ok(inquest.conclusion())
+        Ok(finder.best_match())
     }
 }
 
-/// A line that shows only on a terminal, and goes when it is dropped.
+/// A progress bar that shows only on a terminal, and is cleared when it is dropped.
 fn progress(template: &str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("a valid template");
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)

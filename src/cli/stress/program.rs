@@ -1,177 +1,134 @@
-//! Running the program under test, which may do anything at all.
+//! Running the program under test on one input, with limits on its time and its output.
 //!
-//! Its input is a file, as in a contest, so that it need not read any of it. Its outputs are drained
-//! by threads, so that nothing it does or leaves undone can block the watch on it.
+//! The input is a file, as in a contest, so the program need not read any of it. Its outputs are
+//! read by threads, so nothing that the program does can block the loop that enforces the limits.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::family::{Family, Warden};
+use super::pipe_reader::PipeReader;
+use super::process_tree::{ProcessTree, Supervisor};
 use crate::api::Error;
-use crate::contest::stress::Trial;
+use crate::contest::stress::SolvedInput;
 use crate::search::Stop;
 
-/// How much of the end of its standard error is kept.
-const ERROR_TAIL: usize = 4 << 10;
-/// The wait between looks at the program grows from the first of these to the second.
-const PAUSE: [Duration; 2] = [Duration::from_micros(200), Duration::from_millis(10)];
-/// How long to wait for the end of a pipe that a process out of reach may be holding open.
-const LINGER: Duration = Duration::from_secs(2);
+/// How many bytes are kept from the end of the program's standard error.
+const STDERR_TAIL_BYTES: usize = 4 << 10;
+/// The program is polled less often the longer it has run, within these bounds.
+const MIN_POLL_INTERVAL: Duration = Duration::from_micros(200);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Program<'a> {
     command: &'a [OsString],
     time_limit: Duration,
-    warden: Warden,
+    supervisor: Supervisor,
 }
 
-pub struct Reply {
-    pub end: End,
+/// The result of one run of the program.
+pub struct Execution {
+    pub termination: Termination,
     pub time: Duration,
-    pub output: Vec<u8>,
-    pub errors: Vec<u8>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub enum Termination {
     Exited(ExitStatus),
     TimedOut,
-    Flooded,
+    OutputTooLong,
 }
 
-impl End {
-    pub fn was_forced(self) -> bool {
+impl Termination {
+    pub fn exceeded_limit(self) -> bool {
         !matches!(self, Self::Exited(_))
     }
 }
 
-impl Reply {
-    /// The output of a run that ended well.
-    pub fn answer(&self) -> Option<&[u8]> {
-        matches!(self.end, End::Exited(status) if status.success()).then_some(&self.output)
+impl Execution {
+    /// The standard output, if the program exited with status 0.
+    pub fn successful_output(&self) -> Option<&[u8]> {
+        matches!(self.termination, Termination::Exited(status) if status.success())
+            .then_some(&self.stdout)
     }
 }
 
 impl<'a> Program<'a> {
     pub fn new(command: &'a [OsString], time_limit: Duration) -> Result<Self, Error> {
-        let warden = Warden::new();
-        let warden =
-            warden.map_err(|error| Error::invalid(format!("can't catch signals: {error}")))?;
-        Ok(Self { command, time_limit, warden })
+        let supervisor = Supervisor::new();
+        let supervisor =
+            supervisor.map_err(|error| Error::invalid(format!("can't catch signals: {error}")))?;
+        Ok(Self { command, time_limit, supervisor })
     }
 
-    /// When this returns, for whatever reason, the program and all that it started are gone.
-    pub fn run(&self, trial: &Trial) -> Result<Reply, Error> {
-        self.poll()?;
-        let input = as_file(&trial.input);
-        let input =
-            input.map_err(|error| Error::invalid(format!("can't save an input: {error}")))?;
+    /// When this returns, for whatever reason, the program and all that it started are killed.
+    pub fn run(&self, input: &SolvedInput) -> Result<Execution, Error> {
+        self.check_interrupt()?;
+        let stdin = temporary_file(&input.text);
+        let stdin =
+            stdin.map_err(|error| Error::invalid(format!("can't save an input: {error}")))?;
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let began = Instant::now();
-        let mut family = self.warden.start(&mut command).map_err(|error| self.failed(&error))?;
-        let (stdout, stderr) = family.pipes();
-        let most = trial.key.max_output();
-        let output = Drain::new(stdout.take(most as u64 + 1), usize::MAX);
-        let errors = Drain::new(stderr, ERROR_TAIL);
-        let forced = self.watch(&mut family, began, || output.len() > most)?;
-        let time = began.elapsed();
-        let status = family.end().map_err(|error| self.failed(&error))?;
-        let (output, errors) = (output.finish(), errors.finish());
-        // Closing the pipe on a flood may well have ended the program first.
-        let end =
-            if output.len() > most { End::Flooded } else { forced.unwrap_or(End::Exited(status)) };
-        Ok(Reply { end, time, output, errors })
+        command.args(&self.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let start = Instant::now();
+        let mut tree =
+            self.supervisor.spawn(&mut command).map_err(|error| self.run_error(&error))?;
+        let (stdout, stderr) = tree.pipes();
+        let max_output = input.expected.max_output();
+        let stdout = PipeReader::new(stdout.take(max_output as u64 + 1), usize::MAX);
+        let stderr = PipeReader::new(stderr, STDERR_TAIL_BYTES);
+        let exceeded = self.wait(&mut tree, start, || stdout.len() > max_output)?;
+        let time = start.elapsed();
+        let status = tree.kill().map_err(|error| self.run_error(&error))?;
+        let (stdout, stderr) = (stdout.finish(), stderr.finish());
+        // The pipe closes at the output limit, which may make the program exit before the limit is
+        // noticed here. That still counts as too much output, not as a crash.
+        let termination = if stdout.len() > max_output {
+            Termination::OutputTooLong
+        } else {
+            exceeded.unwrap_or(Termination::Exited(status))
+        };
+        Ok(Execution { termination, time, stdout, stderr })
     }
 
-    /// Waits for the program to exit, or else gives the reason to end it.
-    fn watch(
+    /// Waits until the program exits, which gives `None`, or exceeds a limit.
+    fn wait(
         &self,
-        family: &mut Family,
-        began: Instant,
-        is_flooding: impl Fn() -> bool,
-    ) -> Result<Option<End>, Error> {
+        tree: &mut ProcessTree,
+        start: Instant,
+        is_output_too_long: impl Fn() -> bool,
+    ) -> Result<Option<Termination>, Error> {
         loop {
-            let waited = began.elapsed();
-            let has_exited = family.has_exited().map_err(|error| self.failed(&error))?;
-            self.poll()?;
+            let waited = start.elapsed();
+            let has_exited = tree.has_exited().map_err(|error| self.run_error(&error))?;
+            self.check_interrupt()?;
             if has_exited {
                 return Ok(None);
-            } else if is_flooding() {
-                return Ok(Some(End::Flooded));
+            } else if is_output_too_long() {
+                return Ok(Some(Termination::OutputTooLong));
             } else if waited >= self.time_limit {
-                return Ok(Some(End::TimedOut));
+                return Ok(Some(Termination::TimedOut));
             }
-            thread::sleep((waited / 16).clamp(PAUSE[0], PAUSE[1]));
+            thread::sleep((waited / 16).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL));
         }
     }
 
-    fn poll(&self) -> Result<(), Stop> {
-        if self.warden.is_interrupted() { Err(Stop::Interrupt) } else { Ok(()) }
+    fn check_interrupt(&self) -> Result<(), Stop> {
+        if self.supervisor.is_interrupted() { Err(Stop::Interrupt) } else { Ok(()) }
     }
 
-    fn failed(&self, error: &io::Error) -> Error {
+    fn run_error(&self, error: &io::Error) -> Error {
         Error::invalid(format!("can't run {}: {error}", self.command[0].display()))
     }
 }
 
 /// A file without a name, so that none is ever left behind.
-fn as_file(text: &str) -> io::Result<std::fs::File> {
+fn temporary_file(text: &str) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(text.as_bytes())?;
     file.rewind()?;
     Ok(file)
-}
-
-/// A pipe that a thread reads to its end.
-struct Drain {
-    bytes: Arc<Mutex<Vec<u8>>>,
-    /// Disconnects when the thread is done.
-    done: Receiver<()>,
-}
-
-impl Drain {
-    /// Keeps the last `keep` bytes.
-    fn new(mut pipe: impl Read + Send + 'static, keep: usize) -> Self {
-        let (bytes, (alive, done)) = (Arc::<Mutex<Vec<u8>>>::default(), mpsc::channel());
-        let mut tail = Tail { bytes: bytes.clone(), keep };
-        thread::spawn(move || {
-            // What was read before an error is all that there is to have.
-            let _ = io::copy(&mut pipe, &mut tail);
-            drop(alive);
-        });
-        Self { bytes, done }
-    }
-
-    fn len(&self) -> usize {
-        self.bytes.lock().expect("draining doesn't panic").len()
-    }
-
-    fn finish(self) -> Vec<u8> {
-        let _ = self.done.recv_timeout(LINGER);
-        std::mem::take(&mut self.bytes.lock().expect("draining doesn't panic"))
-    }
-}
-
-struct Tail {
-    bytes: Arc<Mutex<Vec<u8>>>,
-    keep: usize,
-}
-
-impl Write for Tail {
-    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        let mut bytes = self.bytes.lock().expect("draining doesn't panic");
-        bytes.extend_from_slice(more);
-        let surplus = bytes.len().saturating_sub(self.keep);
-        bytes.drain(..surplus);
-        Ok(more.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -1,8 +1,8 @@
-//! The inputs of a stress test, for every contest, without a program to run.
+//! Tests of the generated inputs and of shrinking, for every contest. They run no program.
 
 use std::sync::LazyLock;
 
-use crate::contest::stress::{Jury, Shrinker, Trial, series};
+use crate::contest::stress::{Oracle, Shrinker, SolvedInput, input_sequence};
 use crate::format::Settings;
 use crate::format::file::Overrides;
 use crate::model::Engine;
@@ -13,9 +13,9 @@ const RUNS: u64 = 300;
 
 /// Each contest's inputs, with the right output of each.
 type Inputs = Vec<(String, String)>;
-static SERIES: LazyLock<Vec<(&PuzzleKind, Inputs)>> = LazyLock::new(|| {
-    let texts = |trial: Trial| (trial.input, trial.key.output().to_owned());
-    let inputs = |kind| series(&jury(kind), 1, RUNS, u64::MAX).map(texts).collect();
+static SEQUENCES: LazyLock<Vec<(&PuzzleKind, Inputs)>> = LazyLock::new(|| {
+    let texts = |input: SolvedInput| (input.text, input.expected.output().to_owned());
+    let inputs = |kind| input_sequence(&oracle(kind), 1, RUNS, u64::MAX).map(texts).collect();
     contests().map(|kind| (kind, inputs(kind))).collect()
 });
 
@@ -23,24 +23,24 @@ fn contests() -> impl Iterator<Item = &'static PuzzleKind> {
     TABLE.iter().copied().filter(|kind| kind.contest.is_some())
 }
 
-fn jury(kind: &PuzzleKind) -> Jury {
-    Jury::new(kind.contest.unwrap(), kind.format.options, Settings::new(kind.format.options))
+fn oracle(kind: &PuzzleKind) -> Oracle {
+    Oracle::new(kind.contest.unwrap(), kind.format.options, Settings::new(kind.format.options))
 }
 
 fn inputs(name: &str) -> &'static Inputs {
-    &SERIES.iter().find(|(kind, _)| kind.format.name == name).unwrap().1
+    &SEQUENCES.iter().find(|(kind, _)| kind.format.name == name).unwrap().1
 }
 
 fn assert_valid(kind: &PuzzleKind, input: &str) {
-    let admitted =
+    let validated =
         kind.contest.unwrap().validate_input(input.as_bytes(), &Settings::new(kind.format.options));
-    assert_eq!(admitted, Ok(()), "{input}");
+    assert_eq!(validated, Ok(()), "{input}");
     assert!(kind.format.name != "kitten" || input.contains('C'), "{input}");
 }
 
 #[test]
 fn inputs_are_valid_and_mix_both_verdicts() {
-    for (kind, inputs) in &*SERIES {
+    for (kind, inputs) in &*SEQUENCES {
         assert_eq!(inputs.len() as u64, RUNS);
         inputs.iter().for_each(|(input, _)| assert_valid(kind, input));
         let contest = kind.contest.unwrap();
@@ -64,17 +64,19 @@ fn inputs_grow_to_the_limits() {
 }
 
 #[test]
-fn random_inputs_part_each_reading_from_the_rules() {
-    let readings = [
+fn random_inputs_tell_each_variant_from_the_contest_rules() {
+    let variants = [
         ("kitten", &["wait=yes", "goal=touch", "dog-steps=1", "dog-steps=3"][..]),
         ("fishy", &["origin=1", "wait=yes", "erase=both", "days=any"]),
         ("colonizers", &["walk-back=no", "mine=free"]),
     ];
-    for (name, rules) in readings {
-        for (key, value) in rules.iter().map(|rule| rule.split_once('=').unwrap()) {
+    for (name, rules) in variants {
+        for (option, value) in rules.iter().map(|rule| rule.split_once('=').unwrap()) {
             let kind = puzzles::named(name).unwrap();
-            let overrides =
-                Overrides { format: Some(&kind.format), rules: vec![(key.into(), value.into())] };
+            let overrides = Overrides {
+                format: Some(&kind.format),
+                rules: vec![(option.into(), value.into())],
+            };
             let (contest, budget) = (kind.contest.unwrap(), Budget::new().states(10_000));
             let differs = |(input, output): &&(String, String)| {
                 let other =
@@ -82,36 +84,39 @@ fn random_inputs_part_each_reading_from_the_rules() {
                 other.is_ok_and(|other| other.lines().next() != output.lines().next())
             };
             let count = inputs(name)[20..200].iter().filter(differs).count();
-            assert!(count >= 2, "{name} with {key}={value} differs on {count}");
+            assert!(count >= 2, "{name} with {option}={value} differs on {count}");
         }
     }
 }
 
-/// The sums are the same on every platform. They change only with the way inputs are drawn.
+/// The checksums are the same on every platform. They change only if the generators do.
 #[test]
 fn a_seed_gives_the_same_inputs() {
-    let sum = |(_, inputs): &(_, Inputs)| {
+    let checksum = |(_, inputs): &(_, Inputs)| {
         let bytes = inputs.iter().flat_map(|(input, _)| input.bytes());
-        bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+        bytes.fold(0u32, |checksum, byte| checksum.wrapping_mul(31).wrapping_add(byte.into()))
     };
-    assert_eq!(SERIES.iter().map(sum).collect::<Vec<_>>(), [4052958992, 1246732563, 902394727]);
+    assert_eq!(
+        SEQUENCES.iter().map(checksum).collect::<Vec<_>>(),
+        [4052958992, 1246732563, 902394727]
+    );
 }
 
 #[test]
 fn shrinking_stays_within_the_format_and_ends_small() {
     for kind in contests() {
-        let jury = jury(kind);
-        for mut smallest in series(&jury, 2, 60, 100).skip(30) {
-            // Stands for a program that is wrong whenever the answer is this one.
-            let verdict = smallest.key.verdicts().next();
-            let mut shrinker = Shrinker::new(&jury);
-            while let Some(trial) = shrinker.next(&smallest) {
-                assert_valid(kind, &trial.input);
-                if trial.key.verdicts().next() == verdict {
-                    smallest = trial;
+        let oracle = oracle(kind);
+        for mut smallest in input_sequence(&oracle, 2, 60, 100).skip(30) {
+            // Simulates a program that fails on every input with this verdict.
+            let verdict = smallest.expected.verdicts().next();
+            let mut shrinker = Shrinker::new(&oracle);
+            while let Some(input) = shrinker.next(&smallest) {
+                assert_valid(kind, &input.text);
+                if input.expected.verdicts().next() == verdict {
+                    smallest = input;
                 }
             }
-            assert!(smallest.input.len() < 40, "{}", smallest.input);
+            assert!(smallest.text.len() < 40, "{}", smallest.text);
         }
     }
 }

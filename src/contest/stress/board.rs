@@ -1,4 +1,5 @@
-//! What the contests' inputs have in common, and the ways to make it simpler.
+//! A grid of numbers with marked cells, and the ways to shrink it. Every contest's input is built
+//! on one, so they all share these steps.
 
 use std::iter::successors;
 use std::ops::{Index, IndexMut, Range};
@@ -7,16 +8,18 @@ use crate::model::{Axis, Cell, Size};
 
 const AXES: [Axis; 2] = [Axis::Vertical, Axis::Horizontal];
 
-/// A number in every cell, where 0 is the plainest, and some marked cells.
+/// A number in every cell, where 0 is the simplest, and some marked cells.
 #[derive(Clone)]
 pub struct Board {
     pub size: Size,
     /// In reading order.
     pub values: Vec<u64>,
+    /// Cells with a role of their own, such as the start or the goal.
     pub marks: Vec<Cell>,
 }
 
-/// Stretches of `0..length`: all of it, then its halves, its quarters and so on down to single items.
+/// Ranges of `0..length`, as in delta debugging: all of it, then its halves, its quarters and so on
+/// down to single items.
 pub fn bands(length: usize) -> impl Iterator<Item = Range<usize>> {
     let widths = successors(Some(length.max(1)), |&width| (width > 1).then(|| width.div_ceil(2)));
     widths.flat_map(move |width| {
@@ -41,7 +44,8 @@ impl Board {
         bands(self.length(axis) as usize).skip(1).map(move |band| self.without(axis, band))
     }
 
-    /// Marks in the band go to the line after it, or else to the one before.
+    /// The board without the rows or columns in `band`. A mark inside the band moves to the first
+    /// line after it, or to the last one before it if none follows.
     pub fn without(&self, axis: Axis, band: Range<usize>) -> Self {
         let (start, width) = (band.start as u32, band.len() as u32);
         let length = self.length(axis) - width;
@@ -49,17 +53,24 @@ impl Board {
             Axis::Vertical => Size::new(length, self.size.cols),
             Axis::Horizontal => Size::new(self.size.rows, length),
         };
-        let closed_up = |at: u32| at.min(at.saturating_sub(width).max(start)).min(length - 1);
-        let marks = self.marks.iter().map(|&mark| along(axis, mark, closed_up)).collect();
+        let shifted = |at: u32| at.min(at.saturating_sub(width).max(start)).min(length - 1);
+        let marks = self.marks.iter().map(|&mark| map_coordinate(axis, mark, shifted)).collect();
         let source = |at: u32| if at < start { at } else { at + width };
-        Self::new(size, marks, |cell| self[along(axis, cell, source)])
+        Self::new(size, marks, |cell| self[map_coordinate(axis, cell, source)])
     }
 
+    /// The board with the values in one band of cells reduced.
     pub fn with_lower_values(&self) -> impl Iterator<Item = Self> {
-        let changes: [fn(u64) -> u64; 5] =
-            [|_| 0, |value| value.min(1), |value| value / 1000, |value| value / 2, rounded_down];
-        let everywhere = move |band: Range<usize>| changes.map(|change| (band.clone(), change));
-        bands(self.values.len()).flat_map(everywhere).filter_map(|(band, change)| {
+        let changes: [fn(u64) -> u64; 5] = [
+            |_| 0,
+            |value| value.min(1),
+            |value| value / 1000,
+            |value| value / 2,
+            previous_round_number,
+        ];
+        let with_each_change =
+            move |band: Range<usize>| changes.map(|change| (band.clone(), change));
+        bands(self.values.len()).flat_map(with_each_change).filter_map(|(band, change)| {
             self.values[band.clone()].iter().any(|&value| change(value) != value).then(|| {
                 let mut board = self.clone();
                 board.values[band].iter_mut().for_each(|value| *value = change(*value));
@@ -71,21 +82,21 @@ impl Board {
     /// The board with one mark nearer to the first cell.
     pub fn with_mark_moved(&self) -> impl Iterator<Item = Self> {
         let changes: [fn(u32) -> u32; 3] = [|_| 0, |at| at / 2, |at| at.saturating_sub(1)];
-        let axes = (0..self.marks.len()).flat_map(|nth| AXES.map(|axis| (nth, axis)));
-        let moves = axes.flat_map(move |(nth, axis)| {
-            changes.map(|change| (nth, along(axis, self.marks[nth], change)))
+        let axes = (0..self.marks.len()).flat_map(|index| AXES.map(|axis| (index, axis)));
+        let moves = axes.flat_map(move |(index, axis)| {
+            changes.map(|change| (index, map_coordinate(axis, self.marks[index], change)))
         });
-        moves.filter(|&(nth, to)| to != self.marks[nth]).map(|(nth, to)| {
+        moves.filter(|&(index, to)| to != self.marks[index]).map(|(index, to)| {
             let mut board = self.clone();
-            board.marks[nth] = to;
+            board.marks[index] = to;
             board
         })
     }
 
     pub fn mirrored(&self, axis: Axis) -> Self {
-        let across = |cell| along(axis, cell, |at| self.length(axis) - 1 - at);
-        let marks = self.marks.iter().copied().map(across).collect();
-        Self::new(self.size, marks, |cell| self[across(cell)])
+        let reflect = |cell| map_coordinate(axis, cell, |at| self.length(axis) - 1 - at);
+        let marks = self.marks.iter().copied().map(reflect).collect();
+        Self::new(self.size, marks, |cell| self[reflect(cell)])
     }
 
     fn length(&self, axis: Axis) -> u32 {
@@ -110,15 +121,16 @@ impl IndexMut<Cell> for Board {
     }
 }
 
-fn along(axis: Axis, cell: Cell, change: impl Fn(u32) -> u32) -> Cell {
+/// Applies `change` to the coordinate of `cell` along `axis`.
+fn map_coordinate(axis: Axis, cell: Cell, change: impl Fn(u32) -> u32) -> Cell {
     match axis {
         Axis::Vertical => Cell::new(change(cell.row), cell.col),
         Axis::Horizontal => Cell::new(cell.row, change(cell.col)),
     }
 }
 
-/// The next lower number with only one digit that isn't 0.
-fn rounded_down(value: u64) -> u64 {
+/// The next lower number with at most one non-zero digit: 345 gives 300, and 300 gives 200.
+fn previous_round_number(value: u64) -> u64 {
     let below = value.saturating_sub(1);
     below - below % 10u64.pow(below.checked_ilog10().unwrap_or(0))
 }

@@ -11,19 +11,19 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Starts programs. While there is one, a signal to stop only raises a flag, so that there is time
 /// to end them.
-pub struct Warden {
+pub struct Supervisor {
     interrupted: Arc<AtomicBool>,
     orphans: system::Orphans,
 }
 
 /// A running program and its descendants. Dropping it ends them.
-pub struct Family<'a> {
+pub struct ProcessTree<'a> {
     leader: Child,
     status: Option<ExitStatus>,
-    warden: &'a Warden,
+    supervisor: &'a Supervisor,
 }
 
-impl Warden {
+impl Supervisor {
     pub fn new() -> io::Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         for signal in system::stop_signals() {
@@ -36,12 +36,12 @@ impl Warden {
         self.interrupted.load(Relaxed)
     }
 
-    pub fn start(&self, command: &mut Command) -> io::Result<Family<'_>> {
-        Ok(Family { leader: system::spawn(command)?, status: None, warden: self })
+    pub fn spawn(&self, command: &mut Command) -> io::Result<ProcessTree<'_>> {
+        Ok(ProcessTree { leader: system::spawn(command)?, status: None, supervisor: self })
     }
 }
 
-impl Family<'_> {
+impl ProcessTree<'_> {
     pub fn pipes(&mut self) -> (ChildStdout, ChildStderr) {
         self.leader.stdout.take().zip(self.leader.stderr.take()).expect("both outputs are piped")
     }
@@ -51,7 +51,7 @@ impl Family<'_> {
     }
 
     /// Kills whatever still runs, and tells how the program itself ended.
-    pub fn end(&mut self) -> io::Result<ExitStatus> {
+    pub fn kill(&mut self) -> io::Result<ExitStatus> {
         if let Some(status) = self.status {
             return Ok(status);
         }
@@ -59,14 +59,14 @@ impl Family<'_> {
         // It may have left its own group. If it has exited, there is nothing to kill.
         let _ = self.leader.kill();
         let status = *self.status.insert(self.leader.wait()?);
-        self.warden.orphans.end();
+        self.supervisor.orphans.kill_all();
         Ok(status)
     }
 }
 
-impl Drop for Family<'_> {
+impl Drop for ProcessTree<'_> {
     fn drop(&mut self) {
-        let _ = self.end();
+        let _ = self.kill();
     }
 }
 
@@ -120,7 +120,7 @@ mod system {
         }
 
         /// Each one that dies leaves its own children to be ended in turn.
-        pub fn end(&self) {
+        pub fn kill_all(&self) {
             loop {
                 let mut orphans = children();
                 orphans.retain(|pid| !self.spared.contains(pid));
@@ -171,6 +171,6 @@ mod system {
             Self
         }
 
-        pub fn end(&self) {}
+        pub fn kill_all(&self) {}
     }
 }

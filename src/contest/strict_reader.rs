@@ -1,5 +1,6 @@
 //! Reading a contest input with no leniency: single spaces, plain numbers, a line feed after every
-//! line. It works on bytes, because the text layer would mend what this has to refuse.
+//! line. It works on bytes, because `format::text` forgives what a validator must reject, such as
+//! carriage returns and a byte order mark.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -7,34 +8,34 @@ use std::ops::RangeInclusive;
 use crate::format::Fault;
 use crate::format::text::quote;
 
-/// How much of a line a fault needs from past its place.
-const LOOK_AHEAD: usize = 256;
+/// How many bytes of the line a fault quotes after the point of the error.
+const CONTEXT_BYTES: usize = 256;
 
-/// A place in an input. A copy keeps the place, for a fault that shows only later.
+/// A cursor in an input. Copy it to report a fault at this point after reading further.
 #[derive(Clone, Copy)]
 pub struct StrictReader<'a> {
     input: &'a [u8],
-    at: usize,
+    offset: usize,
 }
 
 impl<'a> StrictReader<'a> {
     pub(super) fn new(input: &'a [u8]) -> Self {
-        Self { input, at: 0 }
+        Self { input, offset: 0 }
     }
 
-    /// Takes a line of numbers, each with its name and its limits.
+    /// Reads a line of numbers, each with its name and its limits.
     pub fn numbers<const N: usize>(
         &mut self,
         fields: [(&str, RangeInclusive<u64>); N],
     ) -> Result<[u64; N], Fault> {
         let mut numbers = [0; N];
-        for (nth, (name, limits)) in fields.into_iter().enumerate() {
-            numbers[nth] = self.number(name, limits, nth + 1 == N)?;
+        for (index, (name, limits)) in fields.into_iter().enumerate() {
+            numbers[index] = self.number(name, limits, index + 1 == N)?;
         }
         Ok(numbers)
     }
 
-    /// Takes a number, and the space or the line end after it.
+    /// Reads a number, and the space or the line end after it.
     pub fn number(
         &mut self,
         name: &str,
@@ -51,15 +52,15 @@ impl<'a> StrictReader<'a> {
         }
         let number = digits.parse().ok().filter(|number| limits.contains(number));
         let number = number.ok_or_else(|| {
-            let (least, most, found) = (limits.start(), limits.end(), quote(digits));
-            self.fault(format!("{name} must be from {least} to {most}, not {found}"))
+            let (min, max, found) = (limits.start(), limits.end(), quote(digits));
+            self.fault(format!("{name} must be from {min} to {max}, not {found}"))
         })?;
-        self.at += length;
-        self.take(if ends_line { b'\n' } else { b' ' })?;
+        self.offset += length;
+        self.expect_byte(if ends_line { b'\n' } else { b' ' })?;
         Ok(number)
     }
 
-    /// Takes a line of `width` symbols from `alphabet`. `check` may find fault with each.
+    /// Reads a line of `width` symbols from `alphabet`. `check` may reject any of them.
     pub fn row(
         &mut self,
         width: u64,
@@ -70,31 +71,35 @@ impl<'a> StrictReader<'a> {
             let symbol = self.peek().filter(|symbol| alphabet.as_bytes().contains(symbol));
             let symbol = symbol.ok_or_else(|| self.unexpected(format!("one of `{alphabet}`")))?;
             check(symbol).map_err(|cause| self.fault(cause))?;
-            self.at += 1;
+            self.offset += 1;
         }
-        self.take(b'\n')
+        self.expect_byte(b'\n')
     }
 
+    /// An error at the cursor.
     #[cold]
     pub fn fault(&self, cause: impl Display) -> Fault {
-        let before = &self.input[..self.at];
+        let before = &self.input[..self.offset];
         let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
-        let ahead = self.rest().iter().take(LOOK_AHEAD).take_while(|&&byte| byte != b'\n').count();
-        let source = String::from_utf8_lossy(&self.input[start..self.at + ahead]);
-        // All that has been taken is ASCII, so its bytes are columns.
-        let (line, column) = (memchr::memchr_iter(b'\n', before).count() + 1, self.at - start + 1);
+        let ahead =
+            self.rest().iter().take(CONTEXT_BYTES).take_while(|&&byte| byte != b'\n').count();
+        let source = String::from_utf8_lossy(&self.input[start..self.offset + ahead]);
+        // Everything read so far is ASCII, so each byte is one column.
+        let (line, column) =
+            (memchr::memchr_iter(b'\n', before).count() + 1, self.offset - start + 1);
         Fault::new(&source, line, column, cause)
     }
 
+    /// Fails if any input is left.
     pub(super) fn finish(self) -> Result<(), Fault> {
         self.peek().map_or(Ok(()), |_| Err(self.unexpected(describe(None))))
     }
 
-    fn take(&mut self, byte: u8) -> Result<(), Fault> {
+    fn expect_byte(&mut self, byte: u8) -> Result<(), Fault> {
         if self.peek() != Some(byte) {
             return Err(self.unexpected(describe(Some(byte))));
         }
-        self.at += 1;
+        self.offset += 1;
         Ok(())
     }
 
@@ -107,7 +112,7 @@ impl<'a> StrictReader<'a> {
     }
 
     fn rest(&self) -> &'a [u8] {
-        &self.input[self.at..]
+        &self.input[self.offset..]
     }
 }
 

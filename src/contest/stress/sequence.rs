@@ -1,0 +1,75 @@
+//! The order of a stress test's inputs: edge cases, then random ones that grow to full size.
+//!
+//! The random inputs aim in turn to be solvable, to be unsolvable, and to change their verdict when
+//! one rule option changes.
+
+use super::oracle::{Criterion, Oracle, SolvedInput};
+use crate::generate::Dice;
+use crate::model::Size;
+
+const MIN_SIDE: u32 = 2;
+
+/// The `runs` inputs of a stress test. Random boards have at most about `max_cells` cells.
+pub fn input_sequence(
+    oracle: &Oracle,
+    seed: u64,
+    runs: u64,
+    max_cells: u64,
+) -> impl Iterator<Item = SolvedInput> {
+    // Edge cases take at most half of the runs, so that a short test still reaches large boards.
+    let edge_cases =
+        (oracle.generators().edge_cases)().into_iter().filter_map(|edge| oracle.with_answers(edge));
+    let edge_cases: Vec<_> =
+        edge_cases.zip(0..runs.div_ceil(2)).map(|(solved, _)| solved).collect();
+    let random_runs = runs - edge_cases.len() as u64;
+    let variants_by_option = oracle.single_option_variants();
+    let max_side = oracle.generators().max_side.min(max_cells.isqrt() as u32);
+    let mut dice = Dice::new(seed, 0);
+    edge_cases.into_iter().chain((0..random_runs).map(move |run| {
+        let side = side_limit(run, random_runs).min(max_side);
+        let criterion = match run % 3 {
+            0 => Criterion::HasVerdict(oracle, true),
+            1 => Criterion::HasVerdict(oracle, false),
+            _ => {
+                let variants =
+                    &variants_by_option[(run / 3 % variants_by_option.len() as u64) as usize];
+                Criterion::Distinguishes(oracle, &variants[dice.index(variants.len())])
+            }
+        };
+        // Every fourth board is a full square. Counting from the end makes the last board one.
+        random_solved_input(oracle, criterion, &mut dice, side, (random_runs - run) % 4 == 1)
+    }))
+}
+
+/// The limit on rows and columns in a run. Most bugs show on small boards, and large ones are slow.
+/// So the limit is the highest of three curves: a linear one to 10, a quartic one to about 70, and
+/// a spike to 1,000 in the last few runs.
+fn side_limit(run: u64, runs: u64) -> u32 {
+    let percent = (u128::from(run) * 100 / u128::from(runs)) as u32;
+    let linear = MIN_SIDE + percent * 9 / 100;
+    let quartic = percent.pow(4) / (100u32.pow(4) / 70);
+    let spike = (1000 / (runs - run)) as u32;
+    // In a short test the spike would cover every run, so it applies only to the last tenth.
+    linear.max(quartic).max(if percent >= 90 || run + 1 == runs { spike } else { 0 })
+}
+
+/// A random input. Falls back on smaller boards if the rules make large ones too hard to solve.
+fn random_solved_input(
+    oracle: &Oracle,
+    criterion: Criterion,
+    dice: &mut Dice,
+    mut side: u32,
+    is_square: bool,
+) -> SolvedInput {
+    loop {
+        side = side.max(MIN_SIDE);
+        let square = Size::new(side, side);
+        let input = oracle.random_input(criterion, dice, |dice| {
+            if is_square { square } else { dice.within(square) }
+        });
+        match oracle.with_answers(input) {
+            Some(solved) => return solved,
+            None => side /= 2,
+        }
+    }
+}
