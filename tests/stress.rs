@@ -147,6 +147,31 @@ fn a_signal_ends_the_program_too() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux tells which signals are ignored")]
+fn a_hang_up_stops_the_test_except_under_nohup() {
+    for (prelude, code) in [("trap '' HUP", 0), ("true", 3)] {
+        // `exec` gives outwit the shell's id, so the program signals outwit.
+        let script = format!(
+            r#"{prelude}; exec "$0" stress fishy --runs 2 -- sh -c "kill -HUP $$; $0 judge fishy""#
+        );
+        let run = Command::new("sh").args(["-c", &script, OUTWIT]).output().unwrap();
+        assert_eq!(run.status.code(), Some(code), "{run:?}");
+    }
+}
+
+#[test]
+fn spares_children_inherited_from_the_shell() {
+    // The background job prints only if it outlives outwit, whose id is `$$`.
+    let script = r#"(while kill -0 $$; do sleep 0.05; done; echo spared) &
+        exec "$0" stress fishy --runs 2 -- "$0" judge fishy"#;
+    let mut command = Command::new("sh");
+    command.args(["-c", script, OUTWIT]).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut stress = command.spawn().unwrap();
+    assert!(stress.wait().unwrap().success());
+    assert_eq!(stress.wait_with_output().unwrap().stdout, b"spared\n");
+}
+
+#[test]
 fn bad_usage_is_not_reported_as_a_failure() {
     let calls: [&[&str]; 5] = [
         &["kitten", "--", "/no/such/program"],

@@ -6,6 +6,8 @@ mod failure;
 mod pipe_reader;
 mod process_tree;
 mod program;
+#[cfg(unix)]
+mod unix;
 
 #[cfg(test)]
 mod tests;

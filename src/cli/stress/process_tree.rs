@@ -1,24 +1,32 @@
-//! Ending a program together with everything that it started.
+//! Running a program so that it can be killed together with everything that it started.
 //!
-//! On Unix the program leads a process group, which is killed as one. On Linux this process also
-//! adopts the orphans of its descendants, and so finds those that left the group. Elsewhere only the
-//! program itself is ended.
+//! `process-wrap` puts the program in a process group on Unix and in a job object on Windows, and
+//! kills either as a whole. A process can leave its group, so on Linux this process also becomes a
+//! *subreaper*: orphaned descendants become its children, and it can find and kill them.
 
 use std::io;
-use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus};
+use std::process::{ChildStderr, ChildStdout, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Starts programs. While there is one, a signal to stop only raises a flag, so that there is time
-/// to end them.
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+#[cfg(unix)]
+use super::unix;
+
+/// Starts programs. Once one exists, a signal to stop only sets a flag, which leaves time to kill
+/// the running program before exiting.
 pub struct Supervisor {
     interrupted: Arc<AtomicBool>,
-    orphans: system::Orphans,
+    #[cfg(unix)]
+    subreaper: unix::Subreaper,
 }
 
-/// A running program and its descendants. Dropping it ends them.
+/// A running program and its descendants. Dropping it kills them.
 pub struct ProcessTree<'a> {
-    leader: Child,
+    /// The process group or job object. Its `inner` is the program alone.
+    group: Box<dyn ChildWrapper>,
     status: Option<ExitStatus>,
     supervisor: &'a Supervisor,
 }
@@ -26,40 +34,66 @@ pub struct ProcessTree<'a> {
 impl Supervisor {
     pub fn new() -> io::Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in system::stop_signals() {
+        let signals = [SIGINT, SIGTERM].into_iter();
+        #[cfg(unix)]
+        let signals = signals.chain(unix::stop_signals());
+        for signal in signals {
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
-        Ok(Self { interrupted, orphans: system::Orphans::adopt() })
+        Ok(Self {
+            interrupted,
+            #[cfg(unix)]
+            subreaper: unix::Subreaper::new(),
+        })
     }
 
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Relaxed)
     }
 
-    pub fn spawn(&self, command: &mut Command) -> io::Result<ProcessTree<'_>> {
-        Ok(ProcessTree { leader: system::spawn(command)?, status: None, supervisor: self })
+    pub fn spawn(&self, command: Command) -> io::Result<ProcessTree<'_>> {
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        Ok(ProcessTree { group: command.spawn()?, status: None, supervisor: self })
+    }
+
+    /// Kills the descendants that left the program's group. None can leave a job object.
+    fn kill_orphans(&self) {
+        #[cfg(unix)]
+        self.subreaper.kill_orphans();
     }
 }
 
 impl ProcessTree<'_> {
     pub fn pipes(&mut self) -> (ChildStdout, ChildStderr) {
-        self.leader.stdout.take().zip(self.leader.stderr.take()).expect("both outputs are piped")
+        self.group.stdout().take().zip(self.group.stderr().take()).expect("both outputs are piped")
     }
 
+    /// Whether the program itself has exited. The group's own `try_wait` won't do: it reaps the
+    /// program on Unix, and is false until every descendant has exited on Windows.
     pub fn has_exited(&mut self) -> io::Result<bool> {
-        system::has_exited(&mut self.leader)
+        #[cfg(unix)]
+        return unix::has_exited(self.group.id());
+        #[cfg(not(unix))]
+        Ok(self.group.inner_mut().try_wait()?.is_some())
     }
 
-    /// Kills whatever still runs, and tells how the program itself ended.
+    /// Kills whatever still runs, and returns the exit status of the program itself.
     pub fn kill(&mut self) -> io::Result<ExitStatus> {
         if let Some(status) = self.status {
             return Ok(status);
         }
-        system::kill_group(&self.leader);
-        // It may have left its own group. If it has exited, there is nothing to kill.
-        let _ = self.leader.kill();
-        let status = *self.status.insert(self.leader.wait()?);
-        self.supervisor.orphans.kill_all();
+        // This fails only if the group has no process left that we may kill.
+        let _ = self.group.start_kill();
+        // The program may have left its own group. If it has exited, there is nothing to kill.
+        let program = self.group.inner_mut();
+        let _ = program.start_kill();
+        // Waiting for the whole group would hang on a process that we may not kill.
+        let status = *self.status.insert(program.wait()?);
+        self.supervisor.kill_orphans();
         Ok(status)
     }
 }
@@ -67,110 +101,5 @@ impl ProcessTree<'_> {
 impl Drop for ProcessTree<'_> {
     fn drop(&mut self) {
         let _ = self.kill();
-    }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-    use std::{fs, io};
-
-    use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-    pub fn stop_signals() -> impl Iterator<Item = i32> {
-        [SIGINT, SIGTERM, SIGQUIT].into_iter().chain((!is_under_nohup()).then_some(SIGHUP))
-    }
-
-    /// Whether hang-ups are ignored, which a handler would undo. Only Linux tells.
-    fn is_under_nohup() -> bool {
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-        let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
-        mask.is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 1)
-    }
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.process_group(0).spawn()
-    }
-
-    /// Leaves the child unreaped, so that its id can't pass to a stranger before its group is killed.
-    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(process::waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some())
-    }
-
-    pub fn kill_group(leader: &Child) {
-        // This fails only if no one is left in it whom we may kill.
-        let _ = process::kill_process_group(Pid::from_child(leader), Signal::KILL);
-    }
-
-    pub struct Orphans {
-        /// Children that a shell handed down, such as the `tee` of `> >(tee log)`.
-        spared: Vec<Pid>,
-    }
-
-    impl Orphans {
-        pub fn adopt() -> Self {
-            // Should this fail, the process group is still killed.
-            #[cfg(target_os = "linux")]
-            let _ = process::set_child_subreaper(Some(process::getpid()));
-            Self { spared: children() }
-        }
-
-        /// Each one that dies leaves its own children to be ended in turn.
-        pub fn kill_all(&self) {
-            loop {
-                let mut orphans = children();
-                orphans.retain(|pid| !self.spared.contains(pid));
-                orphans.retain(|&pid| process::kill_process(pid, Signal::KILL).is_ok());
-                if orphans.is_empty() {
-                    return;
-                }
-                for pid in orphans {
-                    let _ = process::waitpid(Some(pid), WaitOptions::empty());
-                }
-            }
-        }
-    }
-
-    /// Those of the main thread, to which orphans go. Only Linux lists them.
-    fn children() -> Vec<Pid> {
-        let list = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id()));
-        let pid = |number: &str| Pid::from_raw(number.parse().ok()?);
-        list.unwrap_or_default().split_whitespace().filter_map(pid).collect()
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use std::io;
-    use std::process::{Child, Command};
-
-    use signal_hook::consts::{SIGINT, SIGTERM};
-
-    pub fn stop_signals() -> [i32; 2] {
-        [SIGINT, SIGTERM]
-    }
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.spawn()
-    }
-
-    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
-        Ok(child.try_wait()?.is_some())
-    }
-
-    pub fn kill_group(_: &Child) {}
-
-    pub struct Orphans;
-
-    impl Orphans {
-        pub fn adopt() -> Self {
-            Self
-        }
-
-        pub fn kill_all(&self) {}
     }
 }

@@ -74,8 +74,7 @@ impl<'a> Program<'a> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let start = Instant::now();
-        let mut tree =
-            self.supervisor.spawn(&mut command).map_err(|error| self.run_error(&error))?;
+        let mut tree = self.supervisor.spawn(command).map_err(|error| self.run_error(&error))?;
         let (stdout, stderr) = tree.pipes();
         let max_output = input.expected.max_output();
         let stdout = PipeReader::new(stdout.take(max_output as u64 + 1), usize::MAX);
