@@ -44,7 +44,7 @@ impl Test {
         outwit(&[&args, extra].concat(), output).code
     }
 
-    /// Asserts that both conventions give `reason`, and the judgement for which testlib exits `code`.
+    /// Asserts that both conventions give `reason`, and the judgement of testlib's `code`.
     #[track_caller]
     fn expect(&self, output: impl AsRef<[u8]>, code: i32, reason: &str) {
         fs::write(self.path("out"), &output).unwrap();
