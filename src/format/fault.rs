@@ -48,7 +48,7 @@ impl Fault {
 
     /// Another fault at the same place.
     #[must_use]
-    pub(crate) fn because(&self, cause: impl fmt::Display) -> Self {
+    pub(crate) fn with_cause(&self, cause: impl fmt::Display) -> Self {
         let cause = printable(&cause.to_string());
         Self(Box::new(Details { cause, help: None, ..*self.0.clone() }))
     }

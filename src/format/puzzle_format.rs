@@ -26,7 +26,7 @@ pub struct Sectioned {
     /// The letters that boards use, in upper case. A word made only of them isn't a title.
     pub letters: &'static str,
     /// Whether a body looks like this puzzle's, even if it has faults.
-    pub fits: fn(Lines) -> bool,
+    pub detect: fn(Lines) -> bool,
     /// For a body that holds many cases after an optional count: skips one case.
     pub skip_case: Option<fn(&mut Lines)>,
     /// Reads a body, or one case of it, to its end.
@@ -35,7 +35,7 @@ pub struct Sectioned {
 
 /// A file format of the puzzle's own.
 pub struct WholeFile {
-    pub fits: fn(&str) -> bool,
+    pub detect: fn(&str) -> bool,
     /// Gives each level with its title, or else a fault that affects the whole file.
     pub read: fn(&str, &Budget) -> Result<Vec<WholeFileLevel>, ReadError>,
 }

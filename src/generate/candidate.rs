@@ -61,7 +61,7 @@ pub struct Rating {
 
 impl Rating {
     /// For a candidate that doesn't meet the spec wherever its goal is put.
-    pub const USELESS: Self = Self { length: 0, flaws: 1 };
+    pub const UNUSABLE: Self = Self { length: 0, flaws: 1 };
 
     /// The length, up to `target_length`, less an eighth for each flaw.
     pub fn score(self, target_length: u64) -> u64 {

@@ -68,7 +68,7 @@ impl Dice {
     }
 
     /// A new cell for a piece at `from`: half of the time a neighbour, and otherwise any.
-    pub fn hop(&mut self, size: Size, from: Cell) -> Cell {
+    pub fn nearby_or_any_cell(&mut self, size: Size, from: Cell) -> Cell {
         let neighbour = size.step(from, self.pick(&Move::STEPS)).filter(|_| self.percent(50));
         neighbour.unwrap_or_else(|| self.cell(size))
     }

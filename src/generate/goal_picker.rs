@@ -101,7 +101,7 @@ impl GoalPicker {
     /// Puts `goal` on the best cell.
     pub fn choose(&self, evaluator: &Evaluator, goal: &mut Cell) -> Rating {
         let rating;
-        (*goal, rating) = self.best(evaluator).unwrap_or((Self::OFF_BOARD, Rating::USELESS));
+        (*goal, rating) = self.best(evaluator).unwrap_or((Self::OFF_BOARD, Rating::UNUSABLE));
         rating
     }
 

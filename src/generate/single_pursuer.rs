@@ -150,7 +150,7 @@ impl SinglePursuerSearch {
         let spec = evaluator.spec;
         evaluator.spend(self.search(hero, pursuer) / 4 + self.size.area() / 8)?;
         let Some(farthest) = self.farthest([hero, pursuer], spec.max_moves()) else {
-            return Ok(Some(Rating::USELESS));
+            return Ok(Some(Rating::UNUSABLE));
         };
         *goal = farthest.cell;
         let rating = Rating { length: farthest.length, flaws: 0 };

@@ -58,7 +58,7 @@ impl Spec {
     }
 
     /// Fails unless the board has at most `most` rows and columns.
-    pub fn limit_sides(&self, most: u32) -> Result<(), String> {
+    pub fn check_max_side(&self, most: u32) -> Result<(), String> {
         if self.size.rows.max(self.size.cols) <= most {
             return Ok(());
         }
@@ -66,7 +66,7 @@ impl Spec {
     }
 
     /// Fails unless the board has the `cells` that `pieces` take up.
-    pub fn need_cells(&self, cells: usize, pieces: &str) -> Result<(), String> {
+    pub fn check_room(&self, cells: usize, pieces: &str) -> Result<(), String> {
         if self.size.area() >= cells {
             return Ok(());
         }

@@ -52,7 +52,7 @@ impl Cases {
         let promised = format!("the count line promises {}", plural(count, "case"));
         let fault = match rest.peek() {
             Some(extra) => extra.fault_at_start(format!("{promised}, but there is more")),
-            None => place.because(format!("{promised}, but the file has {}", self.seen)),
+            None => place.with_cause(format!("{promised}, but the file has {}", self.seen)),
         };
         fault.help("correct the count line, or leave it out")
     }

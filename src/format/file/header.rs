@@ -81,7 +81,7 @@ impl<'a> Header<'a> {
                 let place = line.fault(value, "");
                 settings
                     .add(key, value, Some(place.clone()))
-                    .map_err(|cause| place.because(cause))?;
+                    .map_err(|cause| place.with_cause(cause))?;
             } else if !COMMON_KEYS.iter().any(|common| common.eq_ignore_ascii_case(key)) {
                 let near = nearest(key, keys(format.options)).unwrap_or_default();
                 let cause =

@@ -51,7 +51,7 @@ pub fn find_levels(
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = UnreadLevel> + Send> {
     let whole_file = |format: &&'static PuzzleFormat| match (&format.reader, overrides.format) {
-        (Reader::WholeFile(reader), None) if (reader.fits)(&text) => Some((*format, reader)),
+        (Reader::WholeFile(reader), None) if (reader.detect)(&text) => Some((*format, reader)),
         (Reader::WholeFile(reader), Some(asked)) if asked.name == format.name => {
             Some((*format, reader))
         }
@@ -64,7 +64,7 @@ pub fn find_levels(
     let mut settings = Settings::new(format.options);
     let levels = match settings.override_with(&overrides.rules) {
         Ok(()) => (reader.read)(&text, budget),
-        Err(cause) => Err(no_level(&text).because(format!("--rule: {cause}")).into()),
+        Err(cause) => Err(no_level(&text).with_cause(format!("--rule: {cause}")).into()),
     };
     let unread = move |level: WholeFileLevel| {
         let read =

@@ -110,7 +110,7 @@ impl Sections {
         let first = header.first_body_line()?;
         // Two fenced boards would otherwise be read as one. Cases are safe, since they state their size.
         if reader.skip_case.is_none()
-            && let Some(extra) = header.body.clone().first_past_a_fence()
+            && let Some(extra) = header.body.clone().first_after_fence()
         {
             let fault = extra.fault_at_start("the level should have ended with its closing fence");
             return Err(fault.help("if this is another level, put a line `===` before it"));
@@ -126,7 +126,7 @@ impl Sections {
     fn detect(&self, lines: &Lines) -> Option<Result<Section, Fault>> {
         let fits = |format: &&PuzzleFormat| match &format.reader {
             Reader::Sectioned(reader) => {
-                (reader.fits)(Header::read(lines.clone(), reader.letters, format.options).body)
+                (reader.detect)(Header::read(lines.clone(), reader.letters, format.options).body)
             }
             Reader::WholeFile(_) => false,
         };

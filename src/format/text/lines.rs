@@ -133,14 +133,14 @@ impl<'a> Lines<'a> {
     /// Takes the next line if it is exactly `numbers.len()` numbers as a program writes them. This
     /// is only a fast path: if it returns false, read the line the usual way.
     #[inline(always)]
-    pub fn take_clean(&mut self, numbers: &mut [u64]) -> bool {
+    pub fn take_plain_numbers(&mut self, numbers: &mut [u64]) -> bool {
         let next = fast_numbers::line(self.text.as_bytes(), self.rest.start, numbers);
         next.map(|next| self.advance(next - self.rest.start)).is_some()
     }
 
     /// The same for all rows of a board whose numbers are at most `most`.
     #[inline(always)]
-    pub fn take_clean_rows(
+    pub fn take_plain_rows(
         &mut self,
         numbers: &mut [u64],
         size: Size,
@@ -175,7 +175,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The first line that a Markdown fence separates from those before it.
-    pub fn first_past_a_fence(mut self) -> Option<Line<'a>> {
+    pub fn first_after_fence(mut self) -> Option<Line<'a>> {
         memchr::memchr2(b'`', b'~', self.rest().as_bytes())?;
         self.next();
         std::iter::from_fn(|| self.next_raw()).find(Line::is_fence)?;

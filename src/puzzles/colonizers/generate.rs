@@ -26,7 +26,7 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
             "a colonizers board has at most {MAX_CELLS} cells, and {size} has more"
         ));
     }
-    spec.need_cells(2, "the start and the mine")?;
+    spec.check_room(2, "the start and the mine")?;
     let is_huge = cells > MAX_EXACT_CELLS;
     if is_huge && spec.needs_shortest() {
         return Err(format!(
@@ -136,7 +136,7 @@ impl Candidate for ColonizersCandidate {
         Ok(if meets_spec {
             Rating { length: coverage.depth.into(), flaws }
         } else {
-            Rating::USELESS
+            Rating::UNUSABLE
         })
     }
 

@@ -34,7 +34,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
         ],
         reader: Reader::Sectioned(Sectioned {
             letters: "",
-            fits: parse::fits,
+            detect: parse::detect,
             skip_case: Some(parse::skip_case),
             read: |case, settings, budget| Ok(Arc::new(parse::read(case, settings, budget)?)),
         }),

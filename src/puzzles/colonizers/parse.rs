@@ -12,7 +12,7 @@ const MAX_CELLS: u64 = 4096 * 4096;
 pub const MAX_STRENGTH: u64 = 10u64.pow(18);
 
 /// Whether `body` looks like colonizers cases, with or without the number of cases first.
-pub fn fits(mut body: Lines) -> bool {
+pub fn detect(mut body: Lines) -> bool {
     let Some(first) = body.next().filter(Line::starts_with_number) else { return false };
     let second = body.next();
     match (field_count(first, 3), second) {
@@ -82,7 +82,7 @@ pub fn read_into(
     // allocating far more memory than the file's length.
     let is_clean = 2 * size.area() <= body.rest().len() && {
         let strengths = &mut level.strengths.spare(size.area())?[..size.area()];
-        body.take_clean_rows(strengths, size, MAX_STRENGTH, budget)?
+        body.take_plain_rows(strengths, size, MAX_STRENGTH, budget)?
     };
     if !is_clean {
         read_rows_leniently(level, body, layout, budget)?;
@@ -129,7 +129,7 @@ fn read_size(body: &mut Lines) -> Result<(Size, Layout), Fault> {
         fits.then(|| Size::new(rows as u32, cols as u32))
     };
     let (mut sides, before) = ([0; 2], body.clone());
-    if let Some(size) = body.take_clean(&mut sides).then(|| size(sides)).flatten() {
+    if let Some(size) = body.take_plain_numbers(&mut sides).then(|| size(sides)).flatten() {
         return Ok((size, Layout::default()));
     }
     *body = before;
@@ -150,7 +150,7 @@ fn read_start_and_mine(body: &mut Lines, size: Size, layout: Layout) -> Result<[
         (0..4).find(|&nth| !(1..=u64::from(sides[nth % 2])).contains(&coordinates[nth]))
     };
     let (mut coordinates, before) = ([0; 4], body.clone());
-    if !body.take_clean(&mut coordinates) || first_off_board(&coordinates).is_some() {
+    if !body.take_plain_numbers(&mut coordinates) || first_off_board(&coordinates).is_some() {
         *body = before;
         let line = body.expect("the positions of the start and the mine")?;
         let what = format_args!("after {}, the start and the mine", plural(size.rows, "row"));

@@ -24,7 +24,7 @@ const MAX_SIDE: u32 = 64;
 const CONTEST_DAYS: u64 = 8;
 
 fn space(spec: &Spec) -> Result<SearchSpace, String> {
-    spec.limit_sides(MAX_SIDE)?;
+    spec.check_max_side(MAX_SIDE)?;
     let (Size { rows, cols }, cells) = (spec.size, spec.size.area() as u64);
     if rows != cols {
         return Err(format!("a fishy board is square, and {} is not", spec.size));
@@ -162,7 +162,7 @@ impl Candidate for FishyCandidate {
     fn rate(&mut self, evaluator: &mut Evaluator, _: u64) -> Result<Rating, Stop> {
         self.explore(evaluator)?;
         let spec = evaluator.spec;
-        let Some(length) = self.choose_target(spec.unique) else { return Ok(Rating::USELESS) };
+        let Some(length) = self.choose_target(spec.unique) else { return Ok(Rating::UNUSABLE) };
         self.level.written_days = match self.level.options.days {
             DayLimit::AtMost(days) => days,
             _ if spec.unsolvable => length - 1,

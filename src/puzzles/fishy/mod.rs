@@ -44,7 +44,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
         ],
         reader: Reader::Sectioned(Sectioned {
             letters: "O",
-            fits: parse::fits,
+            detect: parse::detect,
             skip_case: None,
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),

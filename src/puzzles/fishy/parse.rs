@@ -8,7 +8,7 @@ use crate::model::{Cell, plural};
 const MAX_SIDE: u64 = 64;
 
 /// Whether `body` looks like a fishy level: two lines of two numbers, then a row of cells.
-pub fn fits(mut body: Lines) -> bool {
+pub fn detect(mut body: Lines) -> bool {
     let is_pair = |line: Line| line.starts_with_number() && field_count(line, 3) == 2;
     let is_row = |line: Line| {
         let is_cells = line.text.chars().all(|symbol| "01.Oo*# \t,;".contains(symbol));

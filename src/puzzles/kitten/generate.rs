@@ -25,8 +25,8 @@ pub const GENERATOR: Generator = Generator {
 const MAX_SIDE: u32 = 4096;
 
 fn space(spec: &Spec) -> Result<SearchSpace, String> {
-    spec.limit_sides(MAX_SIDE)?;
-    spec.need_cells(2, "the cat and the kitten")?;
+    spec.check_max_side(MAX_SIDE)?;
+    spec.check_room(2, "the cat and the kitten")?;
     let cells = spec.size.area() as u64;
     Ok(SearchSpace {
         // A shortest solution never repeats a state, which is a cell each for the cat and the dog.
@@ -122,7 +122,7 @@ impl Candidate for KittenCandidate {
         let moves_piece = dice.percent(8);
         if moves_piece {
             let piece = start.dog.as_mut().filter(|_| dice.percent(50)).unwrap_or(&mut start.cat);
-            cell = dice.hop(size, *piece);
+            cell = dice.nearby_or_any_cell(size, *piece);
             *piece = cell;
         }
         self.undo_record = (self.level.start, None);

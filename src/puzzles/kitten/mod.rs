@@ -27,7 +27,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
                 name: "goal",
                 default: "survive",
                 values: Values::OneOf(&["survive", "touch"]),
-                about: "touch: the cat wins on arrival, before the dog replies",
+                about: "touch: the cat wins on arrival, before the dog moves",
             },
             RuleOption {
                 name: "dog-steps",
@@ -38,7 +38,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
         ],
         reader: Reader::Sectioned(Sectioned {
             letters: "CK",
-            fits: parse::fits,
+            detect: parse::detect,
             skip_case: None,
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),

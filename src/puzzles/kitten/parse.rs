@@ -9,7 +9,7 @@ use crate::model::{Cell, CellSet, Size, plural};
 const MAX_SIDE: u64 = 4096;
 
 /// Whether `body` looks like a kitten board, even a faulty one.
-pub fn fits(mut body: Lines) -> bool {
+pub fn detect(mut body: Lines) -> bool {
     let has_size_line = body.peek().is_some_and(|line| line.starts_with_number());
     let Some(row) = body.clone().nth(usize::from(has_size_line)) else { return false };
     let is_row =

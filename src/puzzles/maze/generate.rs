@@ -54,10 +54,10 @@ fn parse_pieces(spec: &Spec) -> Result<(Vec<Chaser>, usize, usize), String> {
 }
 
 fn space(spec: &Spec) -> Result<SearchSpace, String> {
-    spec.limit_sides(MAX_SIDE)?;
+    spec.check_max_side(MAX_SIDE)?;
     let (chasers, traps, keys) = parse_pieces(spec)?;
     let pieces = 2 + chasers.len() + traps + keys;
-    spec.need_cells(pieces, "the hero, the exit and the pieces")?;
+    spec.check_room(pieces, "the hero, the exit and the pieces")?;
     let (cells, edges) = (spec.size.area() as u64, inner_edges(spec.size).len() as u64);
     let power = |base: u64, exponent: usize| base.saturating_pow(exponent as u32);
     // A shortest solution never repeats a state. Each chaser has as many choices as there are
@@ -266,7 +266,7 @@ impl Candidate for MazeCandidate {
         }
         let nth = dice.index(movable);
         if let Some(&(_, from)) = self.pieces.get(nth) {
-            let to = dice.hop(self.maze.size, from);
+            let to = dice.nearby_or_any_cell(self.maze.size, from);
             if is_free(&self.pieces, to) {
                 self.apply_and_log(Change::MovePiece(nth, to));
             }

@@ -37,7 +37,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
         ],
         reader: Reader::Sectioned(Sectioned {
             letters: "TEXMVSZOK",
-            fits: parse::fits,
+            detect: parse::detect,
             skip_case: None,
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),

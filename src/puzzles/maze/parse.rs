@@ -10,7 +10,7 @@ use crate::format::{Fault, Settings};
 use crate::model::{Cell, Move, Size};
 
 /// Whether `body` looks like a maze, even a faulty one.
-pub fn fits(mut body: Lines) -> bool {
+pub fn detect(mut body: Lines) -> bool {
     let Some(top) = body.next().filter(|line| !line.starts_with_number()) else { return false };
     let is_wall = top.text.chars().skip(1).step_by(2).all(|edge| "#EeXx".contains(edge));
     let mut has_hero = || body.any(|line| line.text.contains(['T', 't', '*']));
@@ -33,7 +33,7 @@ pub fn read(body: Lines, settings: &Settings) -> Result<Maze, Fault> {
             let cell = cell.ok_or_else(|| format!("the {name} is off the {size} board"));
             let place = || setting.place.clone().unwrap_or_else(|| top.fault_at_start(""));
             cell.and_then(|cell| builder.read_cell(cell, symbol))
-                .map_err(|cause| place().because(cause))?;
+                .map_err(|cause| place().with_cause(cause))?;
         }
     }
     let MazeBuilder { mut maze, hero, exit } = builder;

@@ -47,7 +47,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
         name: "puzzlescript",
         options: &[],
         reader: Reader::WholeFile(WholeFile {
-            fits: parse::is_game,
+            detect: parse::is_game,
             read: |text, _| {
                 let shared =
                     |level: ScriptLevel| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
