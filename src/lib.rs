@@ -83,5 +83,7 @@ pub use {
 /// [`Session::scene`] gives a [`Scene`](scene::Scene). It describes one cell at a time, so it costs
 /// nothing to make, even for a board of millions of cells.
 pub mod scene {
-    pub use crate::model::scene::{Art, Border, Colour, Piece, Scene, Shape, Sprite, Tile};
+    pub use crate::model::scene::{
+        Art, Border, Colour, PIXELS, Piece, Pixels, Scene, Shape, Sprite, Tile,
+    };
 }

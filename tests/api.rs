@@ -1,6 +1,6 @@
 //! The library as a front end uses it.
 
-mod common;
+pub mod common;
 
 use std::num::NonZero;
 use std::ops::ControlFlow;

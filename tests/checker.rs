@@ -1,6 +1,6 @@
 //! `outwit checker`.
 
-mod common;
+pub mod common;
 
 use std::fs;
 

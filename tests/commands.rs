@@ -1,6 +1,6 @@
 //! The contract of `solve`, `judge`, `check`, `analyze`, `rules` and `completions`.
 
-mod common;
+pub mod common;
 
 use std::process::{Command, Stdio};
 

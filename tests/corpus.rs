@@ -1,6 +1,6 @@
 //! Levels whose answers come from other programs.
 
-mod common;
+pub mod common;
 
 use std::fs::read_to_string;
 use std::path::Path;

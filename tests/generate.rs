@@ -1,6 +1,6 @@
 //! `outwit generate`, with each level checked by the other commands.
 
-mod common;
+pub mod common;
 
 use std::fs;
 

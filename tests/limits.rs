@@ -1,6 +1,6 @@
 //! Giving up honestly, and answers that don't depend on the threads.
 
-mod common;
+pub mod common;
 
 use std::fs::read_to_string;
 

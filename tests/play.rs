@@ -1,6 +1,6 @@
 //! `outwit play`, and the animation of `outwit show`, in a real terminal.
 
-mod common;
+pub mod common;
 
 use std::fs;
 use std::process::Command;

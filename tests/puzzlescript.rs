@@ -1,6 +1,6 @@
 //! PuzzleScript games through the command line.
 
-mod common;
+pub mod common;
 
 use std::collections::BTreeMap;
 

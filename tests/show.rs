@@ -1,6 +1,6 @@
 //! `outwit show`, in every format and for every puzzle.
 
-mod common;
+pub mod common;
 
 use std::fs;
 use std::io::Cursor;

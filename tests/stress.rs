@@ -2,7 +2,7 @@
 
 #![cfg(unix)]
 
-mod common;
+pub mod common;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -1,6 +1,6 @@
 //! `outwit validate`.
 
-mod common;
+pub mod common;
 
 use common::outwit;
 

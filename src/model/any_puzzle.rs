@@ -9,6 +9,7 @@ use crate::search::{self, Analysis, Budget, StateCount, Step, Stopped};
 /// A [`Puzzle`] without its type.
 pub trait AnyPuzzle: Send + Sync {
     /// The starting position.
+    #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_>;
 
     /// The starting position, which keeps the level alive instead of borrowing it.
@@ -25,6 +26,7 @@ pub trait AnyPuzzle: Send + Sync {
 }
 
 impl<P: Puzzle> AnyPuzzle for P {
+    #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_> {
         Box::new(PuzzlePosition::start(self))
     }

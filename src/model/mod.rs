@@ -21,4 +21,6 @@ pub use moves::{BadMove, Move};
 pub use position::Position;
 pub use puzzle::{Engine, Puzzle};
 pub use verdict::{Route, Solution, Verdict, Why};
-pub use words::{grouped, plural, printable};
+#[cfg(feature = "render")]
+pub use words::grouped;
+pub use words::{plural, printable};

@@ -19,6 +19,7 @@ pub fn plural(count: impl fmt::Display, noun: &str) -> String {
 }
 
 /// `1234567` as "1,234,567".
+#[cfg(feature = "render")]
 pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();

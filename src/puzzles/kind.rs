@@ -1,6 +1,5 @@
 //! A row of the table of puzzles.
 
-use crate::contest::Contest;
 use crate::format::PuzzleFormat;
 use crate::generate::Generator;
 
@@ -10,6 +9,7 @@ pub struct PuzzleKind {
     /// The rules and the legend, as `outwit rules` prints them.
     pub(crate) rules: &'static str,
     pub(crate) example: &'static str,
-    pub(crate) contest: Option<&'static Contest>,
+    #[cfg(feature = "cli")]
+    pub(crate) contest: Option<&'static crate::contest::Contest>,
     pub(crate) generator: Option<&'static Generator>,
 }

@@ -6,6 +6,7 @@
 
 pub mod terminal;
 
+mod blend;
 mod caption;
 mod format;
 mod number;
@@ -16,4 +17,6 @@ mod theme;
 
 pub use caption::{of_moves, of_position, of_verdict};
 pub use format::{Image, ImageFormat, ImageOptions};
-pub use replay::{Replay, title};
+pub use replay::Replay;
+#[cfg(feature = "cli")]
+pub use replay::title;

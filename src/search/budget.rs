@@ -143,6 +143,7 @@ impl Budget {
     }
 
     /// Runs one of several searches that share this budget's threads.
+    #[cfg(feature = "cli")]
     pub(crate) fn run_concurrently<T>(&self, search: impl FnOnce() -> T) -> T {
         self.running.fetch_add(1, Relaxed);
         let result = search();

@@ -1,6 +1,6 @@
 //! Running the built program as a user would.
-
-#![allow(dead_code)] // each test file uses its own part
+//!
+//! Test files declare this as `pub mod`, since each uses only a part of it.
 
 use std::io::Write;
 use std::path::PathBuf;

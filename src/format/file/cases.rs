@@ -28,6 +28,7 @@ impl Cases {
     }
 
     /// Whether exactly this many cases would agree with the count line.
+    #[cfg(feature = "cli")]
     pub fn allow(&self, cases: usize) -> bool {
         self.declared.as_ref().is_none_or(|(count, _)| *count == cases as u64)
     }

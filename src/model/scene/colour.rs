@@ -17,24 +17,9 @@ impl Colour {
         Self((rgb << 8 | 0xFF).to_be_bytes())
     }
 
-    pub(crate) const fn with_opacity(self, opacity: u8) -> Self {
-        let [red, green, blue, _] = self.0;
-        Self([red, green, blue, opacity])
-    }
-
     /// From 0, which is invisible, to 255.
     pub fn opacity(self) -> u8 {
         self.0[3]
-    }
-
-    /// What is seen of this colour on an opaque one.
-    pub(crate) fn over(self, ground: Self) -> Self {
-        let share = u32::from(self.opacity());
-        let mix = |nth: usize| {
-            ((u32::from(self.0[nth]) * share + u32::from(ground.0[nth]) * (255 - share)) / 255)
-                as u8
-        };
-        Self([mix(0), mix(1), mix(2), 255])
     }
 
     /// The average of some colours, each counted by its opacity.
@@ -48,17 +33,6 @@ impl Colour {
         }
         let [red, green, blue] = sums.map(|sum| (sum / weight.max(1)) as u8);
         Self([red, green, blue, (weight / count.max(1)) as u8])
-    }
-
-    /// How light it looks, from 0 to 255.
-    pub(crate) fn lightness(self) -> u8 {
-        let [red, green, blue, _] = self.0.map(u32::from);
-        ((3 * red + 6 * green + blue) / 10) as u8
-    }
-
-    /// Ink or white, whichever can be read on this colour.
-    pub(crate) fn lettering(self) -> Self {
-        if self.lightness() > 140 { Self::INK } else { Self::WHITE }
     }
 }
 

@@ -112,6 +112,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The sprites of the pieces and of some cells, each once.
+    #[cfg(feature = "render")]
     pub(crate) fn sprites(&self, cells: impl Iterator<Item = Cell>) -> Vec<&'a Sprite> {
         let (mut seen, mut tile) = (Vec::new(), Tile::default());
         let mut note = |sprite| {

@@ -7,7 +7,7 @@ use super::Colour;
 /// The side of a sprite that is made of pixels.
 pub const PIXELS: usize = 5;
 
-/// Rows of colours, which may be [`Colour::CLEAR`].
+/// Rows of colours, which may be transparent.
 pub type Pixels = [[Colour; PIXELS]; PIXELS];
 
 /// What one thing looks like. Sprites are compared by address, so each is a static or lives in its
@@ -70,25 +70,6 @@ impl Sprite {
     /// A plain colour for sprites of pixels to lie on.
     pub(crate) fn backdrop(colour: Colour) -> Self {
         Self::pixels(String::new(), ' ', [[colour; PIXELS]; PIXELS])
-    }
-
-    /// The pixel art in a pile of sprites as it is seen from above, if there is any.
-    pub(crate) fn flatten(pile: &[&Self]) -> Option<Pixels> {
-        let mut seen = None;
-        for sprite in pile {
-            let Art::Pixels(pixels) = &sprite.art else { continue };
-            let seen = seen.get_or_insert([[Colour::CLEAR; PIXELS]; PIXELS]).as_flattened_mut();
-            for (below, above) in seen.iter_mut().zip(pixels.as_flattened()) {
-                *below = if *below == Colour::CLEAR { *above } else { above.over(*below) };
-            }
-        }
-        seen
-    }
-
-    /// The colour of a pile of sprites, but for its figures.
-    pub(crate) fn ground_colour(pile: &[&Self]) -> Colour {
-        let ground = pile.iter().filter(|sprite| !matches!(sprite.art, Art::Figure(_)));
-        ground.fold(Colour::INK, |below, sprite| sprite.colour.over(below))
     }
 }
 

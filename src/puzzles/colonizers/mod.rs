@@ -1,5 +1,6 @@
 //! Space Colonizers: absorb weaker enemies until you are strong enough to take the mine.
 
+#[cfg(feature = "cli")]
 mod contest;
 mod generate;
 mod parse;
@@ -41,6 +42,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/colonizers.txt"),
+    #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };

@@ -1,5 +1,6 @@
 //! Fishy Study: steer Conway's Life to a target with an urchin that empties one cell a day.
 
+#[cfg(feature = "cli")]
 mod contest;
 mod generate;
 mod life;
@@ -51,6 +52,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/fishy.txt"),
+    #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };

@@ -1,5 +1,6 @@
 //! Kitten rescue: reach the kitten before a greedy dog reaches you.
 
+#[cfg(feature = "cli")]
 mod contest;
 mod generate;
 mod parse;
@@ -45,6 +46,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/kitten.txt"),
+    #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };

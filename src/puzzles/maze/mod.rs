@@ -44,6 +44,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/maze.txt"),
+    #[cfg(feature = "cli")]
     contest: None,
     generator: Some(&generate::GENERATOR),
 };

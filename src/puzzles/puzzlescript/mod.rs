@@ -57,6 +57,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
+    #[cfg(feature = "cli")]
     contest: None,
     generator: None,
 };

@@ -1,6 +1,6 @@
 //! A rectangle of coloured characters.
 
-use anstyle::{Ansi256Color, Color, RgbColor, Style};
+use anstyle::{Ansi256Color, Color, Style};
 
 use crate::model::scene::Colour;
 use crate::model::{Cell, Size};
@@ -11,6 +11,7 @@ pub enum Colours {
     None,
     /// The usual 256.
     Indexed,
+    #[cfg(feature = "cli")]
     True,
 }
 
@@ -79,7 +80,8 @@ impl Colours {
             Self::None => None,
             _ if opacity == 0 => None,
             Self::Indexed => Some(Ansi256Color(indexed([red, green, blue])).into()),
-            Self::True => Some(RgbColor(red, green, blue).into()),
+            #[cfg(feature = "cli")]
+            Self::True => Some(anstyle::RgbColor(red, green, blue).into()),
         }
     }
 }

@@ -20,6 +20,7 @@ use self::symbols::Overlay;
 use super::piece_path::PiecePath;
 use super::replay::Replay;
 use crate::model::Move;
+#[cfg(feature = "cli")]
 use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
 
@@ -28,11 +29,13 @@ const MAX_LISTED: usize = 40;
 
 /// A board and its legend, which can still be read with their colours stripped. Of a large board,
 /// only the part round the player is drawn.
+#[cfg(feature = "cli")]
 pub fn draw(scene: &Scene) -> String {
     symbols::draw(scene, View::PAGE, Overlay::default())
 }
 
 /// A board as pixel art if `view` allows that, or else as symbols.
+#[cfg(feature = "cli")]
 pub fn draw_in(scene: &Scene, view: View) -> String {
     pixels::draw(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
 }
