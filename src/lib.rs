@@ -70,7 +70,10 @@ pub use api::{
 pub use design::Hint;
 pub use format::{Fault, Level, RuleOption};
 pub use generate::{GeneratedLevel, Shortfall};
-pub use model::{BadMove, Cell, Check, Ending, Engine, Move, Size, Solution, Verdict, Why};
+pub use model::{
+    BadMove, Cell, Check, Ending, Engine, Move, RandomReplays, Size, Solution, Verdict, Warning,
+    Why,
+};
 pub use puzzles::PuzzleKind;
 #[cfg(feature = "render")]
 pub use {

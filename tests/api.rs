@@ -80,14 +80,14 @@ fn verdicts_checks_and_grades_serialise() {
         json!({"verdict": "unknown", "stopped_by": "states", "at_least": 1})
     );
     assert_eq!(
-        json!(level.check_report(&[Move::Right], &budget)),
+        json!(level.check_report(&[Move::Right], &budget).unwrap()),
         json!({"result": "unfinished", "move": 1, "reason": "the moves end before the level is won", "last_winnable": 1}),
     );
     assert_eq!(
-        json!(level.grade(Some("RLRR"), &budget.clone().moves(1))),
+        json!(level.grade(Some("RLRR"), &budget.clone().moves(1)).unwrap()),
         json!({"result": "won", "move": 4, "reason": "the level is won", "length": 2, "optimal": false}),
     );
-    assert_eq!(json!(level.grade(None, &budget))["result"], "illegal");
+    assert_eq!(json!(level.grade(None, &budget).unwrap())["result"], "illegal");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_session_outlives_its_level_and_hints_win_every_example() {
         value
     }
     for kind in PuzzleKind::all() {
-        let mut session: Session = is_portable(read(kind.example()).play());
+        let mut session: Session = is_portable(read(kind.example()).play(&Budget::new()).unwrap());
         let Ok(Hint::Move { remaining: length, .. }) = session.hint(&Budget::new()) else {
             panic!("{kind:?}")
         };
@@ -138,7 +138,7 @@ fn a_session_outlives_its_level_and_hints_win_every_example() {
             session.hint(&Budget::new().states(0)).unwrap()
         {
             assert_eq!(session.moves().len() + remaining, length);
-            session.step(next);
+            session.step(next, &Budget::new()).unwrap();
         }
         assert_eq!((session.status(), session.known_hint()), (&Step::Won, Some(Hint::Won)));
         assert_eq!(session.level().check(&session.moves()).last_move, length);
@@ -147,14 +147,20 @@ fn a_session_outlives_its_level_and_hints_win_every_example() {
 
 #[test]
 fn undo_takes_back_moves_and_restarts() {
-    let mut session = read("C..K").play();
+    let mut session = read("C..K").play(&Budget::new()).unwrap();
     assert!(!session.undo() && !session.restart());
-    assert!(matches!(session.step(Move::Left), Step::Illegal(_)));
-    assert_eq!([session.step(Move::Right), session.step(Move::Right)], [Step::On, Step::On]);
+    assert!(matches!(session.step(Move::Left, &Budget::new()).unwrap(), Step::Illegal(_)));
+    assert_eq!(
+        [
+            session.step(Move::Right, &Budget::new()).unwrap(),
+            session.step(Move::Right, &Budget::new()).unwrap()
+        ],
+        [Step::On, Step::On]
+    );
     let copy = session.clone();
     assert!(session.restart());
     assert_eq!(session.moves(), []);
-    session.step(Move::Right);
+    session.step(Move::Right, &Budget::new()).unwrap();
     assert_eq!(session.moves(), [Move::Right]);
     assert!(session.undo() && session.undo());
     assert_eq!(session.moves(), [Move::Right; 2]);
@@ -167,11 +173,17 @@ fn undo_takes_back_moves_and_restarts() {
 
 #[test]
 fn clones_share_proofs_and_a_limit_proves_nothing() {
-    let mut session = read(TRAP).play();
+    let mut session = read(TRAP).play(&Budget::new()).unwrap();
     let stopped = session.clone().hint(&Budget::new().time(Duration::ZERO));
     assert_eq!((stopped.unwrap_err().by, session.known_hint()), (Stop::Time, None));
     assert_eq!(session.can_win(&Budget::new().moves(1)), Ok(true));
-    assert_eq!([session.step(Move::Down), session.step(Move::Down)], [Step::On, Step::On]);
+    assert_eq!(
+        [
+            session.step(Move::Down, &Budget::new()).unwrap(),
+            session.step(Move::Down, &Budget::new()).unwrap()
+        ],
+        [Step::On, Step::On]
+    );
     let copy = session.clone();
     assert_eq!(std::thread::spawn(move || copy.can_win(&Budget::new())).join().unwrap(), Ok(false));
     assert_eq!(session.known_hint(), Some(Hint::Unwinnable));
@@ -181,16 +193,16 @@ fn clones_share_proofs_and_a_limit_proves_nothing() {
 
 #[test]
 fn a_scene_describes_every_cell() {
-    let mut session = read("C#K\n..@").play();
+    let mut session = read("C#K\n..@").play(&Budget::new()).unwrap();
     let scene = session.scene();
     let top = |cell| scene.tile(cell).unwrap().sprites.last().unwrap().symbol;
     assert_eq!(scene.size.cells().map(top).collect::<String>(), "·█····");
     assert_eq!(scene.pieces.iter().map(|piece| piece.sprite.symbol).collect::<String>(), "C@K");
     assert!(scene.tile(outwit::Cell::new(2, 0)).is_none());
     drop(scene);
-    session.step(Move::Down);
+    session.step(Move::Down, &Budget::new()).unwrap();
     let mut dog = Vec::new();
-    session.substeps(|scene| dog.push(scene.pieces[1].cell.unwrap().col));
+    session.substeps(&Budget::new(), |scene| dog.push(scene.pieces[1].cell.unwrap().col)).unwrap();
     assert_eq!(dog, [2, 1]);
 }
 
@@ -251,7 +263,7 @@ fn options_that_no_level_meets_are_refused() {
 fn drawings_are_those_of_the_command_line() {
     let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::new());
     for kind in PuzzleKind::all() {
-        let replay = read(kind.example()).replay_solution(&budget);
+        let replay = read(kind.example()).replay_solution(&budget).unwrap();
         let show = |flags: &[&str]| {
             outwit(&[&["show", "-", "--level", "1"], flags].concat(), kind.example())
         };
@@ -268,11 +280,11 @@ fn drawings_are_those_of_the_command_line() {
 
 #[test]
 fn a_snapshot_and_a_stopped_search_can_be_drawn() {
-    let mut session = read("C.K").play();
-    session.step(Move::Right);
+    let mut session = read("C.K").play(&Budget::new()).unwrap();
+    session.step(Move::Right, &Budget::new()).unwrap();
     let text = |replay: Replay| replay.to_text(&Budget::new()).unwrap();
-    assert_eq!(text(session.snapshot()), text(read(".CK").replay(&[])));
-    let replay = read(TRAP).replay_solution(&Budget::new().time(Duration::ZERO));
+    assert_eq!(text(session.snapshot()), text(read(".CK").replay(&[], &Budget::new()).unwrap()));
+    let replay = read(TRAP).replay_solution(&Budget::new().time(Duration::ZERO)).unwrap();
     assert_eq!(replay.stopped_by(), Some(Stop::Time));
     assert!(text(replay).ends_with("the time limit was reached.\n"));
 }

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::design;
 use crate::format::Level;
-use crate::model::{Check, Ending, Move};
+use crate::model::{Check, Ending, Move, Warning};
 use crate::search::{Budget, Stop, Stopped};
 
 /// How long the search for the last winnable position may take, if the budget has no time limit.
@@ -21,6 +21,8 @@ pub struct CheckReport {
     /// For moves that don't win: the most of them after which a win was still possible, which is
     /// `Ok(None)` if the level has no solution.
     pub last_winnable: Option<Result<Option<usize>, Stopped>>,
+    /// The level's warnings, and any about these moves.
+    pub warnings: Vec<Warning>,
 }
 
 /// An answer, judged against a shortest solution. It serialises as a line of `outwit check --batch`.
@@ -40,40 +42,62 @@ pub struct Grade {
 }
 
 impl Level {
-    /// Replays `moves` under the plain rules.
+    /// Replays `moves` under the plain rules. One PuzzleScript move can take hours, and only
+    /// [`Level::check_report`] has limits.
+    ///
+    /// # Panics
+    ///
+    /// If the system has no memory left for the level.
     pub fn check(&self, moves: &[Move]) -> Check {
-        Check::of(&mut *self.start(), moves)
+        Check::of(&mut *self.start(&Budget::new()).expect("out of memory"), moves)
     }
 
-    /// Like [`Level::check`], and if the moves don't win, searches for the last position that could
-    /// have been won. That search gets five seconds if `budget` has no time limit.
-    pub fn check_report(&self, moves: &[Move], budget: &Budget) -> CheckReport {
-        let check = self.check(moves);
-        let last_winnable = (check.ending != Ending::Won).then(|| {
-            design::last_winnable(self, moves, &budget.or_time(DEFAULT_TIME).moves(u64::MAX))
-        });
-        CheckReport { check, last_winnable }
+    /// Like [`Level::check`] within a budget. If the moves don't win, it also searches for the last
+    /// position that could have been won, for five seconds if `budget` has no time limit.
+    pub fn check_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Stop> {
+        let mut report = self.replay_report(moves, budget)?;
+        self.add_last_winnable(&mut report, moves, budget);
+        Ok(report)
     }
 
-    /// Grades a move string, or `None` for an answer that isn't a string at all.
-    pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Grade {
-        let length = design::shortest_length(self, &budget.clone().moves(u64::MAX));
+    /// Grades a move string, or `None` for an answer that isn't a string at all. It fails only if a
+    /// limit stops the replay itself.
+    pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Stop> {
         let unreadable = |last_move, reason| CheckReport {
             check: Check { ending: Ending::Illegal, last_move, reason },
             last_winnable: None,
+            warnings: self.warnings.to_vec(),
         };
-        let report = match answer.map(Move::parse) {
-            Some(Ok(moves)) => self.check_report(&moves, budget),
-            Some(Err(bad)) => unreadable(bad.number, bad.to_string()),
-            None => unreadable(0, "`moves` is not a string".into()),
+        // The replay matters most, so it goes before the searches that may use up the time.
+        let (mut report, moves) = match answer.map(Move::parse) {
+            Some(Ok(moves)) => (self.replay_report(&moves, budget)?, Some(moves)),
+            Some(Err(bad)) => (unreadable(bad.number, bad.to_string()), None),
+            None => (unreadable(0, "`moves` is not a string".into()), None),
         };
+        let length = design::shortest_length(self, &budget.clone().moves(u64::MAX));
+        moves.inspect(|moves| self.add_last_winnable(&mut report, moves, budget));
         let Check { ending, last_move, .. } = report.check;
-        Grade {
+        Ok(Grade {
             report,
             length: length.ok().flatten(),
             optimal: ending == Ending::Won && length == Ok(Some(last_move)),
             stopped_by: length.err().map(|stopped| stopped.by),
+        })
+    }
+
+    fn replay_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Stop> {
+        let (start, mut warnings) = (self.start(budget)?, self.warnings.to_vec());
+        let check = Check::within(&mut *start.fork(), moves, budget)?;
+        if check.ending == Ending::Won {
+            warnings.extend(start.win_warnings(moves, budget));
         }
+        Ok(CheckReport { check, last_winnable: None, warnings })
+    }
+
+    fn add_last_winnable(&self, report: &mut CheckReport, moves: &[Move], budget: &Budget) {
+        report.last_winnable = (report.check.ending != Ending::Won).then(|| {
+            design::last_winnable(self, moves, &budget.or_time(DEFAULT_TIME).moves(u64::MAX))
+        });
     }
 }
 
@@ -87,6 +111,8 @@ impl Serialize for CheckReport {
             reason: &'a str,
             #[serde(skip_serializing_if = "Option::is_none")]
             last_winnable: Option<Option<usize>>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            warnings: &'a [Warning],
         }
         let Check { ending, last_move, ref reason } = self.check;
         let result = match ending {
@@ -96,6 +122,7 @@ impl Serialize for CheckReport {
             Ending::Unfinished => "unfinished",
         };
         let last_winnable = self.last_winnable.and_then(Result::ok);
-        Fields { result, last_move, reason, last_winnable }.serialize(serializer)
+        Fields { result, last_move, reason, last_winnable, warnings: &self.warnings }
+            .serialize(serializer)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::Session;
 use crate::format::Level;
-use crate::model::Move;
+use crate::model::{Move, Warning};
 use crate::render::terminal::{self, Colours, View};
 use crate::render::{self, Image, ImageFormat, ImageOptions, Replay};
 use crate::search::{Budget, Stop};
@@ -39,13 +39,16 @@ impl DrawOptions {
 
 impl Level {
     /// `moves` being played, as far as they are legal. With none, it is just the level.
-    pub fn replay(&self, moves: &[Move]) -> Replay {
-        render::of_moves(self, moves.to_vec())
+    pub fn replay(&self, moves: &[Move], budget: &Budget) -> Result<Replay, Stop> {
+        render::of_moves(self, moves.to_vec(), budget)
     }
 
-    /// Solves the level, and shows the solution, or else why there is none.
-    pub fn replay_solution(&self, budget: &Budget) -> Replay {
-        render::of_verdict(self, self.solve(budget))
+    /// Solves the level, and shows the solution, or else why there is none. It fails only if a limit
+    /// is reached before the level has a starting position to show.
+    pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
+        let start = self.start(budget)?;
+        let verdict = start.solve(self.engine, budget);
+        Ok(render::of_verdict(self, start, verdict))
     }
 }
 
@@ -60,6 +63,11 @@ impl Replay {
     /// The outcome as a sentence, such as "Solved in 3 moves, the fewest possible."
     pub fn caption(&self) -> &str {
         &self.caption
+    }
+
+    /// The level's warnings, and any about the moves.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The limit that stopped the search for a solution, if one did.

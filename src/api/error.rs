@@ -42,6 +42,12 @@ impl Error {
         }
     }
 
+    /// Every fault in the text, if that is the cause.
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        let first = if let Self::Fault { fault, .. } = self { Some(fault) } else { None };
+        first.into_iter().chain(first.into_iter().flat_map(Fault::others))
+    }
+
     /// The limit that was reached, if that is the cause.
     pub fn stopped_by(&self) -> Option<Stop> {
         match self {

@@ -145,7 +145,7 @@ pub fn generate(
     budget: &Budget,
     mut deliver: impl FnMut(GeneratedLevel) + Send,
 ) -> Result<GenerateSummary, Error> {
-    let (generator, mut found) = (options.generator()?, 0);
+    let (generator, budget, mut found) = (options.generator()?, &budget.renewed(), 0);
     let mut deliver = |level| {
         found += 1;
         deliver(level);

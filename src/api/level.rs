@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::format::Level;
-use crate::model::{Engine, Move, Verdict};
+use crate::model::{Engine, Move, Verdict, Warning};
 use crate::search::{Budget, StateCount, Stopped};
 
 impl Level {
@@ -14,6 +14,11 @@ impl Level {
     /// The title that the file gives it.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    /// Likely mistakes in its text, and caveats that apply to any answer.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The moves that its rules have.
@@ -29,7 +34,7 @@ impl Level {
 
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
-        self.start().solve(self.engine, budget)
+        self.solve_with(self.engine, budget)
     }
 
     /// Measures the whole state space.

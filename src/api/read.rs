@@ -166,10 +166,14 @@ impl Entry {
     /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it is
     /// reached in reading or in searching, so the verdict is never unknown.
     pub fn solve(&self, budget: &Budget) -> Report<Verdict> {
-        self.report(budget, |level, budget| match level.solve(budget) {
+        let mut report = self.report(budget, |level, budget| match level.solve(budget) {
             Verdict::Unknown(stopped) => Err(stopped),
             decided => Ok(decided),
-        })
+        });
+        if let Ok(Verdict::Solved(solution)) = &report.answer {
+            report.warnings.extend_from_slice(solution.warnings());
+        }
+        report
     }
 
     /// Reads the level and [analyses](Level::analyze) it.
@@ -195,6 +199,7 @@ impl Entry {
             level: self.number,
             puzzle: self.level.as_ref().ok().and_then(|level| Some(level.format?.name)),
             answer,
+            warnings: level.as_ref().map_or(Vec::new(), |level| level.warnings.to_vec()),
             seconds: began.elapsed().as_micros() as f64 / 1e6,
             title: level.ok().and_then(|level| level.title),
         }

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::Error;
-use crate::model::{Cell, Move, Verdict};
+use crate::model::{Cell, Move, RandomReplays, Verdict, Warning};
 use crate::search::{Stop, Stopped};
 
 /// The answer for one level of a file, with what identifies that level.
@@ -26,6 +26,9 @@ pub struct Report<T> {
     /// The answer, or why there is none.
     #[serde(flatten, serialize_with = "answer_fields")]
     pub answer: Result<T, Error>,
+    /// The level's warnings, and any about its solution.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     /// The time that reading and searching took.
     pub seconds: f64,
 }
@@ -39,6 +42,8 @@ enum Fields<'a> {
         shortest: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         order: Option<CellsFromOne<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replays: Option<RandomReplays>,
     },
     Unsolvable {
         why: WhyFields<'a>,
@@ -49,7 +54,18 @@ enum Fields<'a> {
     },
     Error {
         message: String,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        errors: Vec<FaultFields<'a>>,
     },
+}
+
+#[derive(Serialize)]
+struct FaultFields<'a> {
+    line: usize,
+    column: usize,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +97,7 @@ impl Serialize for Verdict {
                 length: solution.moves().map(<[Move]>::len),
                 shortest: solution.is_shortest(),
                 order: solution.order().map(CellsFromOne),
+                replays: solution.replays(),
             },
             Self::Unsolvable(why) => {
                 Fields::Unsolvable { why: WhyFields { kind: why.kind(), text: why.text() } }
@@ -98,6 +115,15 @@ fn answer_fields<T: Serialize, S: Serializer>(
     match answer {
         Ok(answer) => answer.serialize(serializer),
         Err(Error::Stopped(stopped)) => Fields::from(*stopped).serialize(serializer),
-        Err(error) => Fields::Error { message: error.to_string() }.serialize(serializer),
+        Err(error) => {
+            let errors = error.faults().map(|fault| FaultFields {
+                line: fault.line(),
+                column: fault.column(),
+                message: fault.cause(),
+                help: fault.mend(),
+            });
+            Fields::Error { message: error.to_string(), errors: errors.collect() }
+                .serialize(serializer)
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::design::{Hint, Outlook};
 use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Move, Position, Verdict};
-use crate::search::{Budget, Step, Stopped};
+use crate::search::{Budget, Step, Stop, Stopped};
 
 /// A game in progress. It owns all that it needs, so it can be stored or sent to another thread.
 ///
@@ -18,10 +18,11 @@ use crate::search::{Budget, Step, Stopped};
 /// use outwit::search::{Budget, Step};
 /// use outwit::{Hint, Move};
 ///
-/// let mut session = outwit::read("C.K").next().unwrap()?.play();
-/// assert!(matches!(session.step(Move::Up), Step::Illegal(_)));
-/// while let Hint::Move { next, .. } = session.hint(&Budget::new())? {
-///     session.step(next);
+/// let budget = Budget::new();
+/// let mut session = outwit::read("C.K").next().unwrap()?.play(&budget)?;
+/// assert!(matches!(session.step(Move::Up, &budget)?, Step::Illegal(_)));
+/// while let Hint::Move { next, .. } = session.hint(&budget)? {
+///     session.step(next, &budget)?;
 /// }
 /// assert_eq!(*session.status(), Step::Won);
 /// session.undo();
@@ -43,11 +44,11 @@ struct Node {
 }
 
 impl Level {
-    /// Starts a game.
-    pub fn play(&self) -> Session {
+    /// Starts a game. The budget is for its opening turn, if it has one.
+    pub fn play(&self, budget: &Budget) -> Result<Session, Stop> {
         let outlook = Mutex::new(Outlook::Unknown);
-        let start = Node { position: self.start(), last_move: None, outlook };
-        Session { level: self.clone(), history: vec![Arc::new(start)] }
+        let start = Node { position: self.start(budget)?, last_move: None, outlook };
+        Ok(Session { level: self.clone(), history: vec![Arc::new(start)] })
     }
 }
 
@@ -57,15 +58,15 @@ impl Session {
         &self.level
     }
 
-    /// Makes a move. An illegal one changes nothing.
-    pub fn step(&mut self, mv: Move) -> Step<String> {
+    /// Makes a move. An illegal one changes nothing, and nor does one that a limit cuts short.
+    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Stop> {
         let mut position = self.position().fork();
-        let step = position.step(mv);
+        let step = position.step(mv, budget)?;
         if !matches!(step, Step::Illegal(_)) {
             let outlook = Mutex::new(self.outlook().after(mv));
             self.history.push(Arc::new(Node { position, last_move: Some(mv), outlook }));
         }
-        step
+        Ok(step)
     }
 
     /// Takes back the last move or restart, and tells whether there was one.
@@ -98,12 +99,13 @@ impl Session {
 
     /// Calls `show` with each scene that the last move passed through on the way to the present
     /// one, such as each step of a pursuer. This is for animating a move.
-    pub fn substeps(&self, mut show: impl FnMut(Scene<'_>)) {
+    pub fn substeps(&self, budget: &Budget, mut show: impl FnMut(Scene<'_>)) -> Result<(), Stop> {
         if let [.., before, now] = &self.history[..]
             && let Some(mv) = now.last_move
         {
-            before.position.substeps(mv, &mut show);
+            before.position.substeps(mv, budget, &mut show)?;
         }
+        Ok(())
     }
 
     /// Solves the rest of the level, from the present position.

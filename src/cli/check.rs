@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::grade;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{self, BAD, GOOD, UNSURE};
@@ -10,7 +12,7 @@ use crate::api::Error;
 use crate::format::Level;
 use crate::model::{Check, Ending, Move, plural};
 use crate::render::terminal;
-use crate::search::Stopped;
+use crate::search::{Budget, Stop, Stopped};
 
 /// Replay moves, and say where and why they fail
 #[derive(clap::Args)]
@@ -20,7 +22,8 @@ Examples:
   outwit check level.txt @answer.txt --json
   outwit check --batch answers.jsonl
 
-The exit code is 0 if the last move wins, and 1 if not. With --batch it is 0 once all are graded.")]
+The exit code is 0 if the last move wins, 1 if not, and 3 if a limit stopped the replay. With --batch
+it is 0 once all are graded.")]
 pub struct Args {
     /// A level file or a PuzzleScript game; - is standard input
     #[arg(required_unless_present = "batch")]
@@ -54,14 +57,26 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     };
     let level = input::one_level(file, &args.levels, &runner)?;
     let moves = input::moves(moves, file, &runner.budget)?;
-    let report = runner.search(|budget| level.check_report(&moves, budget));
+    let report =
+        runner.search(|budget| level.check_report(&moves, budget)).inspect_err(|stop| {
+            if args.json {
+                output::print(&output::json_line(
+                    &json!({"result": "unknown", "stopped_by": stop}),
+                ));
+            }
+        })?;
+    runner.warn(&file.to_string_lossy(), &report.warnings);
     if args.json {
         output::print(&output::json_line(&report));
     } else {
         output::print(&describe(&report.check, &moves));
-        report
-            .last_winnable
-            .inspect(|&last| output::print(&describe_last_winnable(&level, &moves, last)));
+        if let Some(last) = report.last_winnable {
+            let words =
+                runner.search(|budget| describe_last_winnable(&level, &moves, last, budget));
+            output::print(&words.unwrap_or_else(|stop| {
+                format!("The last winnable position wasn't found: {stop}.\n")
+            }));
+        }
     }
     Ok(if report.check.ending == Ending::Won { Exit::Yes } else { Exit::No })
 }
@@ -83,17 +98,14 @@ fn describe_last_winnable(
     level: &Level,
     moves: &[Move],
     last: Result<Option<usize>, Stopped>,
-) -> String {
-    let count = match last {
-        Ok(Some(count)) => count,
-        Ok(None) => return "No moves would have won: this level has no solution.\n".into(),
-        Err(stopped) => {
-            return format!("The last winnable position wasn't found: {}.\n", stopped.by);
-        }
+    budget: &Budget,
+) -> Result<String, Stop> {
+    let Some(count) = last.map_err(|stopped| stopped.by)? else {
+        return Ok("No moves would have won: this level has no solution.\n".into());
     };
     let when = if count == 0 { "at the start".into() } else { format!("after move {count}") };
     let words = match moves.get(count) {
-        Some(fatal) if level.after(moves).played() > count as u64 => {
+        Some(fatal) if level.after(&moves[..=count], budget)?.played() > count as u64 => {
             format!(
                 "The fatal move was move {} ({fatal}). A win was last possible {when}:",
                 count + 1
@@ -101,5 +113,5 @@ fn describe_last_winnable(
         }
         _ => format!("A win was still possible {when}:"),
     };
-    format!("{words}\n\n{}", terminal::draw(&level.after(&moves[..count]).scene()))
+    Ok(format!("{words}\n\n{}", terminal::draw(&level.after(&moves[..count], budget)?.scene())))
 }

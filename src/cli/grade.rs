@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::run::batch::{self, JobOutput};
 use super::run::flags::LevelFlags;
@@ -30,26 +30,33 @@ pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Err
     let lines = std::iter::from_fn(|| lines.next_raw()).filter(|line| !line.text.is_empty());
     Ok(batch::run(runner, lines, |&line, budget| {
         match read(&file, line, flags, runner.engine, budget) {
-            Ok((level, moves)) => {
-                let grade = level.grade(moves.as_str(), budget);
-                let exit = if grade.stopped_by.is_some() { Exit::Stopped } else { Exit::Yes };
-                JobOutput {
+            Ok((level, moves)) => match level.grade(moves.as_str(), budget) {
+                Ok(grade) => JobOutput {
                     text: output::json_line(&grade),
-                    exit,
+                    exit: if grade.stopped_by.is_some() { Exit::Stopped } else { Exit::Yes },
                     error: None,
+                    warnings: (text_name(&file, line), grade.report.warnings),
                     stopped_by: grade.stopped_by,
-                }
-            }
-            Err(error) => JobOutput {
-                text: output::json_line(
-                    &serde_json::json!({"result": "error", "message": error.to_string()}),
-                ),
-                exit: Exit::from(&error),
-                stopped_by: error.stopped_by(),
-                error: Some(error),
+                },
+                Err(stop) => failure(stop.into(), json!({"result": "unknown", "stopped_by": stop})),
             },
+            Err(error) => {
+                let fields = json!({"result": "error", "message": error.to_string()});
+                failure(error, fields)
+            }
         }
     }))
+}
+
+fn failure(error: Error, fields: Value) -> JobOutput {
+    let (text, exit, stopped_by) =
+        (output::json_line(&fields), Exit::from(&error), error.stopped_by());
+    JobOutput { text, exit, error: Some(error), warnings: Default::default(), stopped_by }
+}
+
+/// What errors and warnings call the level on one line of the file.
+fn text_name(file: &str, line: Line) -> String {
+    format!("{file}:{}: text", line.number)
 }
 
 /// The level and the moves on one line of the file.
@@ -65,7 +72,7 @@ fn read(
         let cause = error.to_string().replace("at line 1 column", "at column");
         bad(format!("expected a JSON object with a level's `text`: {cause}"))
     })?;
-    let mut options = flags.options(&format!("{file}:{}: text", line.number), engine);
+    let mut options = flags.options(&text_name(file, line), engine);
     if let (None, Some(name)) = (flags.puzzle, &answer.puzzle) {
         options = options.puzzle(PuzzleKind::named(name).map_err(|error| bad(error.to_string()))?);
     }

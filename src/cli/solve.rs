@@ -7,7 +7,7 @@ use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{BAD, GOOD};
 use super::run::{Exit, Runner, batch, input};
 use crate::api::Error;
-use crate::model::{Move, Solution, Verdict, plural};
+use crate::model::{Move, RandomReplays, Solution, Verdict, plural};
 
 /// Find a shortest solution, or prove that there is none and say why
 #[derive(clap::Args)]
@@ -68,6 +68,12 @@ impl Answer for Verdict {
 
 fn describe(solution: &Solution) -> String {
     match solution.moves() {
+        Some(moves) if let Some(RandomReplays { played, won }) = solution.replays() => format!(
+            "in {} with chance fixed; with real chance they won {won} of {}\n{}",
+            plural(moves.len(), "move"),
+            plural(played, "replay"),
+            Move::spell(moves)
+        ),
         Some([]) => "at the start, with no moves".into(),
         Some(moves) => {
             let claim = if solution.is_shortest() {

@@ -2,15 +2,17 @@
 
 use crate::format::Level;
 use crate::model::{Engine, Move, Verdict};
-use crate::search::{Budget, Stopped};
+use crate::search::{Budget, Stop, Stopped};
 
 /// The length of a shortest solution, or `None` if there is no solution.
 pub fn shortest_length(level: &Level, budget: &Budget) -> Result<Option<usize>, Stopped> {
-    let mut verdict = level.start().solve(level.engine, budget);
-    if matches!(&verdict, Verdict::Solved(solution) if !solution.is_shortest()) {
-        verdict = level.start().solve(Engine::Plain, budget);
+    let mut verdict = level.solve_with(level.engine, budget);
+    if matches!(&verdict, Verdict::Solved(solution) if !solution.is_shortest() && solution.replays().is_none())
+    {
+        verdict = level.solve_with(Engine::Plain, budget);
     }
     match verdict {
+        Verdict::Solved(solution) if !solution.is_shortest() => Err(Stop::Chance.at_least(0)),
         Verdict::Solved(solution) => Ok(solution.moves().map(<[Move]>::len)),
         Verdict::Unsolvable(_) => Ok(None),
         Verdict::Unknown(stopped) => Err(stopped),

@@ -2,7 +2,7 @@
 
 use crate::format::Level;
 use crate::model::{Check, Move};
-use crate::search::{Budget, Stopped};
+use crate::search::{Budget, Stop, Stopped};
 
 /// The most moves after which a win was still possible, or `None` if it never was.
 ///
@@ -12,12 +12,13 @@ pub fn last_winnable(
     moves: &[Move],
     budget: &Budget,
 ) -> Result<Option<usize>, Stopped> {
-    let end = level.after(moves);
+    let stopped = |stop: Stop| stop.at_least(0);
+    let end = level.after(moves, budget).map_err(stopped)?;
     let mut unwinnable = end.played() as usize;
     if end.can_win(level.engine, budget)? {
         return Ok(Some(unwinnable));
     }
-    let mut winnable = level.start();
+    let mut winnable = level.start(budget).map_err(stopped)?;
     if unwinnable == 0 || !winnable.can_win(level.engine, budget)? {
         return Ok(None);
     }
@@ -25,7 +26,8 @@ pub fn last_winnable(
     let mut guess = unwinnable - 1;
     while guess > winnable.played() as usize {
         let mut position = winnable.fork();
-        Check::of(&mut *position, &moves[winnable.played() as usize..guess]);
+        Check::within(&mut *position, &moves[winnable.played() as usize..guess], budget)
+            .map_err(stopped)?;
         if position.can_win(level.engine, budget)? {
             winnable = position;
         } else {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::printable;
+use crate::model::{Warning, printable};
 use crate::search::Stop;
 
 /// How much of a long line is shown on either side of a fault.
@@ -20,6 +20,7 @@ struct Details {
     help: Option<String>,
     /// The part of the line around the fault, cut where the fault begins.
     excerpt: (String, String),
+    others: Vec<Fault>,
 }
 
 impl Fault {
@@ -36,7 +37,7 @@ impl Fault {
             printable(&format!("{after}{}", dots(shown.next().is_some()))),
         );
         let cause = printable(&cause.to_string());
-        Self(Box::new(Details { line, column, cause, help: None, excerpt }))
+        Self(Box::new(Details { line, column, cause, help: None, excerpt, others: Vec::new() }))
     }
 
     /// Adds a suggestion of how to fix it.
@@ -51,6 +52,18 @@ impl Fault {
     pub(crate) fn with_cause(&self, cause: impl fmt::Display) -> Self {
         let cause = printable(&cause.to_string());
         Self(Box::new(Details { cause, help: None, ..*self.0.clone() }))
+    }
+
+    /// Adds further faults of the same file.
+    #[must_use]
+    pub(crate) fn with_others(mut self, others: impl IntoIterator<Item = Self>) -> Self {
+        self.0.others.extend(others);
+        self
+    }
+
+    /// Further faults in the same file, so that they can all be fixed at once.
+    pub fn others(&self) -> &[Self] {
+        &self.0.others
     }
 
     /// The line, from 1.
@@ -88,6 +101,13 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+impl From<Fault> for Warning {
+    fn from(fault: Fault) -> Self {
+        let help = fault.mend().map(|help| format!(" ({help})")).unwrap_or_default();
+        Self::new(fault.line(), format!("{}{help}", fault.cause()))
+    }
+}
 
 /// Why a level wasn't read: its text is wrong, or a limit came first.
 #[derive(Clone, Debug)]

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{PuzzleFormat, Reader, Settings};
-use crate::model::{AnyPuzzle, Check, Engine, Move, Position};
+use crate::model::{AnyPuzzle, Check, Engine, Move, Position, Verdict, Warning, printable};
+use crate::search::{Budget, Stop};
 
 /// A level of one of the built-in puzzles. Cloning it is cheap.
 ///
@@ -15,6 +16,7 @@ pub struct Level {
     pub(crate) title: Option<String>,
     pub(crate) settings: Settings,
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
+    pub(crate) warnings: Arc<[Warning]>,
     pub(crate) engine: Engine,
 }
 
@@ -25,18 +27,33 @@ impl Level {
         settings: Settings,
         puzzle: Arc<dyn AnyPuzzle>,
     ) -> Self {
-        Self { format, title, settings, puzzle, engine: Engine::default() }
+        let title = title.as_deref().map(printable);
+        Self {
+            format,
+            title,
+            settings,
+            puzzle,
+            warnings: Arc::default(),
+            engine: Engine::default(),
+        }
     }
 
-    pub(crate) fn start(&self) -> Box<dyn Position> {
-        self.puzzle.clone().play_owned()
+    pub(crate) fn start(&self, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
+        self.puzzle.clone().play_owned(budget)
     }
 
     /// The position after `moves`, or after as many of them as are legal.
-    pub(crate) fn after(&self, moves: &[Move]) -> Box<dyn Position> {
-        let mut position = self.start();
-        Check::of(&mut *position, moves);
-        position
+    pub(crate) fn after(&self, moves: &[Move], budget: &Budget) -> Result<Box<dyn Position>, Stop> {
+        let mut position = self.start(budget)?;
+        Check::within(&mut *position, moves, budget)?;
+        Ok(position)
+    }
+
+    pub(crate) fn solve_with(&self, engine: Engine, budget: &Budget) -> Verdict {
+        match self.start(budget) {
+            Ok(start) => start.solve(engine, budget),
+            Err(stop) => Verdict::Unknown(stop.at_least(0)),
+        }
     }
 }
 
@@ -45,8 +62,9 @@ impl fmt::Display for Level {
         if let Reader::Sectioned(_) = self.format.reader {
             writeln!(f, "puzzle: {}", self.format.name)?;
             self.title.as_ref().map_or(Ok(()), |title| writeln!(f, "title: {title}"))?;
+            f.write_str(&self.settings.header())?;
         }
-        write!(f, "{}{}", self.settings.header(), self.puzzle.body())
+        f.write_str(&self.puzzle.body())
     }
 }
 

@@ -13,5 +13,5 @@ mod settings;
 
 pub use fault::{Fault, ReadError};
 pub use level::Level;
-pub use puzzle_format::{PuzzleFormat, Reader, Sectioned, WholeFile, WholeFileLevel};
+pub use puzzle_format::{PuzzleFormat, ReadLevel, Reader, Sectioned, WholeFile, WholeFileLevel};
 pub use settings::{RuleOption, Settings, Values};

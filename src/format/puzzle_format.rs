@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::text::Lines;
-use super::{Fault, ReadError, RuleOption, Settings};
-use crate::model::AnyPuzzle;
+use super::{ReadError, RuleOption, Settings};
+use crate::model::{AnyPuzzle, Warning};
 use crate::search::Budget;
 
 /// All that reading a file needs to know about one puzzle.
@@ -36,8 +36,16 @@ pub struct Sectioned {
 /// A file format of the puzzle's own.
 pub struct WholeFile {
     pub detect: fn(&str) -> bool,
-    /// Gives each level with its title, or else a fault that affects the whole file.
-    pub read: fn(&str, &Budget) -> Result<Vec<WholeFileLevel>, ReadError>,
+    /// Finds each level, or else gives a fault that affects the whole file.
+    pub read: fn(&str, &Settings, &Budget) -> Result<Vec<ReadLevel>, ReadError>,
 }
 
-pub type WholeFileLevel = Result<(Option<String>, Arc<dyn AnyPuzzle>), Fault>;
+/// Reads one level of a whole file, when it is wanted.
+pub type ReadLevel = Box<dyn Fn(&Budget) -> Result<WholeFileLevel, ReadError> + Send + Sync>;
+
+pub struct WholeFileLevel {
+    pub title: Option<String>,
+    pub puzzle: Arc<dyn AnyPuzzle>,
+    /// Those about the file as a whole, and those about this level.
+    pub warnings: Vec<Warning>,
+}

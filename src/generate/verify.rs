@@ -37,9 +37,9 @@ impl GeneratedLevel {
 pub fn verify(spec: &Spec, body: &str, budget: &Budget) -> Result<Option<GeneratedLevel>, Stop> {
     let budget = &budget.within_states(MAX_STATES);
     let level = read(spec, body, budget)?;
-    let mut verdict = level.start().solve(spec.engine, budget);
+    let mut verdict = level.solve_with(spec.engine, budget);
     if spec.needs_shortest() && matches!(&verdict, Verdict::Solved(s) if !s.is_shortest()) {
-        verdict = level.start().solve(Engine::Plain, budget);
+        verdict = level.solve_with(Engine::Plain, budget);
     }
     let solution = match verdict {
         Verdict::Solved(solution) if !spec.unsolvable => Some(solution),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::position::PuzzlePosition;
 use super::{Engine, Move, Position, Puzzle};
-use crate::search::{self, Analysis, Budget, StateCount, Step, Stopped};
+use crate::search::{self, Analysis, Budget, StateCount, Step, Stop, Stopped};
 
 /// A [`Puzzle`] without its type.
 pub trait AnyPuzzle: Send + Sync {
@@ -13,7 +13,7 @@ pub trait AnyPuzzle: Send + Sync {
     fn play(&self) -> Box<dyn Position + '_>;
 
     /// The starting position, which keeps the level alive instead of borrowing it.
-    fn play_owned(self: Arc<Self>) -> Box<dyn Position>;
+    fn play_owned(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Position>, Stop>;
 
     fn moves(&self) -> &[Move];
 
@@ -31,8 +31,9 @@ impl<P: Puzzle> AnyPuzzle for P {
         Box::new(PuzzlePosition::start(self))
     }
 
-    fn play_owned(self: Arc<Self>) -> Box<dyn Position> {
-        Box::new(PuzzlePosition::start(self))
+    fn play_owned(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
+        self.prepare(&budget.renewed())?;
+        Ok(Box::new(PuzzlePosition::start(self)))
     }
 
     fn moves(&self) -> &[Move] {
@@ -44,13 +45,25 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
 
     fn count_states(&self, engine: Engine, budget: &Budget) -> Result<StateCount, Stopped> {
+        let budget = &prepare_to_measure(self, budget)?;
         let use_fast = engine == Engine::Fast && matches!(self.start().1, Step::On);
         let fast = use_fast.then(|| self.count_states_fast(budget)).flatten();
         fast.unwrap_or_else(|| search::count_states(self, budget))
     }
 
     fn analyze(&self, engine: Engine, budget: &Budget) -> Result<Analysis<Move>, Stopped> {
+        let budget = &prepare_to_measure(self, budget)?;
         let fast = (engine == Engine::Fast).then(|| self.analyze_fast(budget)).flatten();
         fast.unwrap_or_else(|| search::analyze(self, budget))
     }
+}
+
+/// Gives the budget for a search of all states. With chance fixed, its figures would be false.
+fn prepare_to_measure(puzzle: &impl Puzzle, budget: &Budget) -> Result<Budget, Stopped> {
+    let budget = budget.renewed();
+    let is_exact = if puzzle.is_exact() { Ok(()) } else { Err(Stop::Chance) };
+    let prepared = is_exact
+        .and_then(|()| puzzle.prepare(&budget))
+        .and_then(|()| puzzle.prepare_search(&budget));
+    prepared.map(|()| budget).map_err(|stop| stop.at_least(0))
 }

@@ -1,7 +1,7 @@
 //! Replaying a list of moves under the plain rules.
 
 use super::{Move, Position};
-use crate::search::Step;
+use crate::search::{Budget, Step, Stop};
 
 /// The result of replaying a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,11 +30,21 @@ pub enum Ending {
 }
 
 impl Check {
+    /// Like [`Check::within`], however long it takes.
     pub(crate) fn of(position: &mut dyn Position, moves: &[Move]) -> Self {
+        Self::within(position, moves, &Budget::new()).expect("there are no limits")
+    }
+
+    pub(crate) fn within(
+        position: &mut dyn Position,
+        moves: &[Move],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let (mut step, mut last_move) = (position.status().clone(), 0);
         while last_move < moves.len() && matches!(step, Step::On | Step::Won) {
-            step = position.step(moves[last_move]);
+            step = position.step(moves[last_move], budget)?;
             last_move += 1;
+            budget.poll_periodically(last_move)?;
         }
         let (ending, reason) = match step {
             Step::Won => (Ending::Won, "the level is won".into()),
@@ -42,6 +52,6 @@ impl Check {
             Step::Lost(reason) => (Ending::Lost, reason),
             Step::Illegal(reason) => (Ending::Illegal, reason),
         };
-        Self { ending, last_move, reason }
+        Ok(Self { ending, last_move, reason })
     }
 }

@@ -12,6 +12,7 @@ mod moves;
 mod position;
 mod puzzle;
 mod verdict;
+mod warning;
 mod words;
 
 pub use any_puzzle::AnyPuzzle;
@@ -20,7 +21,8 @@ pub use grid::{Axis, Cell, CellSet, Size, ones};
 pub use moves::{BadMove, Move};
 pub use position::Position;
 pub use puzzle::{Engine, Puzzle};
-pub use verdict::{Route, Solution, Verdict, Why};
+pub use verdict::{RandomReplays, Route, Solution, Verdict, Why};
+pub use warning::Warning;
 #[cfg(feature = "render")]
 pub use words::grouped;
 pub use words::{plural, printable};

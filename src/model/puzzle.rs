@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use super::scene::Draw;
-use super::{Move, Verdict, Why};
-use crate::search::{Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
+use super::{Move, RandomReplays, Verdict, Warning, Why};
+use crate::search::{Analysis, BreadthFirst, Budget, Rules, StateCount, Step, Stop, Stopped};
 
 /// Which search answers a question. Both are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,44 @@ pub trait Puzzle:
 {
     /// The board, as it is written in a file.
     fn text(&self) -> String;
+
+    /// Does whatever slow work [`Rules::start`] needs, such as running an opening turn, so that `start`
+    /// itself is quick.
+    fn prepare(&self, _budget: &Budget) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Likewise for packing and expanding states, which only the general search does.
+    fn prepare_search(&self, _budget: &Budget) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// [`Rules::step`], for a puzzle in which one move can take long. A limit leaves `state` as it was.
+    #[inline]
+    fn step_within(
+        &self,
+        state: &mut Self::State,
+        mv: Move,
+        _budget: &Budget,
+    ) -> Result<Step<Self::Reason>, Stop> {
+        Ok(self.step(state, mv))
+    }
+
+    /// False if these rules are only one of several ways that the level may play, as when chance is
+    /// fixed. A search of them then finds solutions, but proves nothing.
+    fn is_exact(&self) -> bool {
+        true
+    }
+
+    /// Caveats about `moves`, which win from `from`.
+    fn win_warnings(&self, _from: &Self::State, _moves: &[Move], _budget: &Budget) -> Vec<Warning> {
+        Vec::new()
+    }
+
+    /// For rules that aren't exact: how often `moves` win from the start with real chance.
+    fn random_replays(&self, _moves: &[Move], _budget: &Budget) -> Option<RandomReplays> {
+        None
+    }
 
     /// Why `search`, which ran to its end or to the horizon, found no solution.
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {

@@ -1,6 +1,6 @@
 //! The result of solving a level.
 
-use super::{Cell, CellSet, Move, plural};
+use super::{Cell, CellSet, Move, Warning, plural};
 use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
 
 /// The answer for one level.
@@ -47,7 +47,7 @@ impl Verdict {
     }
 
     pub(crate) fn shortest(moves: Vec<Move>) -> Self {
-        Self::Solved(Solution { route: Route::Moves(moves), shortest: true })
+        Self::Solved(Solution::new(Route::Moves(moves), true))
     }
 
     pub(crate) fn is_solvable(&self) -> Result<bool, Stopped> {
@@ -64,6 +64,18 @@ impl Verdict {
 pub struct Solution {
     pub(crate) route: Route,
     pub(crate) shortest: bool,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) replays: Option<RandomReplays>,
+}
+
+/// How a solution that was found with fixed draws fares with real ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct RandomReplays {
+    /// How often it was replayed: 100 times, unless a limit came first.
+    pub played: u32,
+    /// How many of those replays won.
+    pub won: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +86,20 @@ pub enum Route {
 }
 
 impl Solution {
+    pub(crate) fn new(route: Route, shortest: bool) -> Self {
+        Self { route, shortest, warnings: Vec::new(), replays: None }
+    }
+
+    /// Caveats about these very moves, beyond the level's own warnings.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// For a game of chance: how often the moves win with real draws.
+    pub fn replays(&self) -> Option<RandomReplays> {
+        self.replays
+    }
+
     /// The winning moves. Only a colonizers walk of over ten million moves is left out.
     pub fn moves(&self) -> Option<&[Move]> {
         match &self.route {
@@ -90,7 +116,8 @@ impl Solution {
         }
     }
 
-    /// Whether it is proven that no solution is shorter. Only a colonizers solution may not be.
+    /// Whether it is proven that no solution is shorter. One for colonizers may not be, and one for a
+    /// game of chance never is.
     pub fn is_shortest(&self) -> bool {
         self.shortest
     }

@@ -3,17 +3,29 @@
 use super::replay::{Highlight, Replay, title};
 use crate::format::Level;
 use crate::model::{
-    CellSet, Check, Ending, Move, Position, Route, Solution, Verdict, grouped, plural,
+    CellSet, Check, Ending, Move, Position, RandomReplays, Route, Solution, Verdict, grouped,
+    plural,
 };
+use crate::search::{Budget, Stop};
 
 /// Replays the solution, or highlights the reason why there is none.
-pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
+pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> Replay {
     let stopped = verdict.is_solvable().err();
-    let (mut moves, mut highlight) = Default::default();
+    let (mut moves, mut highlight, mut warnings) = Default::default();
     let caption = match verdict {
-        Verdict::Solved(Solution { route: Route::Moves(solution), shortest }) => {
-            moves = solution;
+        Verdict::Solved(Solution {
+            route: Route::Moves(solution),
+            shortest,
+            warnings: caveats,
+            replays,
+        }) => {
+            (moves, warnings) = (solution, caveats);
             match (Vec::len(&moves), shortest) {
+                (count, _) if let Some(RandomReplays { played, won }) = replays => format!(
+                    "Solved in {} with chance fixed. With real chance, they won {won} of {}.",
+                    plural(grouped(count), "move"),
+                    plural(played, "replay")
+                ),
                 (0, _) => "Won at the start, with no moves.".into(),
                 (count, true) => {
                     format!("Solved in {}, the fewest possible.", plural(grouped(count), "move"))
@@ -24,7 +36,7 @@ pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
             }
         }
         Verdict::Solved(Solution { route: Route::Order(cells), .. }) => {
-            let region = CellSet::of(level.start().scene().size, cells.iter().copied());
+            let region = CellSet::of(start.scene().size, cells.iter().copied());
             highlight = Highlight { region: Some(region), focus: cells.last().copied() };
             format!(
                 "Solved by taking {}. The walk is too long to draw.",
@@ -38,13 +50,15 @@ pub fn of_verdict(level: &Level, verdict: Verdict) -> Replay {
         }
         Verdict::Unknown(stopped) => format!("Not known to be solvable: {}.", stopped.by),
     };
-    Replay { start: level.start(), title: title(level), moves, caption, highlight, stopped }
+    let warnings = level.warnings.iter().cloned().chain::<Vec<_>>(warnings).collect();
+    Replay { moves, caption, highlight, stopped, warnings, ..of_position(level, start) }
 }
 
 /// Replays moves until the game ends or one is illegal, and drops the rest.
-pub fn of_moves(level: &Level, mut moves: Vec<Move>) -> Replay {
-    let mut position = level.start();
-    let Check { ending, last_move, reason } = Check::of(&mut *position, &moves);
+pub fn of_moves(level: &Level, mut moves: Vec<Move>, budget: &Budget) -> Result<Replay, Stop> {
+    let start = level.start(budget)?;
+    let mut position = start.fork();
+    let Check { ending, last_move, reason } = Check::within(&mut *position, &moves, budget)?;
     let place = match last_move.checked_sub(1) {
         Some(nth) => format!("at move {last_move} ({})", moves[nth]),
         None => "at the start".into(),
@@ -60,11 +74,12 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>) -> Replay {
     let focus = position.scene().player().filter(|_| has_failed);
     moves.truncate(position.played() as usize);
     let highlight = Highlight { region: None, focus };
-    Replay { start: level.start(), title: title(level), moves, caption, highlight, stopped: None }
+    Ok(Replay { moves, caption, highlight, ..of_position(level, start) })
 }
 
 /// One position of `level`, with no moves and no caption.
 pub fn of_position(level: &Level, start: Box<dyn Position>) -> Replay {
     let (moves, caption, highlight, stopped) = Default::default();
-    Replay { start, title: title(level), moves, caption, highlight, stopped }
+    let (title, warnings) = (title(level, start.scene().size), level.warnings.to_vec());
+    Replay { start, title, moves, caption, highlight, stopped, warnings }
 }

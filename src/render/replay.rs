@@ -6,7 +6,7 @@
 
 use crate::format::Level;
 use crate::model::scene::Scene;
-use crate::model::{Cell, CellSet, Check, Move, Position, Size, plural, printable};
+use crate::model::{Cell, CellSet, Check, Move, Position, Size, Warning, plural};
 use crate::search::{Budget, Stop, Stopped};
 
 /// Something to draw: a board, the moves that are made on it, and a caption.
@@ -20,6 +20,7 @@ pub struct Replay {
     pub(crate) highlight: Highlight,
     /// Set if a limit stopped the search for the moves.
     pub(crate) stopped: Option<Stopped>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 /// The cells that a caption is about.
@@ -62,19 +63,19 @@ impl FrameSelection {
 }
 
 /// A level's own title, or else one such as "Kitten, 6×8".
-pub fn title(level: &Level) -> String {
-    level.title.as_deref().map(printable).unwrap_or_else(|| {
+pub fn title(level: &Level, size: Size) -> String {
+    level.title.clone().unwrap_or_else(|| {
         let (initial, rest) = level.format.name.split_at(1);
-        format!("{}{rest}, {}", initial.to_uppercase(), level.start().scene().size)
+        format!("{}{rest}, {size}", initial.to_uppercase())
     })
 }
 
 impl Replay {
     /// The position after all the moves.
-    pub(crate) fn end(&self) -> Box<dyn Position> {
+    pub(crate) fn end(&self, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
         let mut end = self.start.fork();
-        Check::of(&mut *end, &self.moves);
-        end
+        Check::within(&mut *end, &self.moves, budget)?;
+        Ok(end)
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -82,20 +83,24 @@ impl Replay {
     }
 
     /// Keeps the first and the last scene, and as many others as fit in `limit` frames.
-    pub(crate) fn select_frames(&self, limit: usize) -> FrameSelection {
+    pub(crate) fn select_frames(
+        &self,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<FrameSelection, Stop> {
         let (mut position, mut frames) = (self.start.fork(), 1 + self.moves.len());
         for &mv in &self.moves {
             if frames > limit {
                 break;
             }
-            position.substeps(mv, &mut |_| frames += 1);
-            position.step(mv);
+            position.substeps(mv, budget, &mut |_| frames += 1)?;
+            position.step(mv, budget)?;
         }
         if frames <= limit {
-            return FrameSelection { count: frames, stride: None };
+            return Ok(FrameSelection { count: frames, stride: None });
         }
         let stride = self.moves.len().div_ceil(limit.max(2) - 1).max(1);
-        FrameSelection { count: 1 + self.moves.len().div_ceil(stride), stride: Some(stride) }
+        Ok(FrameSelection { count: 1 + self.moves.len().div_ceil(stride), stride: Some(stride) })
     }
 
     /// Calls `visit` with each selected scene, in order.
@@ -110,10 +115,11 @@ impl Replay {
         for (turn, &mv) in (1_usize..).zip(&self.moves) {
             budget.poll()?;
             if selection.stride.is_none() {
-                position
-                    .substeps(mv, &mut |scene| visit(&scene, Timestamp { turn, ends_turn: false }));
+                position.substeps(mv, budget, &mut |scene| {
+                    visit(&scene, Timestamp { turn, ends_turn: false })
+                })?;
             }
-            position.step(mv);
+            position.step(mv, budget)?;
             if turn.is_multiple_of(selection.stride.unwrap_or(1)) || turn == self.moves.len() {
                 visit(&position.scene(), Timestamp { turn, ends_turn: true });
             }

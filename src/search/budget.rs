@@ -1,8 +1,8 @@
 //! The limits of a search.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::pool::{MemoryPool, Reservation};
@@ -31,6 +31,8 @@ pub struct Budget {
     pool: Arc<MemoryPool>,
     /// How many searches share the threads at the moment.
     running: Arc<AtomicUsize>,
+    /// The first stop that was seen, unless that was the deadline, which can't come undone anyway.
+    stop: Arc<OnceLock<Stop>>,
 }
 
 impl Budget {
@@ -79,7 +81,7 @@ impl Budget {
     #[must_use]
     pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
         self.interrupt = Some(flag);
-        self
+        self.renewed()
     }
 
     /// Shows `callback` how the work is going: when it begins, and then about 20 times a second.
@@ -105,12 +107,23 @@ impl Budget {
         callback: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'static,
     ) -> Self {
         self.observer = Some(Arc::new(Observer::new(Box::new(callback))));
-        self
+        self.renewed()
     }
 
     /// This budget without a time limit, that nothing can interrupt: for saving work that is already done.
     pub(crate) fn uninterruptible(&self) -> Self {
-        Self { deadline: None, interrupt: None, observer: None, ..self.clone() }
+        Self { deadline: None, interrupt: None, observer: None, ..self.renewed() }
+    }
+
+    /// This budget for a new search, which doesn't inherit the stop of an earlier one.
+    pub(crate) fn renewed(&self) -> Self {
+        Self { stop: Arc::default(), ..self.clone() }
+    }
+
+    /// Makes every later poll fail, on all clones: for code that can't return its error.
+    #[cold]
+    pub(crate) fn abort(&self, stop: Stop) -> Stop {
+        *self.stop.get_or_init(|| stop)
     }
 
     /// This budget, with a time limit of `default` if it has none.
@@ -152,12 +165,17 @@ impl Budget {
     }
 
     /// Fails once the time is up or the run is interrupted. Call it every few milliseconds.
+    ///
+    /// Once it has failed it keeps failing, even if the interrupt flag is lowered again, so a search
+    /// can't miss that a move was cut short. Each new search looks at the flag afresh.
     #[inline]
     pub fn poll(&self) -> Result<(), Stop> {
-        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed))
+        if let Some(&stop) = self.stop.get() {
+            Err(stop)
+        } else if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed))
             || self.observer.as_ref().is_some_and(|observer| observer.poll(&self.pool))
         {
-            Err(Stop::Interrupt)
+            Err(self.abort(Stop::Interrupt))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
         } else {

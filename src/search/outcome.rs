@@ -23,7 +23,7 @@ pub struct Stopped {
     pub at_least: u64,
 }
 
-/// A limit of the [`Budget`](super::Budget).
+/// Why a search ended without an answer: nearly always a limit of the [`Budget`](super::Budget).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -36,6 +36,10 @@ pub enum Stop {
     States,
     /// The interrupt flag was raised, or the progress callback cancelled.
     Interrupt,
+    /// The level has chance in it, and was searched with only one outcome of each draw.
+    Chance,
+    /// An internal check failed, so the search can't be trusted. This is a bug in outwit.
+    Bug,
 }
 
 impl Stop {
@@ -61,6 +65,12 @@ impl fmt::Display for Stop {
             Stop::Memory => "the memory limit was reached",
             Stop::States => "the limit on states was reached",
             Stop::Interrupt => "the run was interrupted",
+            Stop::Chance => {
+                "only one outcome of each draw was tried, and others may play differently"
+            }
+            Stop::Bug => {
+                "an internal check failed; this is a bug in outwit, so please report the level"
+            }
         })
     }
 }

@@ -29,13 +29,17 @@ fn each_example_is_solved_played_and_drawn() {
         let moves = solution.moves().unwrap();
         assert_eq!(level.check(moves).ending, Ending::Won);
         assert_eq!(level.analyze(&budget).unwrap().length, Some(moves.len() as u64));
-        assert_eq!(level.play().can_win(&budget), Ok(true));
+        assert_eq!(level.play(&Budget::new()).unwrap().can_win(&budget), Ok(true));
         for (format, start) in [
             (ImageFormat::Svg, &b"<svg"[..]),
             (ImageFormat::Png, b"\x89PNG"),
             (ImageFormat::Gif, b"GIF8"),
         ] {
-            let image = level.replay(moves).draw(&DrawOptions::new(format), &budget).unwrap();
+            let image = level
+                .replay(moves, &Budget::new())
+                .unwrap()
+                .draw(&DrawOptions::new(format), &budget)
+                .unwrap();
             assert!(image.bytes.starts_with(start), "{kind:?} as {format:?}");
         }
     }

@@ -90,3 +90,9 @@ pub fn help(moves: &[Move], has_others: bool) -> String {
         .collect::<Vec<_>>()
         .join("  ")
 }
+
+/// Whether the player has pressed Ctrl-C or asked to quit. Any other keystrokes are dropped.
+pub fn wants_to_stop() -> bool {
+    let mut commands = std::iter::from_fn(|| read(Duration::ZERO).ok()?);
+    commands.any(|command| matches!(command, Command::Interrupt | Command::Quit))
+}

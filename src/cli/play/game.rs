@@ -6,7 +6,7 @@ use crate::api::Session;
 use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
 use crate::design::Hint;
 use crate::model::{Move, plural, printable};
-use crate::search::{Step, Stop};
+use crate::search::{Budget, Step, Stop};
 
 pub struct Game<'a> {
     pub session: Session,
@@ -31,16 +31,20 @@ impl<'a> Game<'a> {
     }
 
     /// Tells whether the move could be made.
-    pub fn step(&mut self, mv: Move) -> bool {
-        let Step::Illegal(reason) = self.session.step(mv) else {
+    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+        let step = self
+            .session
+            .step(mv, budget)
+            .inspect_err(|stop| self.turn.illegal = Some(format!("{stop} during that move")))?;
+        let Step::Illegal(reason) = step else {
             self.turn = Turn::default();
-            return true;
+            return Ok(true);
         };
         // The usual reason would name a missing move by its letter, but on the keyboard W means up.
         let is_known = self.session.level().moves().contains(&mv);
         self.turn.illegal =
             Some(if is_known { reason } else { format!("you can't {} here", controls::name(mv)) });
-        false
+        Ok(false)
     }
 
     pub fn restart(&mut self) {

@@ -5,6 +5,7 @@ mod game;
 mod solver_thread;
 mod view;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use crate::model::{Move, plural};
 use solver_thread::SolverThread;
 use view::{Leave, LevelView};
 
-/// How long a hint or a warning is searched for, unless `--time-limit` says.
+/// How long a move, a hint or the test for a lost position may take, unless `--time-limit` says.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Play in the terminal, with hints
@@ -29,7 +30,7 @@ Keys:
   .                 wait              N, P              next or previous level
   H, ?              hint              Q, Esc            quit
 
---level is the level to begin with. --time-limit bounds the search for each hint (default 10).")]
+--level is the level to begin with. --time-limit bounds each hint and each move (default 10).")]
 pub struct Args {
     /// A level file or a PuzzleScript game; - is standard input
     file: PathBuf,
@@ -47,13 +48,23 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if !screen::is_interactive() {
         return Err(Error::invalid("play needs a terminal; `outwit show` draws without one"));
     }
-    let solver =
-        SolverThread::start(runner.budget.clone(), runner.time_limit.unwrap_or(DEFAULT_TIME));
+    let (budget, time) = (&runner.budget, runner.time_limit.unwrap_or(DEFAULT_TIME));
+    let (solver, stopped_by) = (SolverThread::start(budget.clone(), time), &Cell::new(None));
     let broken = |error| Error::invalid(format!("can't use the terminal: {error}"));
     let (screen, mut wins) = (FullScreen::take().map_err(broken)?, String::new());
+    let mut warnings = Vec::new();
     let exit = loop {
         let (number, level) = (nth + 1, &levels[nth]);
-        let view = LevelView { screen: &screen, level, number, count: levels.len() };
+        let view = LevelView {
+            screen: &screen,
+            level,
+            number,
+            count: levels.len(),
+            budget,
+            time,
+            stopped_by,
+        };
+        level.iter().for_each(|level| warnings.extend_from_slice(level.warnings()));
         let (leave, win) = view.play(&solver).map_err(broken)?;
         wins.extend(win.map(|moves| {
             format!(
@@ -70,7 +81,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         }
     };
     drop(screen);
+    runner.warn(&args.file.to_string_lossy(), &warnings);
     output::print(&wins);
+    let exit = stopped_by.get().map_or(exit, |stop| exit.max(output::error(&stop.into())));
     let faults = levels.iter().filter_map(|level| level.as_ref().err());
     Ok(faults.map(output::error).fold(exit, Exit::max))
 }

@@ -1,6 +1,8 @@
 //! One level on the screen, until the player leaves it.
 
+use std::cell::Cell;
 use std::io;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crossterm::event;
@@ -16,12 +18,14 @@ use crate::model::Move;
 use crate::model::scene::Scene;
 use crate::render;
 use crate::render::terminal::{self, Colours};
-use crate::search::Step;
+use crate::search::{Budget, Step, Stop};
 
 /// How often to look whether the solver has an answer.
 const TICK: Duration = Duration::from_millis(40);
 /// How long each step within a move is shown. A keystroke skips the rest of them.
 const STEP_TIME: Duration = Duration::from_millis(110);
+/// Keystrokes during a move are kept for later, unless it takes longer than this.
+const TYPE_AHEAD_TIME: Duration = Duration::from_millis(300);
 /// The heading, a blank line, the message, the controls and the cursor's line.
 const RESERVED_LINES: u32 = 6;
 
@@ -31,6 +35,11 @@ pub struct LevelView<'a> {
     /// From 1, of `count`.
     pub number: usize,
     pub count: usize,
+    /// The limits of each move, and of the level's opening turn.
+    pub budget: &'a Budget,
+    pub time: Duration,
+    /// The last limit that cut one of those short.
+    pub stopped_by: &'a Cell<Option<Stop>>,
 }
 
 pub enum Leave {
@@ -43,10 +52,29 @@ pub enum Leave {
 impl LevelView<'_> {
     /// Also gives the latest moves that won.
     pub fn play(&self, solver: &SolverThread) -> io::Result<(Leave, Option<Vec<Move>>)> {
-        match self.level {
-            Ok(level) => self.play_game(Game::new(level.play(), solver)),
-            Err(error) => Ok((self.show_fault(error)?, None)),
+        let session = self
+            .level
+            .as_ref()
+            .map_err(Error::clone)
+            .and_then(|level| Ok(self.within_limits(|budget| level.play(budget))?));
+        match session {
+            Ok(session) => self.play_game(Game::new(session, solver)),
+            Err(_) if self.is_interrupted() => Ok((Leave::Quit, None)),
+            Err(error) => Ok((self.show_fault(&error)?, None)),
         }
+    }
+
+    /// Runs a turn that may be slow. In raw mode Ctrl-C is only a keystroke, so it watches for that.
+    fn within_limits<T>(&self, turn: impl FnOnce(&Budget) -> Result<T, Stop>) -> Result<T, Stop> {
+        let budget = self.budget.clone().time(self.time).progress(|progress| {
+            let is_cancelled = progress.elapsed > TYPE_AHEAD_TIME && controls::wants_to_stop();
+            if is_cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        turn(&budget).inspect_err(|&stop| self.stopped_by.set(Some(stop)))
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.stopped_by.get() == Some(Stop::Interrupt)
     }
 
     fn play_game(&self, mut game: Game) -> io::Result<(Leave, Option<Vec<Move>>)> {
@@ -73,12 +101,15 @@ impl LevelView<'_> {
                 None => continue,
             }
             win = game.win().or(win);
+            if self.is_interrupted() {
+                return Ok((Leave::Quit, win));
+            }
         }
     }
 
     fn show_fault(&self, error: &Error) -> io::Result<Leave> {
         loop {
-            let (heading, fault) = (self.heading(None), error.to_string());
+            let (heading, fault) = (self.heading("Unplayable"), error.to_string());
             self.print(&format!(
                 "{heading}\n\n{BAD}error:{BAD:#} {fault}\n\n{DIM}N/P level  Q quit{DIM:#}"
             ))?;
@@ -105,8 +136,9 @@ impl LevelView<'_> {
     /// Makes a move, and shows the steps within it.
     fn step(&self, game: &mut Game, mv: Move) -> io::Result<()> {
         let mut is_skipped = Ok(false);
-        if game.step(mv) {
-            game.session.substeps(|scene| {
+        if self.within_limits(|budget| game.step(mv, budget)) == Ok(true) {
+            // The move has been made, so a limit can only cut its animation short.
+            let _ = game.session.substeps(&self.budget.clone().time(self.time), |scene| {
                 if matches!(is_skipped, Ok(false)) {
                     let drawn = self.draw(game, &scene, Default::default());
                     is_skipped = drawn.and_then(|()| event::poll(STEP_TIME));
@@ -128,7 +160,7 @@ impl LevelView<'_> {
         };
         let heading = format!(
             "{}   move {}   {}",
-            self.heading(Some(level)),
+            self.heading(&render::title(level, scene.size)),
             game.session.moves().len(),
             scene.status
         );
@@ -136,8 +168,7 @@ impl LevelView<'_> {
         self.print(&format!("{heading}\n\n{board}{status}{prompt}\n{reply}\n{DIM}{help}{DIM:#}"))
     }
 
-    fn heading(&self, level: Option<&Level>) -> String {
-        let title = level.map_or("Unreadable".into(), render::title);
+    fn heading(&self, title: &str) -> String {
         let place = (self.count > 1).then(|| format!("   level {} of {}", self.number, self.count));
         format!("{STRONG}{title}{STRONG:#}{}", place.unwrap_or_default())
     }

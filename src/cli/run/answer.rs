@@ -31,9 +31,11 @@ pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool) -> JobOut
     };
     let exit = report.answer.as_ref().map_or_else(Exit::from, T::exit);
     let stopped_by = report.answer.as_ref().err().and_then(Error::stopped_by);
+    let warnings = (report.file.unwrap_or_default(), report.warnings);
     JobOutput {
         text,
         exit,
+        warnings,
         error: report.answer.err().filter(|_| stopped_by.is_none()),
         stopped_by,
     }

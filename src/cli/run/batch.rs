@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::output::{self};
 use super::{Exit, Runner};
 use crate::api::Error;
+use crate::model::Warning;
 use crate::search::{Budget, Stop};
 
 /// What is printed for one job.
@@ -15,6 +16,8 @@ pub struct JobOutput {
     pub exit: Exit,
     /// Goes to standard error.
     pub error: Option<Error>,
+    /// So do these, with the name of their file.
+    pub warnings: (String, Vec<Warning>),
     pub stopped_by: Option<Stop>,
 }
 
@@ -63,6 +66,7 @@ impl Printer<'_> {
         self.waiting.insert(nth, report);
         while let Some(report) = self.waiting.remove(&self.next) {
             self.runner.printing(|| {
+                self.runner.warn(&report.warnings.0, &report.warnings.1);
                 output::print(&report.text);
                 report.error.as_ref().map(output::error);
             });

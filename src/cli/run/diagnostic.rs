@@ -1,15 +1,20 @@
-//! An error as it is shown on a terminal, with the faulty line if there is one.
+//! An error as it is shown on a terminal, with each faulty line if there are any.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::api::Error;
+use crate::format::Fault;
 
 pub fn render(error: &Error) -> String {
-    let Error::Fault { file, fault } = error else {
+    let Error::Fault { file, .. } = error else {
         return finish(Group::with_title(Level::ERROR.primary_title(error.to_string())));
     };
+    error.faults().map(|fault| render_fault(file.as_deref().unwrap_or("-"), fault)).collect()
+}
+
+fn render_fault(file: &str, fault: &Fault) -> String {
     // The place leads the first line, where editors and `grep` look for it.
-    let (file, line, column) = (file.as_deref().unwrap_or("-"), fault.line(), fault.column());
+    let (line, column) = (fault.line(), fault.column());
     let title = Level::ERROR.primary_title(format!("{file}:{line}:{column}: {}", fault.cause()));
     let (before, from) = fault.excerpt();
     let marked = before.len()..before.len() + from.chars().next().map_or(0, char::len_utf8);

@@ -1,15 +1,17 @@
 //! The limits of one run of the program, shared among its levels.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Once, RwLock};
+use std::sync::{Arc, Mutex, Once, RwLock};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
 
 use super::flags::SearchFlags;
 use super::machine;
+use super::output::{self, UNSURE};
 use super::progress::ProgressLine;
-use crate::model::Engine;
+use crate::model::{Engine, Warning, printable};
 use crate::search::Budget;
 
 /// More threads than this would only exhaust the system.
@@ -29,6 +31,8 @@ pub struct Runner {
     /// Counts of attempts, which tell whether one overlapped with any other.
     begun: AtomicUsize,
     ended: AtomicUsize,
+    /// The warnings that have been printed. The levels of a file share most of theirs.
+    warned: Mutex<HashSet<String>>,
 }
 
 impl Runner {
@@ -51,6 +55,7 @@ impl Runner {
             memory_lock: RwLock::new(()),
             begun: AtomicUsize::new(0),
             ended: AtomicUsize::new(0),
+            warned: Mutex::default(),
         }
     }
 
@@ -101,6 +106,16 @@ impl Runner {
         drop(result);
         let _alone = self.memory_lock.write();
         work(spent)
+    }
+
+    /// Prints those of a file's warnings that haven't been printed yet.
+    pub fn warn(&self, file: &str, warnings: &[Warning]) {
+        for warning in warnings {
+            let line = format!("{UNSURE}warning:{UNSURE:#} {}:{warning}\n", printable(file));
+            if self.warned.lock().expect("inserting doesn't panic").insert(line.clone()) {
+                output::note(&line);
+            }
+        }
     }
 
     /// Keeps the progress line out of the way of `print`.

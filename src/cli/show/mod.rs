@@ -59,10 +59,13 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
-        Some(moves) => level.replay(&input::moves(moves, &args.file, &runner.budget)?),
-        None => runner.search(|budget| level.replay_solution(budget)),
+        Some(moves) => {
+            let moves = input::moves(moves, &args.file, &runner.budget)?;
+            runner.search(|budget| level.replay(&moves, budget))?
+        }
+        None => runner.search(|budget| level.replay_solution(budget))?,
     };
-    runner.catch_interrupts();
+    runner.warn(&args.file.to_string_lossy(), replay.warnings());
     runner.budget.poll()?;
     match target {
         Some((path, format)) => {

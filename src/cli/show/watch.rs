@@ -28,7 +28,7 @@ pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop
     if replay.moves.is_empty() {
         return still(replay, budget);
     }
-    let selection = replay.select_frames(MAX_FRAMES);
+    let selection = replay.select_frames(MAX_FRAMES, budget)?;
     let move_time = MOVE_TIME.min(MAX_TIME / selection.count as u32).div_f32(speed);
     let note = selection.note().map(|note| format!("{note}\n")).unwrap_or_default();
     let mut flipbook = Flipbook::default();

@@ -1,10 +1,8 @@
 //! A level's title and its `key: value` lines.
 
-use crate::format::PuzzleFormat;
 use crate::format::settings::nearest;
 use crate::format::text::{Line, Lines, quote};
-use crate::format::{Fault, ReadError, RuleOption, Settings};
-use crate::model::printable;
+use crate::format::{Fault, PuzzleFormat, ReadError, RuleOption, Settings};
 
 const COMMON_KEYS: [&str; 3] = ["puzzle", "title", "note"];
 
@@ -92,7 +90,7 @@ impl<'a> Header<'a> {
         let title = self.only("title")?.map(|(_, title)| title);
         let title =
             title.or(self.bare_title.map(|line| line.text)).filter(|title| !title.is_empty());
-        Ok((title.map(printable), settings))
+        Ok((title.map(String::from), settings))
     }
 
     /// The value of a key that may not repeat.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sections::{first_case, no_level};
 use super::{Cases, Overrides, Section, Sections, header};
 use crate::format::text::{Lines, Span, Text};
-use crate::format::{Level, PuzzleFormat, ReadError, Reader, Settings, WholeFileLevel};
+use crate::format::{Level, PuzzleFormat, ReadError, ReadLevel, Reader, Settings, WholeFileLevel};
 use crate::search::Budget;
 
 /// A level that has been found but not yet read.
@@ -17,7 +17,7 @@ pub struct UnreadLevel {
 
 enum Source {
     Body { text: Arc<Text>, section: Section, span: Span },
-    Read(Level),
+    WholeFile { format: &'static PuzzleFormat, settings: Settings, read: ReadLevel },
 }
 
 impl UnreadLevel {
@@ -27,7 +27,13 @@ impl UnreadLevel {
 
     pub fn read(&self, budget: &Budget) -> Result<Level, ReadError> {
         match self.source.as_ref().map_err(ReadError::clone)? {
-            Source::Read(level) => Ok(level.clone()),
+            Source::WholeFile { format, settings, read } => {
+                let WholeFileLevel { title, puzzle, warnings } = read(budget)?;
+                Ok(Level {
+                    warnings: warnings.into(),
+                    ..Level::new(format, title, settings.clone(), puzzle)
+                })
+            }
             Source::Body { text, section, span } => {
                 let body = Lines::new(text, *span);
                 let read = (section.reader.read)(body.clone(), &section.settings, budget);
@@ -63,13 +69,12 @@ pub fn find_levels(
     };
     let mut settings = Settings::new(format.options);
     let levels = match settings.override_with(&overrides.rules) {
-        Ok(()) => (reader.read)(&text, budget),
+        Ok(()) => (reader.read)(&text, &settings, budget),
         Err(cause) => Err(no_level(&text).with_cause(format!("--rule: {cause}")).into()),
     };
-    let unread = move |level: WholeFileLevel| {
-        let read =
-            |(title, puzzle)| Source::Read(Level::new(format, title, settings.clone(), puzzle));
-        UnreadLevel { format: Some(format), source: level.map(read).map_err(ReadError::Bad) }
+    let unread = move |read| {
+        let source = Source::WholeFile { format, settings: settings.clone(), read };
+        UnreadLevel { format: Some(format), source: Ok(source) }
     };
     match levels {
         Ok(levels) if !levels.is_empty() => Box::new(levels.into_iter().map(unread)),

@@ -11,13 +11,21 @@ pub use colour::Colour;
 pub use sprite::{Art, PIXELS, Pixels, Shape, Sprite};
 
 use super::{Cell, Move, Size};
-use crate::search::Rules;
+use crate::search::{Budget, Rules, Stop};
 
 pub trait Draw: Rules {
     fn scene<'a>(&'a self, state: &'a Self::State) -> Scene<'a>;
 
     /// Calls `show` with each scene between `state` and the position after `mv`, such as a pursuer's steps.
-    fn substeps(&self, _state: &Self::State, _mv: Move, _show: &mut dyn FnMut(Scene<'_>)) {}
+    fn substeps(
+        &self,
+        _state: &Self::State,
+        _mv: Move,
+        _budget: &Budget,
+        _show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<(), Stop> {
+        Ok(())
+    }
 }
 
 /// What a position looks like: a board of tiles, and the pieces that move over it.

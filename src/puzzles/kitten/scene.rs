@@ -1,10 +1,10 @@
 //! Draws a kitten level: its scene and sprites.
 
 use super::rules::{Kitten, State};
-
 use crate::model::Move;
 use crate::model::scene::stock::{FLOOR, WALL};
 use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::search::{Budget, Stop};
 
 impl Draw for Kitten {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
@@ -18,8 +18,15 @@ impl Draw for Kitten {
             .with_revision(0)
     }
 
-    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(
+        &self,
+        state: &State,
+        mv: Move,
+        _: &Budget,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<(), Stop> {
         self.turn(&mut state.clone(), mv, |between| show(self.scene(between)));
+        Ok(())
     }
 }
 

@@ -1,10 +1,10 @@
 //! Draws a maze: its scene and sprites.
 
 use super::rules::{Edge, Maze, State};
-
 use crate::model::Move;
 use crate::model::scene::stock::{FLOOR, SLAB};
 use crate::model::scene::{Border, Colour, Draw, Scene, Shape, Sprite};
+use crate::search::{Budget, Stop};
 
 impl Draw for Maze {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
@@ -27,12 +27,19 @@ impl Draw for Maze {
         })
     }
 
-    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(
+        &self,
+        state: &State,
+        mv: Move,
+        _: &Budget,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<(), Stop> {
         // A round in which no chaser moves is not shown.
         let (mut after, mut rounds) = (*state, Vec::new());
         self.turn(&mut after, mv, |between| rounds.push(*between));
         rounds.dedup();
         rounds.iter().filter(|&&round| round != after).for_each(|round| show(self.scene(round)));
+        Ok(())
     }
 }
 

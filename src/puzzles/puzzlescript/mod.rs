@@ -38,9 +38,8 @@ use self::artwork::Artwork;
 use self::compile::CompiledGame;
 use self::rules::ScriptLevel;
 use super::kind::PuzzleKind;
-
-use crate::format::{Fault, PuzzleFormat, Reader, WholeFile};
-use crate::model::AnyPuzzle;
+use crate::format::{Fault, PuzzleFormat, ReadError, ReadLevel, Reader, WholeFile, WholeFileLevel};
+use crate::search::Budget;
 
 pub static KIND: PuzzleKind = PuzzleKind {
     format: PuzzleFormat {
@@ -48,10 +47,19 @@ pub static KIND: PuzzleKind = PuzzleKind {
         options: &[],
         reader: Reader::WholeFile(WholeFile {
             detect: parse::is_game,
-            read: |text, _| {
-                let shared =
-                    |level: ScriptLevel| (level.title(), Arc::new(level) as Arc<dyn AnyPuzzle>);
-                Ok(read(text)?.into_iter().map(|level| level.map(shared)).collect())
+            read: |text, _, budget| {
+                let lazily = |level: Result<ScriptLevel, Fault>| -> ReadLevel {
+                    let level = level.map(Arc::new);
+                    Box::new(move |_| {
+                        let level = level.clone()?;
+                        Ok(WholeFileLevel {
+                            title: level.title(),
+                            warnings: level.warnings(),
+                            puzzle: level,
+                        })
+                    })
+                };
+                Ok(read(text, budget)?.into_iter().map(lazily).collect())
             },
         }),
     },
@@ -63,8 +71,8 @@ pub static KIND: PuzzleKind = PuzzleKind {
 };
 
 /// The levels of a game, without its message screens.
-fn read(text: &str) -> Result<Vec<Result<ScriptLevel, Fault>>, Fault> {
-    let game = Arc::new(CompiledGame::compile(parse::parse(text)?)?);
+fn read(text: &str, budget: &Budget) -> Result<Vec<Result<ScriptLevel, Fault>>, ReadError> {
+    let game = Arc::new(CompiledGame::compile(parse::parse(text, budget)?, budget)?);
     let artwork = Arc::new(Artwork::new(&game));
     Ok(game
         .source

@@ -15,9 +15,8 @@ use super::plan;
 use super::plan::bounds::Bounds;
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
-
 use crate::format::Fault;
-use crate::model::{Move, Puzzle, Verdict, Why};
+use crate::model::{Move, Puzzle, Verdict, Warning, Why};
 use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
 
 /// The order in which the reference engine numbers its inputs.
@@ -58,6 +57,10 @@ impl ScriptLevel {
 
     pub fn title(&self) -> Option<String> {
         self.game.source.prelude.title.clone()
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        [&self.game.source.warnings[..], &self.map.warnings].concat()
     }
 
     pub fn generic(&self) -> &Engine {

@@ -3,10 +3,9 @@
 use super::compile::ObjectPlanes;
 use super::grid::Motion;
 use super::rules::{ScriptLevel, State};
-
 use crate::model::scene::{Draw, Scene, stock};
 use crate::model::{Cell, Move, Size};
-use crate::search::Step;
+use crate::search::{Budget, Step, Stop};
 
 impl ScriptLevel {
     fn draw(&self, planes: ObjectPlanes) -> Scene<'_> {
@@ -34,7 +33,13 @@ impl Draw for ScriptLevel {
     }
 
     /// A frame for each `again` turn of a legal move.
-    fn substeps(&self, state: &State, mv: Move, show: &mut dyn FnMut(Scene<'_>)) {
+    fn substeps(
+        &self,
+        state: &State,
+        mv: Move,
+        _budget: &Budget,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<(), Stop> {
         let generic = self.generic();
         let simulator = || generic.simulator(&self.position(state), state.simulator.budget());
         if !matches!(
@@ -45,5 +50,6 @@ impl Draw for ScriptLevel {
                 show(self.draw(board.object_planes(&generic.program)))
             });
         }
+        Ok(())
     }
 }

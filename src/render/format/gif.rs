@@ -35,7 +35,7 @@ const END_TIME: f32 = 300.0;
 pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 70, 900);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
-    write_within_size_limit(replay, limit, |selection| {
+    write_within_size_limit(replay, limit, budget, |selection| {
         encode(replay, selection, grid, options.speed, budget)
     })
 }
@@ -52,7 +52,7 @@ fn encode(
     let mut builder = FrameBuilder::new(page, grid);
     let progress_bar =
         ProgressBar { at: builder.page.allocate_row(40.0), width: builder.page.width };
-    builder.legend(replay);
+    builder.legend(replay, budget)?;
     selection.note().inspect(|note| builder.page.paragraph(note, SMALL, 2));
     let route = builder.route(replay, budget)?;
     let ending = [builder.highlight(replay), route.lines].concat();

@@ -3,7 +3,7 @@
 
 use super::image::Image;
 use crate::render::replay::{FrameSelection, Replay};
-use crate::search::Stop;
+use crate::search::{Budget, Stop};
 
 const MAX_BYTES: usize = 5 << 20;
 
@@ -12,10 +12,11 @@ const MAX_BYTES: usize = 5 << 20;
 pub fn write_within_size_limit(
     replay: &Replay,
     mut limit: usize,
+    budget: &Budget,
     write: impl Fn(FrameSelection) -> Result<Vec<u8>, Stop>,
 ) -> Result<Image, Stop> {
     loop {
-        let selection = replay.select_frames(limit);
+        let selection = replay.select_frames(limit, budget)?;
         let bytes = write(selection)?;
         if bytes.len() <= MAX_BYTES || selection.count <= 2 {
             return Ok(Image { bytes, note: selection.note() });

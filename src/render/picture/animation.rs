@@ -42,9 +42,10 @@ impl FrameBuilder {
         Self { page, grid, board: None }
     }
 
-    pub fn legend(&mut self, replay: &Replay) {
-        let (first, last) = (&replay.start, replay.end());
+    pub fn legend(&mut self, replay: &Replay, budget: &Budget) -> Result<(), Stop> {
+        let (first, last) = (&replay.start, replay.end(budget)?);
         self.page.legend(replay, [&first.scene(), &last.scene()], self.grid);
+        Ok(())
     }
 
     /// How many frames can be drawn quickly. Without revisions, each frame reads every tile again.

@@ -20,7 +20,7 @@ const MAX_SPELLED: usize = 200;
 /// Draws the start with the route on it. If play changes the tiles, draws the start and the end
 /// next to each other, with the route on the end.
 pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Picture, Stop> {
-    let (first, last) = (&replay.start, replay.end());
+    let (first, last) = (&replay.start, replay.end(budget)?);
     let (start, end) = (first.scene(), last.scene());
     let is_pair = !replay.moves.is_empty() && !have_same_tiles(&start, &end);
     let (cell, max_side) = if is_pair { (80, 900) } else { (95, 1200) };

@@ -99,13 +99,16 @@ fn measure<R: Rules>(
         Some(moves) if fits(1, moves) => FirstMove::WinsIn(u64::from(moves) + 1),
         _ => FirstMove::Dead,
     };
+    let first_moves = first_moves(search, first_move);
+    // A first move that was cut short would pass for an illegal one.
+    budget.poll()?;
     Ok(Analysis {
         states: search.state_count() as u64,
         dead_states: depths.iter().map(|&(_, dead)| dead).sum(),
         length,
         shortest_count: count_shortest(graph, &to_win, solution_layers, budget)?,
         depths,
-        first_moves: first_moves(search, first_move),
+        first_moves,
     })
 }
 
@@ -147,7 +150,7 @@ fn first_moves<R: Rules>(
     let rules = search.rules;
     let mut key = vec![0; rules.key_words()];
     let mut first_move = |mv| {
-        let mut state = rules.start().0;
+        let mut state = rules.start_within(search.budget).0;
         match rules.step(&mut state, mv) {
             _ if rules.horizon() == Some(0) => FirstMove::Illegal,
             Step::Illegal(_) => FirstMove::Illegal,

@@ -19,9 +19,14 @@ const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
 /// count. In a large search, a state costs its key and at most 9 bytes. See the [module](crate::search)
 /// for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
-    let start = match rules.start() {
+    let budget = &budget.renewed();
+    let start = match rules.start_within(budget) {
         (start, Step::On) => start,
         (_, Step::Won) => return Outcome::Solved(Vec::new()),
+        // The start may have given up for lack of time, as a move may.
+        (_, Step::Illegal(_)) if let Err(stop) = budget.poll() => {
+            return Outcome::Unknown(stop.at_least(0));
+        }
         (_, Step::Lost(_) | Step::Illegal(_)) => return Outcome::Unsolvable,
     };
     match BreadthFirst::new(rules, &start, budget).and_then(|mut search| search.solve()) {
@@ -196,7 +201,7 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
     /// each move is found again by trying them all.
     fn route(&self, last: usize) -> Result<Vec<R::Move>, Stop> {
         let rules = self.rules;
-        let mut state = rules.start().0;
+        let mut state = rules.start_within(self.budget).0;
         let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
         let (mut moves, mut child) = (Vec::new(), None);
         for parent in self.parent_index.ancestors(last) {
@@ -214,7 +219,8 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
                 }
             };
             let mv = rules.moves().iter().copied().find(leads_to_child);
-            moves.push(mv.expect("a move gave another result when it was made again"));
+            // Unless a limit cut it short, a move has given another result than it did before.
+            moves.push(mv.ok_or_else(|| self.budget.poll().err().unwrap_or(Stop::Bug))?);
             child = Some(parent);
         }
         moves.reverse();

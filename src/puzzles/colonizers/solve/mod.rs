@@ -86,7 +86,7 @@ impl Colonizers {
         }
         let route = walk.route(max_walk, budget)?;
         debug_assert!(route.is_some(), "the flood fill's fights break the plain rules");
-        let Some(solution) = route.map(|route| Solution { route, shortest: false }) else {
+        let Some(solution) = route.map(|route| Solution::new(route, false)) else {
             return Ok(None);
         };
         if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {

@@ -25,7 +25,7 @@ proptest! {
     ) {
         let (level, budget) = (read(&case, &settings(walk_back, free_mine)), Budget::new().moves(limit));
         let mut position = level.play();
-        moves.into_iter().for_each(|mv| _ = position.step(mv));
+        moves.into_iter().for_each(|mv| _ = position.step(mv, &Budget::new()));
         let plain = length(position.solve(Engine::Plain, &budget));
         prop_assert_eq!(length(position.solve(Engine::Fast, &budget)), plain);
         prop_assert_eq!(position.can_win(Engine::Fast, &budget), Ok(plain.is_some()));

@@ -41,7 +41,7 @@ impl Subject {
     }
 }
 
-/// A rule in one direction. Once it is expanded, each modifier is absent, `no`, `stationary` or one
+/// A rule in one direction. Once it is expanded, each modifier is absent, `no`, `stationary`, random or one
 /// motion, and each property not after `no` lies on one layer.
 pub struct Variant {
     pub direction: Motion,
@@ -233,7 +233,7 @@ impl<'a> Expander<'a> {
             substituted.modifier = Modifier::Absolute(motion_class.motions(direction)[pick]);
         }
         if let Subject::Property(name) = atom.subject
-            && atom.modifier != Modifier::No
+            && !matches!(atom.modifier, Modifier::No | Modifier::Random)
         {
             match nearest(None) {
                 Some(pick) => {
@@ -282,9 +282,10 @@ fn directions(rule: &Rule) -> Vec<Motion> {
     directions
 }
 
-/// The properties among these atoms, except those after `no`.
+/// The properties among these atoms, except those after `no` or `random`.
 fn properties(atoms: &[Atom]) -> impl Iterator<Item = Subject> {
-    let positive = atoms.iter().filter(|atom| atom.modifier != Modifier::No);
+    let positive =
+        atoms.iter().filter(|atom| !matches!(atom.modifier, Modifier::No | Modifier::Random));
     positive.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))
 }
 

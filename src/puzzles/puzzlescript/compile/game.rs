@@ -6,8 +6,7 @@ use super::expand::Expander;
 use super::layers::{Layers, layer_conflict_fault};
 use super::lower;
 use super::rule::Rule;
-
-use crate::format::Fault;
+use crate::format::{Fault, ReadError};
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::puzzles::puzzlescript::parse::Source;
@@ -15,6 +14,7 @@ use crate::puzzles::puzzlescript::parse::levels::Map;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::WinCondition;
+use crate::search::Budget;
 
 /// The reference engine has the same limit.
 const MAX_RIGID_GROUPS: u8 = 30;
@@ -48,13 +48,16 @@ pub struct Group {
     pub rules: Vec<Rule>,
     /// Groups with a rigid rule are numbered from 1. The others have 0.
     pub rigid_tag: u8,
+    /// Whether it applies just one match of all its rules, picked at random.
+    pub random: bool,
 }
 
 /// For each object, the cells that hold it.
 pub type ObjectPlanes = Vec<Bitboard>;
 
 impl CompiledGame {
-    pub fn compile(source: Source) -> Result<Self, Fault> {
+    pub fn compile(source: Source, budget: &Budget) -> Result<Self, ReadError> {
+        budget.poll()?;
         let layers = Layers::new(&source)?;
         check_aggregates(&source, &layers)?;
         let player = required(&source, "player")?.0.clone();
@@ -65,10 +68,12 @@ impl CompiledGame {
                 meaning.objects()[0]
             }
             (_, line) => {
-                return Err(source.fault(
-                    line,
-                    "`background` must be one object, or several on one layer joined by `or`",
-                ));
+                return Err(source
+                    .fault(
+                        line,
+                        "`background` must be one object, or several on one layer joined by `or`",
+                    )
+                    .into());
             }
         };
         let inputs = Motion::MOVING.map(|motion| lower::input(&layers, &player, motion));
@@ -173,7 +178,7 @@ fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
         let phase = usize::from(written.late);
         let groups = &mut phases[phase];
         if std::mem::replace(&mut last_group[phase], written.group) != written.group {
-            groups.push(Group { rules: Vec::new(), rigid_tag: 0 });
+            groups.push(Group { rules: Vec::new(), rigid_tag: 0, random: written.random });
         }
         let group = groups.last_mut().expect("lines count from 1, so the first rule opens a group");
         group.rules.extend(rules);

@@ -3,8 +3,7 @@
 
 use super::expand::{Atom, Subject, Variant};
 use super::layers::{Layers, layer_conflict_fault};
-use super::rule::{Cell, Rule, Term};
-
+use super::rule::{Cell, Draw, Rule, Term};
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::Source;
@@ -13,7 +12,7 @@ use crate::puzzles::puzzlescript::parse::syntax::{self, Commands, Modifier};
 
 /// Why a variant can never match.
 enum Contradiction {
-    /// It requires both `X` and `no X` in one cell.
+    /// It requires both `X` and `no X` in one cell, or has `randomdir` on the left.
     Negated,
     /// It requires two objects of one layer in one cell.
     SameLayer([ObjectId; 2]),
@@ -60,8 +59,9 @@ pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
         line: 0,
         direction: Motion::Down,
         late: false,
-        brackets: vec![vec![Cell { after_ellipsis: false, terms }]],
+        brackets: vec![vec![Cell { after_ellipsis: false, terms, draws: Vec::new() }]],
         commands: Commands::NONE,
+        shows_message: false,
     };
     if player.is_aggregate() {
         vec![rule(terms.collect())]
@@ -121,7 +121,9 @@ impl Lowering<'_> {
             conflict = conflict.or_else(|| self.layer_conflict(&cell.lhs));
             let is_required =
                 |object| positive(&cell.lhs).any(|atom| atom.subject == Subject::Object(object));
-            if self.negated(&cell.lhs).any(is_required) {
+            let has_random_direction =
+                cell.lhs.iter().any(|atom| atom.modifier == Modifier::RandomDirection);
+            if has_random_direction || self.negated(&cell.lhs).any(is_required) {
                 return Ok(Some(Contradiction::Negated));
             }
             if let (None, Some(objects)) = (conflict, self.layer_conflict(&cell.rhs)) {
@@ -142,8 +144,8 @@ impl Lowering<'_> {
             }
             brackets.push(bracket);
         }
-        let &syntax::Rule { line, late, commands, .. } = self.written;
-        Rule { line, direction: variant.direction, late, brackets, commands }
+        let &syntax::Rule { line, late, commands, shows_message, .. } = self.written;
+        Rule { line, direction: variant.direction, late, brackets, commands, shows_message }
     }
 
     fn cell(&self, cell: &syntax::Cell<Atom>) -> Cell {
@@ -179,7 +181,37 @@ impl Lowering<'_> {
                 self.set_motion(term, motion);
             }
         }
-        Cell { after_ellipsis: cell.after_ellipsis, terms }
+        Cell { after_ellipsis: cell.after_ellipsis, terms, draws: self.draws(&cell.rhs) }
+    }
+
+    /// All the `random` objects of a cell make one draw together, and each `randomdir` makes its own.
+    fn draws(&self, rhs: &[Atom]) -> Vec<Draw> {
+        let with = |modifier| rhs.iter().filter(move |atom| atom.modifier == modifier);
+        let outcome = |layer, new_motion| Term {
+            replaced_motions: Motions::all(),
+            new_motion,
+            ..identity_term(self.layers, layer)
+        };
+        let mut objects: Vec<ObjectId> = with(Modifier::Random)
+            .flat_map(|atom| atom.subject.objects(self.source))
+            .copied()
+            .collect();
+        objects
+            .sort_by_key(|&object| (self.layers.of(object), self.source.objects.list[object].rank));
+        objects.dedup();
+        let spawn = |&new_occupant: &ObjectId| {
+            let layer = self.layers.of(new_occupant);
+            Term {
+                replaced_occupants: self.layers.members(layer).clone(),
+                new_occupant,
+                ..outcome(layer, Motion::Stationary)
+            }
+        };
+        let spawns = (!objects.is_empty()).then(|| objects.iter().map(spawn).collect());
+        let directions = with(Modifier::RandomDirection).map(|atom| {
+            Motion::DIRECTIONS.map(|direction| outcome(self.layer(atom), direction)).into()
+        });
+        spawns.into_iter().chain(directions).collect()
     }
 
     fn term<'t>(&self, terms: &'t mut Vec<Term>, layer: usize) -> &'t mut Term {
@@ -196,15 +228,16 @@ impl Lowering<'_> {
     }
 }
 
-/// The atoms that are not after `no`.
+/// The atoms that are not after `no` or `random`.
 fn positive(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
-    atoms.iter().filter(|atom| atom.modifier != Modifier::No)
+    atoms.iter().filter(|atom| !matches!(atom.modifier, Modifier::No | Modifier::Random))
 }
 
 fn motion(atom: &Atom) -> Option<Motion> {
     match atom.modifier {
         Modifier::Absolute(motion) => Some(motion),
-        Modifier::Stationary => Some(Motion::Stationary),
+        // A draw gives the direction afterwards.
+        Modifier::Stationary | Modifier::RandomDirection => Some(Motion::Stationary),
         _ => None,
     }
 }
@@ -219,7 +252,8 @@ fn mark_stale(cell: &mut Cell, earlier: &Cell) {
     };
     if !cell.terms.iter().any(excludes) {
         for term in &mut cell.terms {
-            term.may_be_stale |= earlier.term(term.layer).is_some_and(Term::writes);
+            term.may_be_stale |=
+                earlier.term(term.layer).is_some_and(Term::writes) || !earlier.draws.is_empty();
         }
     }
 }

@@ -10,6 +10,6 @@ mod layers;
 mod lower;
 mod rule;
 
-pub use self::game::{Block, CompiledGame, ObjectPlanes};
+pub use self::game::{Block, CompiledGame, Group, ObjectPlanes};
 pub use self::layers::{Layers, Occupant, OccupantSet};
-pub use self::rule::{Cell, Rule, Term};
+pub use self::rule::{Cell, Draw, Rule, Term};

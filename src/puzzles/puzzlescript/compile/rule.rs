@@ -13,6 +13,7 @@ pub struct Rule {
     pub late: bool,
     pub brackets: Vec<Vec<Cell>>,
     pub commands: Commands,
+    pub shows_message: bool,
 }
 
 #[derive(Clone)]
@@ -20,7 +21,13 @@ pub struct Cell {
     /// Whether `...` comes just before it.
     pub after_ellipsis: bool,
     pub terms: Vec<Term>,
+    /// Made after the terms have been written.
+    pub draws: Vec<Draw>,
 }
+
+/// A `random` or `randomdir` on the right of a rule. One of these outcomes is written, each as
+/// likely as another. They are in the reference engine's order.
+pub type Draw = Vec<Term>;
 
 /// One layer of one cell of a rule.
 #[derive(Clone)]
@@ -50,6 +57,15 @@ impl Rule {
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.brackets.iter().flatten()
+    }
+
+    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.cells().flat_map(|cell| &cell.draws)
+    }
+
+    /// Its terms, and every outcome of its draws.
+    pub fn possible_terms(&self) -> impl Iterator<Item = &Term> {
+        self.terms().chain(self.draws().flatten())
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &Term> {

@@ -10,7 +10,7 @@ use crate::format::Fault;
 pub fn read(line: &Line, names: &Names, layer: usize, objects: &mut [Object]) -> Result<(), Fault> {
     let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ')';
     let mut text = line.code().trim_start_matches(is_separator);
-    let (mut listed, mut has_background) = (0, false);
+    let (mut listed, mut rank, mut has_background) = (0, 0, false);
     while !text.is_empty() {
         let (meaning, rest) = names.split_known(line, text)?;
         let word = split_word(text).0;
@@ -26,7 +26,8 @@ pub fn read(line: &Line, names: &Names, layer: usize, objects: &mut [Object]) ->
             return Err(line.fault(word, "`background` must have a layer to itself"));
         }
         for &object in meaning.objects() {
-            objects[object].layer = Some(layer);
+            rank += 1;
+            (objects[object].layer, objects[object].rank) = (Some(layer), rank);
         }
         text = rest.trim_start_matches(is_separator);
     }

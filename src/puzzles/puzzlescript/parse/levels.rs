@@ -3,8 +3,8 @@
 use super::dialects;
 use super::lines::{Line, skip_space, split_word};
 use super::names::{Meaning, Name, Names};
-
 use crate::format::Fault;
+use crate::model::Warning;
 
 #[derive(Clone)]
 pub struct Map {
@@ -13,6 +13,8 @@ pub struct Map {
     #[cfg(test)]
     pub screen: usize,
     rows: Vec<Vec<Name>>,
+    /// Those about this level alone.
+    pub warnings: Vec<Warning>,
 }
 
 impl Map {
@@ -64,6 +66,7 @@ impl Levels {
                 #[cfg(test)]
                 screen: self.screens,
                 rows: Vec::new(),
+                warnings: Vec::new(),
             };
             self.maps.push(Ok(map));
             self.screens += 1;

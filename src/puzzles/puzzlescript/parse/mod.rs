@@ -26,7 +26,9 @@ use self::prelude::Prelude;
 use self::rules::Rules;
 use self::win_conditions::WinCondition;
 
-use crate::format::Fault;
+use crate::format::{Fault, ReadError};
+use crate::model::Warning;
+use crate::search::Budget;
 
 /// A game as written, with its names resolved.
 #[derive(Default)]
@@ -43,6 +45,8 @@ pub struct Source {
     pub levels: Levels,
     /// The line of the OBJECTS heading, for faults that are about something missing.
     pub objects_line: usize,
+    /// Those about the game as a whole.
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,7 +110,12 @@ pub fn is_game(text: &str) -> bool {
         && found.iter().filter(|&&found| found).count() >= 2
 }
 
-pub fn parse(text: &str) -> Result<Source, Fault> {
+pub fn parse(text: &str, budget: &Budget) -> Result<Source, ReadError> {
+    budget.poll()?;
+    Ok(parse_lines(text)?)
+}
+
+fn parse_lines(text: &str) -> Result<Source, Fault> {
     let (mut source, mut comments) = (Source::default(), Comments::default());
     let mut section = Section::Prelude;
     for raw in lines::split(text) {

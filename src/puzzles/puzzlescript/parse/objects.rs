@@ -14,6 +14,8 @@ pub struct Object {
     pub name: String,
     pub line: usize,
     pub layer: Option<usize>,
+    /// Its place in that layer's list.
+    pub rank: usize,
     pub colors: Vec<Color>,
     rows: Vec<Vec<Color>>,
 }
@@ -147,6 +149,7 @@ impl Objects {
             name: name.to_owned(),
             line: line.number,
             layer: None,
+            rank: 0,
             colors,
             rows,
         });

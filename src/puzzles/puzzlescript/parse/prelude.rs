@@ -14,6 +14,8 @@ pub struct Prelude {
     pub run_rules_on_level_start: bool,
     pub require_player_movement: bool,
     pub no_action: bool,
+    /// The line of `realtime_interval`, in a game that has ticks.
+    pub realtime_line: Option<usize>,
 }
 
 impl Prelude {
@@ -26,10 +28,7 @@ impl Prelude {
             "noaction" => self.no_action = true,
             "debug" | "verbose_logging" | "scanline" | "throttle_movement" | "norepeat_action"
             | "noundo" | "norestart" => {}
-            "realtime_interval" => {
-                let message = "`realtime_interval` makes this a real-time game, which has no shortest solution";
-                return Err(line.fault(setting, message));
-            }
+            "realtime_interval" => self.realtime_line = Some(line.number),
             "title"
             | "color_palette"
             | "background_color"
@@ -81,7 +80,7 @@ impl Prelude {
 }
 
 /// `part` of the line's code, in the letter case of the file.
-fn as_written(line: &Line, part: &str) -> String {
+pub fn as_written(line: &Line, part: &str) -> String {
     let letters = line.raw.chars().skip(line.column(part) - 1);
     letters.take(part.chars().count()).collect()
 }

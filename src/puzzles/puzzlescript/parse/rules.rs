@@ -140,7 +140,7 @@ impl<'a> RuleParser<'a> {
         match (token, Modifier::named(token)) {
             ("late", _) => self.rule.late = true,
             ("rigid", _) => self.rule.rigid = true,
-            ("random", _) => return self.refuse_random(token),
+            ("random", _) => self.rule.random = true,
             (_, Some(Modifier::Absolute(motion))) if motion != Motion::Action => {
                 self.rule.directions.push(motion)
             }
@@ -157,7 +157,7 @@ impl<'a> RuleParser<'a> {
             _ => {
                 let word = first_token(token);
                 let message = format!(
-                    "only directions, `late` and `rigid` may come before a rule's first `[`, not `{word}`"
+                    "only directions, `late`, `rigid` and `random` may come before a rule's first `[`, not `{word}`"
                 );
                 return Err(dialects::unsupported_or(self.line, word, dialects::IN_RULES, message));
             }
@@ -168,19 +168,11 @@ impl<'a> RuleParser<'a> {
         Ok(())
     }
 
-    fn refuse_random(&self, token: &str) -> Result<(), Fault> {
-        self.fail(
-            token,
-            format!("`{token}` makes this a game of chance, which has no shortest solution"),
-        )
-    }
-
     fn read_token(&mut self, token: &str) -> Result<(), Fault> {
         if let Some(modifier) = Modifier::named(token) {
             return self.read_modifier(token, modifier);
         }
         match (token, self.names.get(token)) {
-            ("random" | "randomdir", _) => self.refuse_random(token)?,
             ("[", _) if !self.items.is_empty() || self.modifier.is_some() || self.ellipses > 0 => {
                 return self.fail(token, "the bracket before this one is not closed");
             }
@@ -206,7 +198,10 @@ impl<'a> RuleParser<'a> {
         if !self.in_bracket {
             return Ok(());
         }
-        if self.rule.late && modifier != Modifier::No {
+        if modifier == Modifier::Random && !self.past_arrow {
+            return self.fail(token, "`random` can only spawn an object, on the right of a rule");
+        }
+        if self.rule.late && !matches!(modifier, Modifier::No | Modifier::Random) {
             return self.fail(
                 token,
                 format!("a `late` rule runs after movement, so it can't use `{token}`"),
@@ -252,6 +247,7 @@ impl<'a> RuleParser<'a> {
                 .fail(token, format!("the command `{token}` belongs at the end of the rule"));
         }
         self.rule.commands |= command;
+        self.rule.shows_message |= token == "message";
         self.has_command = true;
         Ok(())
     }

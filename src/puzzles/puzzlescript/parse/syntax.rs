@@ -15,10 +15,13 @@ pub struct Rule {
     pub directions: Vec<Motion>,
     pub late: bool,
     pub rigid: bool,
+    /// Whether its group applies one match, picked at random, in place of all.
+    pub random: bool,
     pub brackets: Vec<Vec<Cell<Item>>>,
     /// False if only commands follow the arrow.
     pub rewrites: bool,
     pub commands: Commands,
+    pub shows_message: bool,
 }
 
 /// A cell of the left-hand side, with the one that replaces it.
@@ -46,12 +49,18 @@ pub enum Modifier {
     /// `>`, `v`, `<` or `^`: so many clockwise quarter turns from the rule's direction.
     Relative(u8),
     AnyOf(MotionClass),
+    /// `random`: one of the objects so marked in a cell is spawned.
+    Random,
+    /// `randomdir`.
+    RandomDirection,
 }
 
 impl Modifier {
     pub fn named(word: &str) -> Option<Self> {
         Some(match word {
             "no" => Self::No,
+            "random" => Self::Random,
+            "randomdir" => Self::RandomDirection,
             "stationary" => Self::Stationary,
             "up" => Self::Absolute(Up),
             "down" => Self::Absolute(Down),
@@ -117,6 +126,8 @@ impl Commands {
     pub const CHECKPOINT: Self = Self(4);
     pub const RESTART: Self = Self(8);
     pub const WIN: Self = Self(16);
+    /// It doesn't affect play, so only the generic engine records it.
+    pub const MESSAGE: Self = Self(32);
 
     pub fn has(self, command: Self) -> bool {
         self.0 & command.0 != 0

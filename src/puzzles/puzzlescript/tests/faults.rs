@@ -4,10 +4,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{TestGame, after};
-
+use super::{TestGame, after, read};
 use crate::model::{AnyPuzzle, Engine};
-use crate::puzzles::puzzlescript::{KIND, parse, read};
+use crate::puzzles::puzzlescript::{KIND, parse};
 use crate::search::Budget;
 
 fn game() -> String {

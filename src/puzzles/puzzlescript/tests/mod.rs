@@ -7,12 +7,13 @@ mod playthroughs;
 mod properties;
 mod random;
 
-use super::read;
+use super::compile::CompiledGame;
+use super::parse::parse;
 use super::rules::ScriptLevel;
 use super::run::engine::MoveError;
-
+use crate::format::{Fault, ReadError};
 use crate::model::Move;
-use crate::search::{Rules, Step};
+use crate::search::{Budget, Rules, Step};
 
 /// The parts in which the tests' games differ. `;` separates lines, and `/` the rows of the map.
 #[derive(Default)]
@@ -39,6 +40,25 @@ impl TestGame<'_> {
 
     fn after(&self, moves: &str) -> (String, Step<MoveError>) {
         after(&self.text(), moves)
+    }
+}
+
+/// The levels of a game, read without limits.
+fn read(text: &str) -> Result<Vec<Result<ScriptLevel, Fault>>, Fault> {
+    super::read(text, &Budget::new()).map_err(into_fault)
+}
+
+fn compile(text: &str) -> Result<CompiledGame, Fault> {
+    let budget = Budget::new();
+    parse(text, &budget)
+        .and_then(|source| CompiledGame::compile(source, &budget))
+        .map_err(into_fault)
+}
+
+fn into_fault(error: ReadError) -> Fault {
+    match error {
+        ReadError::Bad(fault) => fault,
+        ReadError::Stopped(stop) => panic!("{stop}"),
     }
 }
 

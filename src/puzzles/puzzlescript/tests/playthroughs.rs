@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::compile;
 use crate::puzzles::puzzlescript::compile::CompiledGame;
 use crate::puzzles::puzzlescript::grid::Motion;
-use crate::puzzles::puzzlescript::parse::parse;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
-use crate::puzzles::puzzlescript::plan::{self, bounds::Bounds};
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
+use crate::puzzles::puzzlescript::plan::{self};
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::engine::Engine;
 use crate::puzzles::puzzlescript::run::turn::{InitialState, Position, TurnRunner};
@@ -172,7 +173,7 @@ fn engines_agree(game: &CompiledGame, screen: usize, inputs: &[&str]) -> bool {
 
 fn check(case: &Value) -> Result<(), String> {
     let text = case["source"].as_str().unwrap();
-    let game = parse(text).and_then(CompiledGame::compile).map_err(|fault| fault.to_string())?;
+    let game = compile(text).map_err(|fault| fault.to_string())?;
     let inputs: Vec<&str> =
         case["inputs"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     let screen = case["level_index"].as_u64().unwrap() as usize;
@@ -219,7 +220,7 @@ fn deterministic_playthroughs_end_on_the_recorded_board() {
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
 fn the_other_playthroughs_are_refused() {
     let loads = |case: &&Value| {
-        let game = parse(case["source"].as_str().unwrap()).and_then(CompiledGame::compile);
+        let game = compile(case["source"].as_str().unwrap());
         game.is_ok_and(|game| game.source.levels.maps.iter().all(Result::is_ok))
     };
     let (_, cases) = cases();

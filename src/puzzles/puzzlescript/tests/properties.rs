@@ -97,7 +97,7 @@ fn the_reductions_change_no_answer() {
                 has_dead_cells && plain.is_none(),
             ];
             tally.iter_mut().zip(cases).for_each(|(count, case)| *count += usize::from(case));
-            game.step(mv);
+            game.step(mv, &Budget::new()).unwrap();
         }
     }
     assert!(tally.iter().all(|&count| count >= 10), "too few cases of some reduction: {tally:?}");

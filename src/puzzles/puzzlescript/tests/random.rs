@@ -4,9 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::TestGame;
-
-use crate::puzzles::puzzlescript::read;
+use super::{TestGame, read};
 use crate::puzzles::puzzlescript::rules::ScriptLevel;
 
 /// `count` levels that load, each with its text. Their rules end in one of `commands`, or in none.

@@ -22,7 +22,7 @@ const MAX_FRAMES: usize = 60_000;
 pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 95, 1200);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
-    write_within_size_limit(replay, limit, |selection| {
+    write_within_size_limit(replay, limit, budget, |selection| {
         Ok(page(replay, selection, grid, options.speed, budget)?.into_bytes())
     })
 }
@@ -35,7 +35,7 @@ fn page(
     budget: &Budget,
 ) -> Result<String, Stop> {
     let mut builder = FrameBuilder::new(Page::new(grid.extent().x), grid);
-    builder.legend(replay);
+    builder.legend(replay, budget)?;
     let mut encoder = DeltaEncoder::default();
     replay.for_each_frame(selection, budget, |scene, timestamp| {
         let letter = timestamp
