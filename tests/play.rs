@@ -158,3 +158,23 @@ fn show_animates_and_leaves_the_still_picture() {
         "{screen}"
     );
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn limits_and_ctrl_c_end_a_slow_move() {
+    let (slow_move, slow_opening) =
+        (include_str!("cases/slow-move.txt"), include_str!("cases/slow-opening.txt"));
+    let game = Terminal::run("play level --time-limit 0.5", slow_move);
+    game.see("move 0");
+    game.press("x").see("No: the time limit was reached during that move.");
+    game.press("Right").see("move 1");
+    game.press("q").see_restored(3);
+
+    let game = Terminal::run("play level --time-limit 0.5", slow_opening);
+    game.see("error: the time limit was reached");
+    game.press("q").see_restored(3);
+
+    let game = Terminal::run("play level --time-limit 600", slow_move);
+    game.see("move 0");
+    assert!(game.press("x C-c").see_restored(3).contains("interrupted"));
+}

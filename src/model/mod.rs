@@ -15,6 +15,9 @@ mod verdict;
 mod warning;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 pub use any_puzzle::AnyPuzzle;
 pub use check::{Check, Ending};
 pub use grid::{Axis, Cell, CellSet, Size, ones};

@@ -40,6 +40,13 @@ impl Reservation {
         pool.used.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::Memory)?;
         Ok(Self { pool: pool.clone(), bytes })
     }
+
+    /// Sets `bytes` more aside.
+    pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
+        let mut more = Self::new(&self.pool, bytes)?;
+        self.bytes += std::mem::take(&mut more.bytes);
+        Ok(())
+    }
 }
 
 impl Drop for Reservation {

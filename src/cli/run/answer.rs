@@ -8,7 +8,7 @@ use super::input::Found;
 use super::output::{self, UNSURE};
 use crate::api::{Error, Report};
 use crate::model::{plural, printable};
-use crate::search::Stopped;
+use crate::search::{Stop, Stopped};
 
 /// What a command found out about one level.
 pub trait Answer: Serialize {
@@ -36,7 +36,7 @@ pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool) -> JobOut
         text,
         exit,
         warnings,
-        error: report.answer.err().filter(|_| stopped_by.is_none()),
+        error: report.answer.err().filter(|_| matches!(stopped_by, None | Some(Stop::Bug))),
         stopped_by,
     }
 }

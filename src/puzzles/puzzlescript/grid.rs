@@ -35,7 +35,7 @@ impl Motion {
     /// and the motions that have a plane on the board.
     pub const MOVING: [Self; 5] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Action];
 
-    /// The motion that a move gives to the player.
+    /// The motion that a move gives to the player. Waiting is a tick, which gives none.
     pub fn from_move(mv: Move) -> Self {
         match mv {
             Move::Up => Self::Up,
@@ -43,7 +43,7 @@ impl Motion {
             Move::Left => Self::Left,
             Move::Right => Self::Right,
             Move::Action => Self::Action,
-            Move::Wait => unreachable!("waiting is not among a game's moves"),
+            Move::Wait => Self::Stationary,
         }
     }
 

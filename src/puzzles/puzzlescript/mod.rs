@@ -7,7 +7,8 @@
 //! - [`plan`] works out what can happen in one level, and links the rules for that level alone.
 //! - [`run`] plays turns on a bit plane per object, matching a rule on 64 cells at a time.
 //!
-//! [`rules`] puts them together as a puzzle, and [`fast`] adds the reductions that `solve` uses.
+//! [`level`] builds the engines for one level, [`rules`] makes that a puzzle, and [`fast`] adds the
+//! reductions that `solve` uses. [`chance`] deals with `random`.
 //!
 //! Terms used throughout:
 //!
@@ -20,9 +21,11 @@
 
 mod artwork;
 mod bitboard;
+mod chance;
 mod compile;
 mod fast;
 mod grid;
+mod level;
 mod parse;
 mod plan;
 mod rules;
@@ -34,34 +37,26 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::artwork::Artwork;
 use self::compile::CompiledGame;
-use self::rules::ScriptLevel;
+use self::level::{ScriptLevel, SharedGame};
 use super::kind::PuzzleKind;
-use crate::format::{Fault, PuzzleFormat, ReadError, ReadLevel, Reader, WholeFile, WholeFileLevel};
+
+use crate::format::{
+    PuzzleFormat, ReadError, ReadLevel, Reader, RuleOption, Settings, Values, WholeFile,
+    WholeFileLevel,
+};
 use crate::search::Budget;
 
 pub static KIND: PuzzleKind = PuzzleKind {
     format: PuzzleFormat {
         name: "puzzlescript",
-        options: &[],
-        reader: Reader::WholeFile(WholeFile {
-            detect: parse::is_game,
-            read: |text, _, budget| {
-                let lazily = |level: Result<ScriptLevel, Fault>| -> ReadLevel {
-                    let level = level.map(Arc::new);
-                    Box::new(move |_| {
-                        let level = level.clone()?;
-                        Ok(WholeFileLevel {
-                            title: level.title(),
-                            warnings: level.warnings(),
-                            puzzle: level,
-                        })
-                    })
-                };
-                Ok(read(text, budget)?.into_iter().map(lazily).collect())
-            },
-        }),
+        options: &[RuleOption {
+            name: "chance",
+            default: "refuse",
+            values: Values::OneOf(&["refuse", "fixed"]),
+            about: "fixed: where chance affects play, give each draw its first outcome",
+        }],
+        reader: Reader::WholeFile(WholeFile { detect: parse::is_game, read }),
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
@@ -71,14 +66,22 @@ pub static KIND: PuzzleKind = PuzzleKind {
 };
 
 /// The levels of a game, without its message screens.
-fn read(text: &str, budget: &Budget) -> Result<Vec<Result<ScriptLevel, Fault>>, ReadError> {
-    let game = Arc::new(CompiledGame::compile(parse::parse(text, budget)?, budget)?);
-    let artwork = Arc::new(Artwork::new(&game));
-    Ok(game
-        .source
-        .levels
-        .maps
-        .iter()
-        .map(|map| ScriptLevel::new(&game, &artwork, map.clone()?))
-        .collect())
+fn read(text: &str, settings: &Settings, budget: &Budget) -> Result<Vec<ReadLevel>, ReadError> {
+    let shared =
+        Arc::new(SharedGame::new(CompiledGame::compile(parse::parse(text, budget)?, budget)?));
+    let fixed_chance = settings.get("chance") == "fixed";
+    let reader = |nth: usize| -> ReadLevel {
+        let shared = shared.clone();
+        Box::new(move |budget| {
+            let source = &shared.rules.source;
+            let level =
+                ScriptLevel::new(&shared, source.levels.maps[nth].clone()?, fixed_chance, budget)?;
+            Ok(WholeFileLevel {
+                title: source.prelude.title.clone(),
+                warnings: level.warnings.clone(),
+                puzzle: Arc::new(level),
+            })
+        })
+    };
+    Ok((0..shared.rules.source.levels.maps.len()).map(reader).collect())
 }

@@ -1,94 +1,25 @@
-//! One level of a game, as the search and the commands see it.
-//!
-//! A level has two engines. The *generic* one assumes nothing about the level. It plays single
-//! moves, and so checks every solution. The *specialised* one leaves out whatever can't happen in
-//! the level, and is used only to pack, unpack and expand positions in a search.
+//! A level of a game as a puzzle: its moves, its keys and its verdicts.
 
-use std::sync::{Arc, OnceLock};
-
-use super::artwork::Artwork;
-use super::compile::{CompiledGame, ObjectPlanes};
-use super::fast::ReducedLevel;
+use super::chance;
+use super::compile::ObjectPlanes;
 use super::grid::Motion;
-use super::parse::levels::Map;
-use super::plan;
-use super::plan::bounds::Bounds;
+use super::level::{Generic, ScriptLevel};
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
-use crate::format::Fault;
-use crate::model::{Move, Puzzle, Verdict, Warning, Why};
+
+use crate::model::{Move, Puzzle, RandomReplays, Verdict, Warning, Why};
 use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
-
-/// The order in which the reference engine numbers its inputs.
-const MOVES: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
-
-/// One level of a PuzzleScript game.
-pub struct ScriptLevel {
-    pub game: Arc<CompiledGame>,
-    pub artwork: Arc<Artwork>,
-    map: Map,
-    // Built on first use, so that reading a file doesn't plan the levels that nobody asks for.
-    generic: OnceLock<Engine>,
-    start: OnceLock<(Position<ObjectPlanes>, Step<MoveError>)>,
-    specialised: OnceLock<Engine>,
-    reduced: OnceLock<Result<ReducedLevel, Why>>,
-}
 
 #[derive(Clone)]
 pub struct State {
     pub simulator: Simulator,
-    /// Which of the two engines the simulator belongs to.
+    /// Whether the simulator belongs to the specialised engine or to the generic one.
     is_specialised: bool,
 }
 
 impl ScriptLevel {
-    pub fn new(game: &Arc<CompiledGame>, artwork: &Arc<Artwork>, map: Map) -> Result<Self, Fault> {
-        game.check_size(&map)?;
-        Ok(Self {
-            game: game.clone(),
-            artwork: artwork.clone(),
-            map,
-            generic: OnceLock::new(),
-            start: OnceLock::new(),
-            specialised: OnceLock::new(),
-            reduced: OnceLock::new(),
-        })
-    }
-
-    pub fn title(&self) -> Option<String> {
-        self.game.source.prelude.title.clone()
-    }
-
-    pub fn warnings(&self) -> Vec<Warning> {
-        [&self.game.source.warnings[..], &self.map.warnings].concat()
-    }
-
-    pub fn generic(&self) -> &Engine {
-        let build = || plan::generic(&self.game, &self.map, &Budget::new()).ok();
-        self.generic.get_or_init(|| build().expect("a budget without limits never runs out"))
-    }
-
-    fn specialised(&self) -> &Engine {
-        self.specialised.get_or_init(|| {
-            let (grid, initial) = (&self.generic().program.grid, self.generic().initial());
-            plan::specialised(
-                &self.game,
-                &Bounds::reachable(&self.game, grid, &initial.position.board),
-                &initial,
-            )
-        })
-    }
-
-    /// The level as the fast solver searches it, or the reason why it can't be won.
-    pub fn reduced(&self) -> Result<&ReducedLevel, Why> {
-        self.reduced
-            .get_or_init(|| ReducedLevel::new(&self.game, self.generic()))
-            .as_ref()
-            .map_err(Why::clone)
-    }
-
     fn engine(&self, is_specialised: bool) -> &Engine {
-        if is_specialised { self.specialised() } else { self.generic() }
+        if is_specialised { self.specialised() } else { &self.generic().engine }
     }
 
     pub fn position(&self, state: &State) -> Position<ObjectPlanes> {
@@ -113,25 +44,19 @@ impl Rules for ScriptLevel {
     }
 
     fn start_within(&self, budget: &Budget) -> (State, Step<MoveError>) {
-        let (position, step) = self.start.get_or_init(|| {
-            let (simulator, step) = self.generic().start(&Budget::new());
-            (self.generic().position(&simulator), step)
-        });
-        (
-            State { simulator: self.generic().simulator(position, budget), is_specialised: false },
-            *step,
-        )
+        let Generic { engine, start, status } = self.generic();
+        (State { simulator: engine.simulator(start, budget), is_specialised: false }, *status)
     }
 
     fn moves(&self) -> &[Move] {
-        &MOVES[..self.game.allowed_inputs().len()]
+        &self.moves
     }
 
     fn step(&self, state: &mut State, mv: Move) -> Step<MoveError> {
         if state.is_specialised {
             *state = self.transfer(state, false);
         }
-        self.generic().play(&mut state.simulator, Motion::from_move(mv), |_| ())
+        self.generic().engine.play(&mut state.simulator, Motion::from_move(mv), |_| ())
     }
 
     #[inline]
@@ -178,7 +103,7 @@ impl Rules for ScriptLevel {
 impl Puzzle for ScriptLevel {
     /// The game's text, with this level as its only one.
     fn text(&self) -> String {
-        let (source, map) = (&self.game.source, &self.map);
+        let (source, map) = (&self.game().source, &self.map);
         let row = |row| {
             (0..map.width()).map(|column| &*source.names[map.symbol(row, column)].text).collect()
         };
@@ -186,13 +111,53 @@ impl Puzzle for ScriptLevel {
         format!("{}\n\n{}\n", source.preamble, rows.join("\n"))
     }
 
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        self.generic_within(budget).map(drop)
+    }
+
+    fn prepare_search(&self, budget: &Budget) -> Result<(), Stop> {
+        self.specialised_within(budget).map(drop)
+    }
+
+    fn step_within(
+        &self,
+        state: &mut State,
+        mv: Move,
+        budget: &Budget,
+    ) -> Result<Step<MoveError>, Stop> {
+        state.simulator.set_budget(budget.renewed());
+        let step = self.step(state, mv);
+        state.simulator.unless_stopped(step)
+    }
+
+    fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    fn win_warnings(&self, from: &State, moves: &[Move], budget: &Budget) -> Vec<Warning> {
+        // The moves have been replayed once already, so this is quick, and the caveat mustn't be lost.
+        let line = self.dropped_win(&self.position(from), moves, &budget.uninterruptible());
+        let caveat = "these moves win by this `win` command, in a turn that shows a message; PuzzleScript's web player drops such a win";
+        Vec::from_iter(line.map(|line| Warning::new(line, caveat)))
+    }
+
+    fn random_replays(&self, moves: &[Move], budget: &Budget) -> Option<RandomReplays> {
+        let game = self.shared.with_chance.as_ref().filter(|_| !self.is_exact)?;
+        Some(chance::replay(game, &self.map, moves, budget))
+    }
+
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        Ok(self.reduced().err().unwrap_or_else(|| Why::exhausted(search.state_count())))
+        let reduced = self.reduced(search.budget())?.as_ref();
+        Ok(reduced
+            .map_or_else(Why::clone, |reduced| reduced.why_exhausted(search.state_count(), false)))
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        let solve =
-            |reduced: &ReducedLevel| reduced.solve(self.position(from), self.moves(), budget);
-        Some(self.reduced().map_or_else(Verdict::Unsolvable, solve))
+        let moves = &self.moves[..self.moves.len() - usize::from(self.skips_ticks)];
+        Some(match self.reduced(budget) {
+            Ok(Ok(reduced)) => reduced.solve(self.position(from), moves, budget),
+            Ok(Err(why)) => Verdict::Unsolvable(why.clone()),
+            Err(stop) => Verdict::Unknown(stop.at_least(1)),
+        })
     }
 }

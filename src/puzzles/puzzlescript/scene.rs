@@ -2,16 +2,18 @@
 
 use super::compile::ObjectPlanes;
 use super::grid::Motion;
-use super::rules::{ScriptLevel, State};
+use super::level::ScriptLevel;
+use super::rules::State;
+use super::run::board::Board;
 use crate::model::scene::{Draw, Scene, stock};
 use crate::model::{Cell, Move, Size};
 use crate::search::{Budget, Step, Stop};
 
 impl ScriptLevel {
     fn draw(&self, planes: ObjectPlanes) -> Scene<'_> {
-        let (grid, art) = (&self.generic().program.grid, &*self.artwork);
+        let (grid, art) = (&self.generic().engine.program.grid, &self.shared.artwork);
         let player =
-            self.game.player.objects().iter().find_map(|&object| planes[object].iter().next());
+            self.game().player.objects().iter().find_map(|&object| planes[object].iter().next());
         let player = player.map(|cell| Cell {
             row: (cell % grid.height) as u32,
             col: (cell / grid.height) as u32,
@@ -37,18 +39,17 @@ impl Draw for ScriptLevel {
         &self,
         state: &State,
         mv: Move,
-        _budget: &Budget,
+        budget: &Budget,
         show: &mut dyn FnMut(Scene<'_>),
     ) -> Result<(), Stop> {
-        let generic = self.generic();
-        let simulator = || generic.simulator(&self.position(state), state.simulator.budget());
-        if !matches!(
-            generic.play(&mut simulator(), Motion::from_move(mv), |_| ()),
-            Step::Illegal(_)
-        ) {
-            generic.play(&mut simulator(), Motion::from_move(mv), |board| {
-                show(self.draw(board.object_planes(&generic.program)))
-            });
+        let generic = &self.generic().engine;
+        let play = |on_again_turn: &mut dyn FnMut(&Board)| {
+            let mut simulator = generic.simulator(&self.position(state), &budget.renewed());
+            let step = generic.play(&mut simulator, Motion::from_move(mv), on_again_turn);
+            simulator.unless_stopped(step)
+        };
+        if !matches!(play(&mut |_| ())?, Step::Illegal(_)) {
+            play(&mut |board| show(self.draw(board.object_planes(&generic.program))))?;
         }
         Ok(())
     }

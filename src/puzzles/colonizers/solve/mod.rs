@@ -84,11 +84,8 @@ impl Colonizers {
         if u64::from(from.player.distance(self.mine)) > budget.max_moves() {
             return Ok(Some(Verdict::Unsolvable(Why::move_limit(budget.max_moves()))));
         }
-        let route = walk.route(max_walk, budget)?;
-        debug_assert!(route.is_some(), "the flood fill's fights break the plain rules");
-        let Some(solution) = route.map(|route| Solution::new(route, false)) else {
-            return Ok(None);
-        };
+        // There is no route only if the flood fill's fights break the plain rules.
+        let solution = Solution::new(walk.route(max_walk, budget)?.ok_or(Stop::Bug)?, false);
         if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {
             return Ok(None);
         }

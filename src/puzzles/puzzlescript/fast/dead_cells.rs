@@ -19,6 +19,7 @@ use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinConditi
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::program::Program;
+use crate::search::Stop;
 
 /// Pairs of an index into the board's words and a mask of the bits there that mean a deadlock.
 pub struct DeadCells(Vec<(usize, u64)>);
@@ -29,19 +30,18 @@ impl DeadCells {
         bounds: &Bounds,
         initial: &ObjectPlanes,
         program: &Program,
-    ) -> Self {
+    ) -> Result<Self, Stop> {
         let mut masks = Vec::new();
         if program.uses(Commands::WIN | Commands::RESTART) {
-            return Self(masks);
+            return Ok(Self(masks));
         }
-        let live: Vec<&Rule> =
-            game.rules().filter(|rule| bounds.start_cells(rule).is_some()).collect();
+        let live = bounds.live(game.rules())?;
         let requirements = game
             .win_conditions
             .iter()
             .flat_map(|condition| requirements(condition, bounds, initial, &live));
         for (objects, targets) in requirements {
-            let alive = cells_reaching(&objects, targets, bounds);
+            let alive = cells_reaching(&objects, targets, bounds)?;
             for object in objects.ones() {
                 let Some(plane) = program.layout.objects[object] else { continue };
                 let dead = bounds.cells(object) - &alive;
@@ -49,7 +49,7 @@ impl DeadCells {
                 masks.extend(words.filter(|&(_, mask)| mask != 0));
             }
         }
-        Self(masks)
+        Ok(Self(masks))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,9 +102,14 @@ fn requirements(
 }
 
 /// The cells from which a chain of steps by `objects` can reach one of `targets`.
-fn cells_reaching(objects: &OccupantSet, mut targets: Bitboard, bounds: &Bounds) -> Bitboard {
+fn cells_reaching(
+    objects: &OccupantSet,
+    mut targets: Bitboard,
+    bounds: &Bounds,
+) -> Result<Bitboard, Stop> {
     let mut before = None;
     while before.replace(targets.len()) != Some(targets.len()) {
+        bounds.budget.poll()?;
         for object in objects.ones() {
             for direction in Motion::DIRECTIONS {
                 targets |= &(&bounds.grid.predecessors(&targets, direction)
@@ -112,5 +117,5 @@ fn cells_reaching(objects: &OccupantSet, mut targets: Bitboard, bounds: &Bounds)
             }
         }
     }
-    targets
+    Ok(targets)
 }

@@ -1,22 +1,12 @@
 //! Merges occupants that differ only in appearance, such as the sprites of a player who faces four
-//! ways, or an empty cell and a trail that no rule reads.
-//!
-//! This is partition refinement. The occupants of each layer are split into classes until two of
-//! one class can't be told apart by any win condition, nor by any rule that does more than swap
-//! occupants within a class. Boards that differ only within classes then match those rules at the
-//! same cells, move alike and win alike, and so turn into boards that again differ only within
-//! classes. One occupant can therefore represent its class.
-//!
-//! A cosmetic change can keep a rule group running for more rounds, but those rounds do nothing
-//! else. It can also prolong an `again` chain or use up a loop's rounds, which does affect play, so
-//! nothing is merged in a level that uses either.
+//! ways, or an empty cell and a trail that no rule reads. One occupant stands for each class of the
+//! level's [`Partition`], and the rules that only change appearances are dropped.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
-use crate::puzzles::puzzlescript::compile::{
-    CompiledGame, Layers, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
-};
-use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes, Occupant, Rule};
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
+use crate::puzzles::puzzlescript::plan::partition::{Partition, cosmetics_matter};
+use crate::search::Stop;
 
 pub struct Merger {
     /// For each occupant, the representative of its class.
@@ -25,29 +15,33 @@ pub struct Merger {
 
 impl Merger {
     /// The merger and the merged game, unless there is nothing to merge.
-    pub fn new(game: &CompiledGame, bounds: &Bounds) -> Option<(Self, CompiledGame)> {
+    pub fn new(game: &CompiledGame, bounds: &Bounds) -> Result<Option<(Self, CompiledGame)>, Stop> {
         let is_live = |rule: &&Rule| bounds.start_cells(rule).is_some();
-        let mut looped = game
+        if cosmetics_matter(game, bounds).is_some() {
+            return Ok(None);
+        }
+        let partition = Partition::new(game, bounds)?;
+        // In a random group, a cosmetic match may be picked in place of one that affects play.
+        let random_groups = game
             .early
             .iter()
             .chain(&game.late)
-            .filter(|block| block.looped)
-            .flat_map(|block| block.rules());
-        let live: Vec<&Rule> =
-            game.rules().chain(game.inputs.iter().flatten()).filter(is_live).collect();
-        if looped.any(|rule| is_live(&rule))
-            || live.iter().any(|rule| rule.commands.has(Commands::AGAIN))
+            .flat_map(|block| &block.groups)
+            .filter(|group| group.random);
+        if random_groups
+            .flat_map(|group| &group.rules)
+            .filter(is_live)
+            .any(|rule| partition.affects_play(rule))
         {
-            return None;
+            return Ok(None);
         }
-        let partition = Partition::coarsest(game, bounds, &live);
         let merger = Self {
             representatives: (0..game.layers.occupant_count())
                 .map(|occupant| partition.representative(occupant))
                 .collect(),
         };
         if partition.present.ones().all(|occupant| merger.representatives[occupant] == occupant) {
-            return None;
+            return Ok(None);
         }
         let mut merged = game.clone();
         let groups =
@@ -61,7 +55,7 @@ impl Merger {
                     .for_each(|term| term.new_occupant = merger.representatives[term.new_occupant]);
             }
         }
-        Some((merger, merged))
+        Ok(Some((merger, merged)))
     }
 
     /// Replaces each object by its representative.
@@ -74,139 +68,5 @@ impl Merger {
             }
         }
         merged
-    }
-}
-
-/// The classes of occupants that nothing has told apart so far.
-struct Partition<'a> {
-    layers: &'a Layers,
-    /// The occupants that the level can hold. The others are in no class.
-    present: OccupantSet,
-    /// For each occupant, the highest-numbered one of its class: the vacancy, if that is in the
-    /// class.
-    leaders: Vec<Occupant>,
-    /// For each layer, whether anything in it moves.
-    has_movement: Vec<bool>,
-    /// For each layer, whether it can affect play. All of an irrelevant layer merges into its
-    /// vacancy.
-    relevant: Vec<bool>,
-    /// Counts refinements, to detect the fixpoint.
-    splits: usize,
-}
-
-impl<'a> Partition<'a> {
-    fn coarsest(game: &'a CompiledGame, bounds: &Bounds, rules: &[&Rule]) -> Self {
-        let layers = &game.layers;
-        let present = layers.set(
-            (0..layers.occupant_count()).filter(|&occupant| !bounds.cells(occupant).is_empty()),
-        );
-        let leader = |occupant| {
-            (layers.members(layers.of(occupant)) & &present)
-                .ones()
-                .next_back()
-                .filter(|_| present.contains(occupant))
-        };
-        let mut partition = Self {
-            layers,
-            leaders: (0..layers.occupant_count())
-                .map(|occupant| leader(occupant).unwrap_or(occupant))
-                .collect(),
-            present,
-            has_movement: (0..layers.count()).map(|layer| bounds.has_movement(layer)).collect(),
-            relevant: vec![false; layers.count()],
-            splits: 0,
-        };
-        let must_move = game.source.prelude.require_player_movement.then_some(&game.player);
-        for meaning in game
-            .win_conditions
-            .iter()
-            .flat_map(|condition| condition.target.iter().chain([&condition.subject]))
-            .chain(must_move)
-        {
-            let objects = layers.set(meaning.objects().iter().copied());
-            for layer in objects.ones().map(|object| layers.of(object)) {
-                partition.mark_relevant(layer);
-                partition.split(layer, &objects, None);
-            }
-        }
-        let mut before = None;
-        while before.replace(partition.splits) != Some(partition.splits) {
-            for rule in rules {
-                if partition.affects_play(rule) {
-                    rule.terms().for_each(|term| partition.refine(term));
-                }
-            }
-        }
-        partition
-    }
-
-    fn representative(&self, occupant: Occupant) -> Occupant {
-        let layer = self.layers.of(occupant);
-        if self.relevant[layer] { self.leaders[occupant] } else { self.layers.vacancy(layer) }
-    }
-
-    /// Whether `rule` may do more than swap occupants for others of their class.
-    fn affects_play(&self, rule: &Rule) -> bool {
-        let has_effect = |term: &Term| {
-            let changes_class = |occupant| {
-                self.present.contains(occupant)
-                    && self.leaders[occupant] != self.leaders[term.new_occupant]
-            };
-            term.rigid
-                || term.overwritten().any(changes_class)
-                || (self.relevant[term.layer]
-                    && self.has_movement[term.layer]
-                    && term.changes_motion())
-        };
-        rule.commands != Commands::NONE || rule.terms().any(has_effect)
-    }
-
-    /// Splits classes until `term` treats the occupants of each alike.
-    fn refine(&mut self, term: &Term) {
-        self.split(term.layer, &term.occupants, None);
-        self.split(term.layer, &term.replaced_occupants, Some(self.leaders[term.new_occupant]));
-        let tests_motion = !term.motions.is_all();
-        if term.rigid || (tests_motion && self.has_movement[term.layer]) {
-            self.mark_relevant(term.layer);
-        }
-    }
-
-    /// Records that `layer` affects play. If anything in it moves, its vacancy needs a class of its
-    /// own, since objects block movement and a vacancy does not.
-    fn mark_relevant(&mut self, layer: usize) {
-        if !std::mem::replace(&mut self.relevant[layer], true) {
-            self.splits += 1;
-            if self.has_movement[layer] {
-                self.split(layer, &self.layers.set([self.layers.vacancy(layer)]), None);
-            }
-        }
-    }
-
-    /// Splits each class of `layer` into those in `occupants` and the rest, except for the class
-    /// whose leader is `exempt`.
-    fn split(&mut self, layer: usize, occupants: &OccupantSet, exempt: Option<Occupant>) {
-        let members = self.layers.members(layer) & &self.present;
-        let find_misplaced = |partition: &Self| {
-            let differs = |&occupant: &Occupant| {
-                occupants.contains(occupant) != occupants.contains(partition.leaders[occupant])
-            };
-            members
-                .ones()
-                .filter(|&occupant| Some(partition.leaders[occupant]) != exempt)
-                .rfind(differs)
-        };
-        while let Some(leader) = find_misplaced(self) {
-            let old = self.leaders[leader];
-            for occupant in members
-                .ones()
-                .filter(|&occupant| occupants.contains(occupant) == occupants.contains(leader))
-            {
-                if self.leaders[occupant] == old {
-                    self.leaders[occupant] = leader;
-                }
-            }
-            self.splits += 1;
-            self.mark_relevant(layer);
-        }
     }
 }

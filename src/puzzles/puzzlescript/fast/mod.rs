@@ -6,58 +6,61 @@
 //! plain search finds.
 
 mod dead_cells;
+mod explain;
 mod merge;
 
 use self::dead_cells::DeadCells;
+use self::explain::{missing_object, why_unwinnable};
 use self::merge::Merger;
 use super::compile::{CompiledGame, ObjectPlanes};
 use super::grid::Motion;
-use super::parse::syntax::Commands;
+
 use super::plan;
 use super::plan::bounds::Bounds;
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::{InitialState, Position};
 
 use crate::model::{Move, Verdict, Why, plural};
-use crate::search::{Budget, Rules, Step};
+use crate::search::{Budget, Rules, Step, Stop};
 
 /// A level with decorative objects merged and dead cells found.
 pub struct ReducedLevel {
     engine: Engine,
     pub merger: Option<Merger>,
     pub dead_cells: DeadCells,
+    missing_object: Option<String>,
 }
 
 impl ReducedLevel {
-    /// Fails if the level has no way to win.
-    pub fn new(game: &CompiledGame, generic: &Engine) -> Result<Self, Why> {
+    /// The inner result is an error if the level has no way to win.
+    pub fn new(
+        game: &CompiledGame,
+        generic: &Engine,
+        budget: &Budget,
+    ) -> Result<Result<Self, Why>, Stop> {
         let (grid, initial) = (&generic.program.grid, generic.initial());
-        let bounds = Bounds::reachable(game, grid, &initial.position.board);
-        why_unwinnable(game, &bounds).map_or(Ok(()), Err)?;
-        let Some((merger, merged)) = Merger::new(game, &bounds).filter(|_| !initial.again) else {
-            return Ok(Self::assemble(game, &bounds, &initial, None));
+        let bounds = Bounds::reachable(game, grid, &initial.position.board, budget)?;
+        if let Some(why) = why_unwinnable(game, &bounds) {
+            return Ok(Err(why));
+        }
+        let missing_object = missing_object(game, &bounds);
+        let assemble =
+            |game: &CompiledGame, bounds: &Bounds, initial: &InitialState<ObjectPlanes>, merger| {
+                let engine = plan::specialised(game, bounds, initial)?;
+                let dead_cells =
+                    DeadCells::new(game, bounds, &initial.position.board, &engine.program)?;
+                Ok(Ok(Self { engine, merger, dead_cells, missing_object }))
+            };
+        let Some((merger, merged)) = Merger::new(game, &bounds)?.filter(|_| !initial.again) else {
+            return assemble(game, &bounds, &initial, None);
         };
         let initial = initial.map(|planes| merger.merge(planes));
-        Ok(Self::assemble(
+        assemble(
             &merged,
-            &Bounds::reachable(&merged, grid, &initial.position.board),
+            &Bounds::reachable(&merged, grid, &initial.position.board, budget)?,
             &initial,
             Some(merger),
-        ))
-    }
-
-    fn assemble(
-        game: &CompiledGame,
-        bounds: &Bounds,
-        initial: &InitialState<ObjectPlanes>,
-        merger: Option<Merger>,
-    ) -> Self {
-        let engine = plan::specialised(game, bounds, initial);
-        Self {
-            dead_cells: DeadCells::new(game, bounds, &initial.position.board, &engine.program),
-            engine,
-            merger,
-        }
+        )
     }
 
     pub fn solve(&self, from: Position<ObjectPlanes>, moves: &[Move], budget: &Budget) -> Verdict {
@@ -68,47 +71,25 @@ impl ReducedLevel {
         let rules =
             ReducedRules { engine: &self.engine, dead_cells: &self.dead_cells, from, moves };
         Verdict::search(&rules, &rules.start().0, budget, |search| {
-            Ok(self.why_exhausted(search.state_count()))
+            Ok(self.why_exhausted(
+                search.state_count(),
+                self.merger.is_some() || !self.dead_cells.is_empty(),
+            ))
         })
     }
 
-    fn why_exhausted(&self, states: usize) -> Why {
-        if self.merger.is_none() && self.dead_cells.is_empty() {
-            return Why::exhausted(states);
-        }
-        let tried = plural(states, "position");
-        let text = format!(
-            "every move was tried in {tried}, and none wins; positions that differ only in decoration, or hold a stuck object, were skipped"
-        );
-        Why::new("exhausted", text)
+    /// The reason after a search of `states` states, which `was_reduced` or not.
+    pub fn why_exhausted(&self, states: usize, was_reduced: bool) -> Why {
+        let tried = match was_reduced {
+            false => Why::exhausted(states).text().to_owned(),
+            true => format!(
+                "every move was tried in {}, and none wins; positions that differ only in decoration, or hold a stuck object, were skipped",
+                plural(states, "position")
+            ),
+        };
+        let missing = self.missing_object.as_ref().map(|missing| format!("{missing}: "));
+        Why::new("exhausted", missing.unwrap_or_default() + &tried)
     }
-}
-
-/// Why the level can't be won, if the bounds show that. A level is won by a `win` command or by all
-/// win conditions at once. The bounds cover every reachable board, so whatever they exclude never
-/// happens.
-fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
-    let mut winning_rules = game.rules().filter(|rule| rule.commands.has(Commands::WIN));
-    if winning_rules.any(|rule| bounds.start_cells(rule).is_some()) {
-        return None;
-    }
-    let (kind, cause) = match (
-        game.win_conditions.iter().find(|condition| !bounds.may_hold(condition)),
-        game.uses(Commands::WIN),
-    ) {
-        (Some(condition), _) => (
-            "out-of-reach",
-            format!("the win condition on line {} can never hold in this level", condition.line),
-        ),
-        (None, _) if !game.win_conditions.is_empty() => return None,
-        (None, true) => {
-            ("out-of-reach", "no rule with `win` can ever match in this level".to_owned())
-        }
-        (None, false) => {
-            ("no-goal", "the game has no win condition and no `win` command".to_owned())
-        }
-    };
-    Some(Why::new(kind, format!("there is no way to win: {cause}")))
 }
 
 /// The rules that the search sees: the merged game from one position, less its deadlocks.

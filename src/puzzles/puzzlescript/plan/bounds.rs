@@ -12,6 +12,7 @@ use crate::puzzles::puzzlescript::compile::{
 use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
+use crate::search::{Budget, Reservation, Stop};
 
 /// Caps the analysis: after this many word operations, a set of cells that grows at all is widened
 /// to the whole board.
@@ -20,6 +21,9 @@ const WIDENING_THRESHOLD: usize = 50_000_000;
 pub struct Bounds<'a> {
     pub layers: &'a Layers,
     pub grid: &'a Grid,
+    /// For this analysis, and for the planning that uses it.
+    pub budget: &'a Budget,
+    _memory: Reservation,
     /// For each occupant, its cells with each motion.
     cells_by_motion: Vec<[Bitboard; 6]>,
     /// For each occupant, the motions that it has anywhere.
@@ -36,10 +40,13 @@ pub struct Bounds<'a> {
 }
 
 impl<'a> Bounds<'a> {
-    fn empty(layers: &'a Layers, grid: &'a Grid) -> Self {
-        Self {
+    fn empty(layers: &'a Layers, grid: &'a Grid, budget: &'a Budget) -> Result<Self, Stop> {
+        let planes = layers.occupant_count() * (Motion::ALL.len() + 1);
+        Ok(Self {
             layers,
             grid,
+            budget,
+            _memory: budget.reserve(planes * (8 * grid.words() + size_of::<Bitboard>()))?,
             cells_by_motion: vec![
                 std::array::from_fn(|_| grid.no_cells());
                 layers.occupant_count()
@@ -49,24 +56,32 @@ impl<'a> Bounds<'a> {
             version: 0,
             layer_versions: vec![0; layers.count()],
             work: 0,
-        }
+        })
     }
 
     /// Bounds that allow any occupant anywhere, with any motion.
-    pub fn unconstrained(layers: &'a Layers, grid: &'a Grid) -> Self {
-        let mut bounds = Self::empty(layers, grid);
+    pub fn unconstrained(
+        layers: &'a Layers,
+        grid: &'a Grid,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut bounds = Self::empty(layers, grid, budget)?;
         for occupant in 0..layers.occupant_count() {
             Motion::ALL
                 .into_iter()
                 .for_each(|motion| bounds.add(occupant, motion, &grid.all_cells));
         }
-        bounds
+        Ok(bounds)
     }
 
-    /// Bounds on all play from `initial`.
-    pub fn reachable(game: &'a CompiledGame, grid: &'a Grid, initial: &ObjectPlanes) -> Self {
-        let layers = &game.layers;
-        let mut bounds = Self::empty(layers, grid);
+    /// Bounds that allow just one board.
+    pub fn exactly(
+        layers: &'a Layers,
+        grid: &'a Grid,
+        initial: &ObjectPlanes,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut bounds = Self::empty(layers, grid, budget)?;
         let mut vacant = vec![grid.all_cells.clone(); layers.count()];
         for (object, cells) in initial.iter().enumerate() {
             bounds.add(object, Motion::Stationary, cells);
@@ -75,33 +90,56 @@ impl<'a> Bounds<'a> {
         for (layer, cells) in vacant.iter().enumerate() {
             bounds.add(layers.vacancy(layer), Motion::Stationary, cells);
         }
+        Ok(bounds)
+    }
+
+    /// Bounds on all play from `initial`, whatever chance does.
+    pub fn reachable(
+        game: &'a CompiledGame,
+        grid: &'a Grid,
+        initial: &ObjectPlanes,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let layers = &game.layers;
+        let mut bounds = Self::exactly(layers, grid, initial, budget)?;
         let inputs: Vec<&Rule> =
             game.allowed_inputs().iter().flat_map(|&input| &game.inputs[input as usize]).collect();
         let mut rules: Vec<(&Rule, Option<usize>)> =
             game.rules().map(|rule| (rule, None)).collect();
-        rules.retain(|(rule, _)| rule.terms().any(Term::writes));
+        rules.retain(|(rule, _)| rule.possible_terms().any(Term::writes));
         bounds.run_to_fixpoint(|bounds| {
             // Letting the player walk as far as possible first saves most rounds of the rules.
             bounds.run_to_fixpoint(|bounds| {
                 inputs.iter().for_each(|rule| bounds.apply_rule(rule));
                 (0..layers.objects + layers.count())
                     .for_each(|occupant| bounds.apply_movement(occupant));
-            });
+                Ok(())
+            })?;
             for (rule, applied_at) in &mut rules {
-                if rule.terms().any(|term| Some(bounds.layer_versions[term.layer]) > *applied_at) {
+                if rule
+                    .possible_terms()
+                    .any(|term| Some(bounds.layer_versions[term.layer]) > *applied_at)
+                {
                     *applied_at = Some(bounds.version);
                     bounds.apply_rule(rule);
+                    budget.poll()?;
                 }
             }
-        });
-        bounds
+            Ok(())
+        })?;
+        Ok(bounds)
     }
 
-    fn run_to_fixpoint(&mut self, mut round: impl FnMut(&mut Self)) {
+    fn run_to_fixpoint(
+        &mut self,
+        mut round: impl FnMut(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let mut before = None;
         while before.replace(self.version) != Some(self.version) {
-            round(self);
+            self.budget.poll()?;
+            round(self)?;
         }
+        Ok(())
     }
 
     fn add(&mut self, occupant: Occupant, motion: Motion, cells: &Bitboard) {
@@ -123,7 +161,12 @@ impl<'a> Bounds<'a> {
         let stride = self.grid.stride(rule.direction);
         for (part, start_cells) in rule.parts().zip(&start_cells) {
             for (cell, steps) in part.iter().zip(0..) {
-                for term in cell.terms.iter().filter(|term| term.writes()) {
+                for term in cell
+                    .terms
+                    .iter()
+                    .chain(cell.draws.iter().flatten())
+                    .filter(|term| term.writes())
+                {
                     self.apply_term(term, rule.late, &start_cells.shifted(steps * stride));
                 }
             }
@@ -167,6 +210,15 @@ impl<'a> Bounds<'a> {
                 );
             }
         }
+    }
+
+    /// Those of `rules` that can match in this level.
+    pub fn live<'r>(&self, rules: impl Iterator<Item = &'r Rule>) -> Result<Vec<&'r Rule>, Stop> {
+        let live = rules
+            .take_while(|_| self.budget.poll().is_ok())
+            .filter(|rule| self.start_cells(rule).is_some())
+            .collect();
+        self.budget.poll().map(|()| live)
     }
 
     /// For each part of `rule`, the cells at which it may start. `None` if the rule can't match.

@@ -2,11 +2,11 @@
 //! present, and some sets of objects never have more than one member present.
 
 use super::bounds::Bounds;
-
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
-    Block, CompiledGame, ObjectPlanes, OccupantSet, Rule, Term,
+    Block, CompiledGame, Group, ObjectPlanes, OccupantSet, Rule, Term,
 };
+use crate::search::Stop;
 
 /// The objects that are never on the board between turns, because a rule such as
 /// `late [ X ] -> [ ]` always runs after the last rule that can create them.
@@ -16,8 +16,8 @@ pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> Occupan
         // A loop that hits its limit of rounds skips the rest of its phase.
         let mut sure_to_run = true;
         for block in phase {
-            for (rules, may_be_banned) in repeating_sets(block) {
-                if sure_to_run && !may_be_banned {
+            for (rules, may_be_skipped) in repeating_sets(block) {
+                if sure_to_run && !may_be_skipped {
                     rules.iter().for_each(|rule| cleared |= &always_replaced(game, rule));
                 }
                 let terms = rules.iter().flat_map(|rule| rule.terms());
@@ -33,16 +33,14 @@ pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> Occupan
     )
 }
 
-/// The sets of rules that repeat together, and so may run in any order. With each, whether a
-/// blocked rigid movement may cause some of it to be skipped.
+/// The sets of rules that repeat together, and so may run in any order. With each, whether some of
+/// its matches may be skipped, after a blocked rigid movement or because the group is random.
 fn repeating_sets(block: &Block) -> Vec<(Vec<&Rule>, bool)> {
+    let may_skip = |group: &Group| group.rigid_tag != 0 || group.random;
     if block.looped {
-        return vec![(
-            block.rules().collect(),
-            block.groups.iter().any(|group| group.rigid_tag != 0),
-        )];
+        return vec![(block.rules().collect(), block.groups.iter().any(may_skip))];
     }
-    block.groups.iter().map(|group| (group.rules.iter().collect(), group.rigid_tag != 0)).collect()
+    block.groups.iter().map(|group| (group.rules.iter().collect(), may_skip(group))).collect()
 }
 
 /// The occupants that `rule` replaces wherever they are.
@@ -63,10 +61,9 @@ pub fn mutex_groups(
     bounds: &Bounds,
     initial: &ObjectPlanes,
     skip: &OccupantSet,
-) -> Vec<OccupantSet> {
+) -> Result<Vec<OccupantSet>, Stop> {
     let layers = &game.layers;
-    let rules: Vec<&Rule> =
-        game.rules().filter(|rule| bounds.start_cells(rule).is_some()).collect();
+    let rules = bounds.live(game.rules())?;
     let mut ungrouped =
         layers.set((0..layers.objects).filter(|&object| !bounds.cells(object).is_empty()));
     ungrouped.difference_with(skip);
@@ -76,6 +73,7 @@ pub fn mutex_groups(
     let singles = (0..layers.objects).map(|object| layers.set([object]));
     let mut sets = Vec::new();
     for candidate in whole_layers.chain(players).chain(singles) {
+        bounds.budget.poll()?;
         let set = &candidate & &ungrouped;
         let count: usize = set.ones().map(|object| initial[object].len()).sum();
         if !set.is_clear()
@@ -86,7 +84,7 @@ pub fn mutex_groups(
             sets.push(set);
         }
     }
-    sets
+    Ok(sets)
 }
 
 /// Whether `rule` keeps the board at no more than one member of `set`. It does if it creates none,

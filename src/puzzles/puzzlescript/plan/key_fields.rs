@@ -5,18 +5,18 @@
 
 use super::bounds::Bounds;
 use super::invariants;
-
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes};
 use crate::puzzles::puzzlescript::run::key::Alternatives;
 use crate::puzzles::puzzlescript::run::program::{Address, Program};
+use crate::search::Stop;
 
 pub fn key_fields(
     game: &CompiledGame,
     bounds: &Bounds,
     initial: &ObjectPlanes,
     program: &Program,
-) -> Vec<Alternatives> {
+) -> Result<Vec<Alternatives>, Stop> {
     let layers = &game.layers;
     let variable_cells: Vec<Bitboard> =
         (0..layers.count()).map(|layer| bounds.variable_cells(layer)).collect();
@@ -38,7 +38,7 @@ pub fn key_fields(
     let transient = invariants::transient_objects(game, initial);
     let mut by_cell = layers.set(0..layers.objects);
     by_cell.difference_with(&transient);
-    for set in invariants::mutex_groups(game, bounds, initial, &transient) {
+    for set in invariants::mutex_groups(game, bounds, initial, &transient)? {
         let cells = |object| {
             Vec::from_iter((bounds.cells(object) & &variable_cells[layers.of(object)]).iter())
         };
@@ -59,7 +59,8 @@ pub fn key_fields(
             let mut placements =
                 encoded_here.iter().copied().filter(is_here).map(|object| (object, cell));
             fields.push(field(&mut placements, others.iter().any(is_here)));
+            bounds.budget.poll_periodically(fields.len())?;
         }
     }
-    fields
+    Ok(fields)
 }

@@ -9,7 +9,6 @@ use std::ops::Range;
 use super::bounds::Bounds;
 use super::pattern::PatternBuilder;
 use super::{strategy, watch};
-
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{self, CompiledGame};
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -19,15 +18,34 @@ use crate::puzzles::puzzlescript::run::program::{
     Block, Bracket, Layout, MovingLayer, ObjectQuery, Pattern, Program, RewriteStrategy, Rule,
     WinCondition,
 };
-use crate::puzzles::puzzlescript::run::watch::SetId;
+use crate::puzzles::puzzlescript::run::watch::{SetId, WatchLists};
+use crate::search::{Reservation, Stop};
 
-pub fn link(game: &CompiledGame, bounds: &Bounds, initial: &compile::ObjectPlanes) -> Program {
+/// About how many copies of the board a simulator and its caller keep.
+const BOARDS_PER_THREAD: usize = 6;
+
+/// Messages don't affect play, so a program for searching has no need to `record_messages`.
+pub fn link(
+    game: &CompiledGame,
+    bounds: &Bounds,
+    initial: &compile::ObjectPlanes,
+    record_messages: bool,
+) -> Result<Program, Stop> {
     let layout = layout(bounds, game.rules().chain(game.inputs.iter().flatten()).count());
-    let mut linker =
-        Linker { builder: PatternBuilder::new(bounds, &layout, initial), rules: Vec::new() };
-    let (early, late) = (linker.phase(&game.early), linker.phase(&game.late));
-    let inputs = game.inputs.each_ref().map(|rules| linker.group(rules, 0));
-    let mut rules = linker.rules;
+    let boards = BOARDS_PER_THREAD * (bounds.budget.available_threads() + 1);
+    let mut linker = Linker {
+        builder: PatternBuilder::new(bounds, &layout, initial),
+        rules: Vec::new(),
+        memory: bounds.budget.reserve(boards * layout.words * 8)?,
+        record_messages,
+    };
+    let (early, late) = (linker.phase(&game.early)?, linker.phase(&game.late)?);
+    let mut inputs: [Range<usize>; 5] = Default::default();
+    for (linked, rules) in inputs.iter_mut().zip(&game.inputs) {
+        *linked = linker.group(rules, 0, false)?;
+    }
+    let Linker { mut rules, mut memory, .. } = linker;
+    memory.grow(WatchLists::bytes(rules.len() + game.layers.count(), layout.blank + 1))?;
     let mut moving_layers = moving_layers(bounds, &layout);
     let select = |meaning: &Meaning| object_query(meaning, &layout, bounds.grid.words());
     let win_conditions = game.win_conditions.iter().map(|condition| WinCondition {
@@ -39,9 +57,9 @@ pub fn link(game: &CompiledGame, bounds: &Bounds, initial: &compile::ObjectPlane
             .map_or(ObjectQuery { starts: Box::new([]), needs_all: true }, select),
     });
     let prelude = &game.source.prelude;
-    Program {
+    Ok(Program {
         grid: bounds.grid.clone(),
-        watch_lists: watch::build(&mut rules, &mut moving_layers, &layout, &inputs),
+        watch_lists: watch::build(&mut rules, &mut moving_layers, &layout, &inputs, bounds.budget)?,
         win_conditions: win_conditions.collect(),
         must_move: prelude.require_player_movement.then(|| select(&game.player)),
         layers: game.layers.count(),
@@ -59,7 +77,8 @@ pub fn link(game: &CompiledGame, bounds: &Bounds, initial: &compile::ObjectPlane
         late,
         inputs,
         moving_layers,
-    }
+        memory,
+    })
 }
 
 /// `max_rules` is an upper bound on the program's rules. The board needs a bit for each, before its
@@ -101,33 +120,48 @@ fn layout(bounds: &Bounds, max_rules: usize) -> Layout {
 struct Linker<'a> {
     builder: PatternBuilder<'a>,
     rules: Vec<Rule>,
+    memory: Reservation,
+    record_messages: bool,
 }
 
 impl Linker<'_> {
-    fn phase(&mut self, blocks: &[compile::Block]) -> Vec<Block> {
+    fn phase(&mut self, blocks: &[compile::Block]) -> Result<Vec<Block>, Stop> {
         let link = |block: &compile::Block| {
             let start = self.rules.len();
             for group in &block.groups {
-                self.group(&group.rules, group.rigid_tag);
+                self.group(&group.rules, group.rigid_tag, group.random)?;
             }
-            Block { rules: start..self.rules.len(), looped: block.looped }
+            Ok(Block { rules: start..self.rules.len(), looped: block.looped })
         };
         blocks.iter().map(link).collect()
     }
 
-    fn group(&mut self, rules: &[compile::Rule], rigid_tag: u8) -> Range<usize> {
-        let linked: Vec<Rule> = rules.iter().filter_map(|rule| self.rule(rule)).collect();
-        let group = self.rules.len()..self.rules.len() + linked.len();
-        self.rules.extend(linked.into_iter().map(|rule| Rule {
-            group: group.clone(),
-            rigid_tag,
-            ..rule
-        }));
-        group
+    fn group(
+        &mut self,
+        rules: &[compile::Rule],
+        rigid_tag: u8,
+        random: bool,
+    ) -> Result<Range<usize>, Stop> {
+        let start = self.rules.len();
+        for rule in rules {
+            self.builder.bounds.budget.poll()?;
+            if let Some(linked) = self.rule(rule, random) {
+                self.memory.grow(bytes(&linked))?;
+                self.rules.push(linked);
+            }
+        }
+        let group = start..self.rules.len();
+        for rule in &mut self.rules[start..] {
+            (rule.group, rule.rigid_tag) = (group.clone(), rigid_tag);
+        }
+        Ok(group)
     }
 
-    /// `None` if the rule can't have any effect.
-    fn rule(&self, rule: &compile::Rule) -> Option<Rule> {
+    /// `None` if the rule can't have any effect. In a `random` group, being picked is one.
+    fn rule(&self, rule: &compile::Rule, random: bool) -> Option<Rule> {
+        let shows_message = self.record_messages && rule.shows_message;
+        let commands =
+            if shows_message { rule.commands | Commands::MESSAGE } else { rule.commands };
         let start_cells = self.builder.bounds.start_cells(rule)?;
         let parts = rule
             .parts()
@@ -145,30 +179,50 @@ impl Linker<'_> {
             let ellipses = cells.iter().filter(|cell| cell.after_ellipsis).count();
             let parts: Box<[usize]> = ranks.by_ref().take(ellipses + 1).collect();
             let writes = parts.iter().any(|&part| {
-                !patterns[part].writes.is_empty() || !patterns[part].rigid_marks.is_empty()
+                patterns[part].possible_writes().next().is_some()
+                    || !patterns[part].rigid_marks.is_empty()
             });
             Bracket { parts, writes }
         };
         let brackets: Box<[Bracket]> = rule.brackets.iter().map(bracket).collect();
         let has_effect =
-            rule.commands != Commands::NONE || brackets.iter().any(|bracket| bracket.writes);
-        let strategy = strategy::choose(&patterns, patterns.len() > brackets.len());
-        if strategy != RewriteStrategy::Sequential && rule.commands == Commands::NONE {
+            random || commands != Commands::NONE || brackets.iter().any(|bracket| bracket.writes);
+        let strategy = if random {
+            RewriteStrategy::Random
+        } else {
+            strategy::choose(&patterns, patterns.len() > brackets.len())
+        };
+        let is_independent =
+            matches!(strategy, RewriteStrategy::Simultaneous | RewriteStrategy::Aligned);
+        if is_independent && commands == Commands::NONE {
             strategy::exclude_no_op_matches(&mut patterns);
         }
         has_effect.then(|| Rule {
             required_objects: 0,
             strategy,
-            consumes_matches: patterns.iter().any(strategy::invalidates_own_match),
+            consumes_matches: rule.draws().next().is_none()
+                && patterns.iter().any(strategy::invalidates_own_match),
             wake_sets: Box::new([]),
             patterns,
             brackets,
             direction: rule.direction,
-            commands: rule.commands,
+            commands,
+            line: rule.line,
             group: 0..0,
             rigid_tag: 0,
         })
     }
+}
+
+/// About how much memory a rule takes, with the spare room in the list of rules.
+fn bytes(rule: &Rule) -> usize {
+    let pattern = |it: &Pattern| {
+        size_of::<Pattern>()
+            + size_of_val(&*it.start_cells)
+            + size_of_val(&*it.literals)
+            + it.possible_writes().map(size_of_val).sum::<usize>()
+    };
+    3 * size_of::<Rule>() + rule.patterns.iter().map(pattern).sum::<usize>()
 }
 
 fn moving_layers(bounds: &Bounds, layout: &Layout) -> Vec<MovingLayer> {

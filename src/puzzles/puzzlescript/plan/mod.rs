@@ -8,9 +8,13 @@ pub mod bounds;
 mod invariants;
 mod key_fields;
 mod link;
+pub mod partition;
 mod pattern;
 mod strategy;
+pub mod ticks;
 mod watch;
+
+use std::sync::atomic::AtomicBool;
 
 use self::bounds::Bounds;
 use super::compile::{CompiledGame, ObjectPlanes};
@@ -20,25 +24,28 @@ use super::parse::syntax::Commands;
 use super::run::board::Board;
 use super::run::engine::Engine;
 use super::run::key::KeyCodec;
-use super::run::turn::{InitialState, OutOfBudget, Position, TurnRunner};
+use super::run::turn::{InitialState, Position, TurnRunner};
 
-use crate::search::Budget;
+use crate::search::{Budget, Stop};
 
 /// An engine that runs every rule on every cell, and so relies on no analysis of the level. It only
 /// plays moves: it can't pack a position into a key.
-pub fn generic(game: &CompiledGame, map: &Map, budget: &Budget) -> Result<Engine, OutOfBudget> {
+pub fn generic(game: &CompiledGame, map: &Map, budget: &Budget) -> Result<Engine, Stop> {
     let grid = Grid::new(map.width(), map.height());
     let drawn = game.initial_planes(map, &grid);
-    let program = link::link(game, &Bounds::unconstrained(&game.layers, &grid), &drawn);
+    let program =
+        link::link(game, &Bounds::unconstrained(&game.layers, &grid, budget)?, &drawn, true)?;
     let board = Board::new(&program, &drawn);
     let checkpoint = (!program.runs_rules_on_start).then(|| board.clone());
     let mut runner = TurnRunner::new(&program, board, checkpoint);
     runner.rewriter.meter.budget = budget.clone();
-    let again = runner.start_level(&program)?;
+    let again =
+        runner.start_level(&program).map_err(|_| budget.poll().expect_err("a stop stays set"))?;
     let position = Position { board: runner.rewriter.board, checkpoint: runner.checkpoint };
     Ok(Engine {
         initial: InitialState { position, again },
-        codec: KeyCodec::new(&program, Vec::new()),
+        codec: KeyCodec::unused(),
+        is_unsound: AtomicBool::default(),
         keeps_checkpoint: game.uses(Commands::RESTART),
         program,
     })
@@ -49,13 +56,15 @@ pub fn specialised(
     game: &CompiledGame,
     bounds: &Bounds,
     initial: &InitialState<ObjectPlanes>,
-) -> Engine {
+) -> Result<Engine, Stop> {
     let board = &initial.position.board;
-    let program = link::link(game, bounds, board);
-    Engine {
+    let mut program = link::link(game, bounds, board, false)?;
+    program.memory.grow(KeyCodec::bytes(&program))?;
+    Ok(Engine {
         initial: initial.map(|planes| Board::new(&program, planes)),
-        codec: KeyCodec::new(&program, key_fields::key_fields(game, bounds, board, &program)),
+        codec: KeyCodec::new(&program, key_fields::key_fields(game, bounds, board, &program)?),
         keeps_checkpoint: program.uses(Commands::CHECKPOINT) && game.uses(Commands::RESTART),
+        is_unsound: AtomicBool::default(),
         program,
-    }
+    })
 }

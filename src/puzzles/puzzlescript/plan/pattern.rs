@@ -48,20 +48,23 @@ impl<'a> PatternBuilder<'a> {
     /// `start_cells`.
     pub fn build(&self, rule: &Rule, part: &[Cell], start_cells: &Bitboard) -> (usize, Pattern) {
         let (mut clauses, mut writes, mut rigid_marks) = (Vec::new(), Vec::new(), Vec::new());
+        let mut draws = Vec::new();
         for (cell, steps) in part.iter().zip(0..) {
             let offset = steps * self.bounds.grid.stride(rule.direction);
             let at = start_cells.shifted(offset);
             for term in &cell.terms {
                 let (occupants, motions) = self.values(term, rule.late, &at);
-                let new_plane = self.layout.objects.get(term.new_occupant).copied().flatten();
-                for (values, new_plane) in [
-                    (occupants, new_plane),
-                    (motions, self.motion_plane(term.layer, term.new_motion)),
-                ] {
-                    self.add_clauses(&values, offset, &mut clauses);
-                    self.add_writes(&values, new_plane, offset, &mut writes);
-                }
+                self.add_clauses(&occupants, offset, &mut clauses);
+                self.add_clauses(&motions, offset, &mut clauses);
+                self.add_term_writes(term, [&occupants, &motions], offset, &mut writes);
             }
+            let outcome = |term: &Term| {
+                let ((occupants, motions), mut writes) =
+                    (self.values(term, rule.late, &at), Vec::new());
+                self.add_term_writes(term, [&occupants, &motions], offset, &mut writes);
+                writes.into()
+            };
+            draws.extend(cell.draws.iter().map(|draw| draw.iter().map(outcome).collect()));
             let layers: Box<[usize]> =
                 cell.terms.iter().filter(|term| term.rigid).map(|term| term.layer).collect();
             rigid_marks.extend((!layers.is_empty()).then_some(RigidMark { offset, layers }));
@@ -86,6 +89,7 @@ impl<'a> PatternBuilder<'a> {
             guard,
             literals: clauses.into_iter().flat_map(|clause| clause.literals).collect(),
             writes: writes.into(),
+            draws: draws.into(),
             rigid_marks: rigid_marks.into(),
             length: part.len(),
             chunks: chunk(start_cells.iter().next())..chunk(start_cells.iter().last()) + 1,
@@ -106,7 +110,7 @@ impl<'a> PatternBuilder<'a> {
         for occupant in self.bounds.layers.members(term.layer).ones() {
             let motions = self.bounds.motions_at(occupant, at);
             possible |= motions;
-            // A occupant that can't have the motion is already ruled out by the test of the motion.
+            // An occupant that can't have the motion is already ruled out by the test of the motion.
             if !motions.intersects(term.motions_found()) {
                 continue;
             }
@@ -165,6 +169,18 @@ impl<'a> PatternBuilder<'a> {
                 estimate: wanted.iter().map(|value| value.estimate).sum(),
             });
         }
+    }
+
+    fn add_term_writes(
+        &self,
+        term: &Term,
+        [occupants, motions]: [&Values; 2],
+        offset: isize,
+        writes: &mut Vec<Write>,
+    ) {
+        let new_plane = self.layout.objects.get(term.new_occupant).copied().flatten();
+        self.add_writes(occupants, new_plane, offset, writes);
+        self.add_writes(motions, self.motion_plane(term.layer, term.new_motion), offset, writes);
     }
 
     /// Adds the writes that clear the replaced values and set `new_plane`.

@@ -42,7 +42,7 @@ pub fn choose(patterns: &[Pattern], has_ellipsis: bool) -> RewriteStrategy {
             })
         })
     };
-    if patterns.iter().any(|pattern| !pattern.rigid_marks.is_empty())
+    if patterns.iter().any(|pattern| !pattern.rigid_marks.is_empty() || !pattern.draws.is_empty())
         || patterns.iter().enumerate().any(interferes)
     {
         RewriteStrategy::Sequential

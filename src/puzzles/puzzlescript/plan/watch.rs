@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::run::program::{Layout, Literal, MovingLayer, Pattern, Rule};
 use crate::puzzles::puzzlescript::run::watch::{SetId, WatchLists};
+use crate::search::{Budget, Stop};
 
 /// Also stores in each rule and moving layer what its own writes wake, and in each rule the objects
 /// that it requires.
@@ -15,7 +16,8 @@ pub fn build(
     moving_layers: &mut [MovingLayer],
     layout: &Layout,
     inputs: &[Range<usize>; 5],
-) -> WatchLists {
+    budget: &Budget,
+) -> Result<WatchLists, Stop> {
     let mut lists = WatchLists::new(rules.len() + moving_layers.len(), layout.blank + 1);
     let no_planes = FixedBitSet::new();
     for (index, rule) in rules.iter().enumerate() {
@@ -43,14 +45,15 @@ pub fn build(
     for input in Motion::ALL {
         let own = inputs.get(input as usize).cloned().unwrap_or_default();
         lists.after_input[input as usize] =
-            closure(&mut lists, rules, (0..first_input).chain(own).collect(), layout);
+            closure(&mut lists, rules, (0..first_input).chain(own).collect(), layout, budget)?;
     }
     for rule in rules {
+        budget.poll()?;
         let needed =
             rule.patterns.iter().flat_map(Pattern::unit_literals).filter(|literal| literal.value);
         rule.required_objects =
             needed.fold(0, |mask, literal| mask | lists.presence_bit(literal.plane as usize));
-        let writes = rule.patterns.iter().flat_map(|pattern| &pattern.writes);
+        let writes = rule.patterns.iter().flat_map(Pattern::possible_writes);
         rule.wake_sets = lists
             .join(writes.map(|write| lists.watchers(write.plane as usize, write.value)).collect());
     }
@@ -58,7 +61,7 @@ pub fn build(
     {
         *set = lists.union(&[lists.watchers(*plane, false), lists.watchers(*plane, true)]);
     }
-    lists
+    Ok(lists)
 }
 
 /// The rules of `pending` that can match in a turn whose only motions are those that these rules
@@ -68,22 +71,24 @@ fn closure(
     rules: &[Rule],
     mut pending: Vec<usize>,
     layout: &Layout,
-) -> SetId {
+    budget: &Budget,
+) -> Result<SetId, Stop> {
     let mut active_planes = FixedBitSet::with_capacity(layout.blank + 1);
     let (set, mut before) = (lists.add(), None);
     while before.replace(pending.len()) != Some(pending.len()) {
+        budget.poll()?;
         pending.retain(|&index| {
             let joins = can_match(&rules[index], layout, &active_planes);
             if joins {
                 lists.insert(set, index);
-                let writes = rules[index].patterns.iter().flat_map(|pattern| &pattern.writes);
+                let writes = rules[index].patterns.iter().flat_map(Pattern::possible_writes);
                 active_planes
                     .extend(writes.filter(|write| write.value).map(|write| write.plane as usize));
             }
             !joins
         });
     }
-    set
+    Ok(set)
 }
 
 /// Whether `rule` can match while every motion plane outside `active_planes` is clear.

@@ -4,19 +4,25 @@
 //! its own, whose buffers are reused from move to move.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::board::{Board, dispatch_by_plane_words};
+use super::draws::Draws;
 use super::key::KeyCodec;
 use super::program::Program;
+use super::rewrite::Rewriter;
 use super::turn::{InitialState, OutOfBudget, Position, Turn, TurnRunner};
-
 use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
-use crate::search::{Budget, Step};
+use crate::search::{Budget, Step, Stop};
 
-/// A longer chain of `again` turns counts as endless.
-const MAX_TURNS: usize = 10_000;
+/// With real chance, a board that comes back doesn't prove a chain endless, so a replay gives up
+/// after this many `again` turns. No search uses this.
+const MAX_RANDOM_TURNS: u64 = 100_000;
+
+/// Most chains end before this turn, and so never pay for cycle detection.
+const FIRST_ANCHOR: u64 = 8;
 
 /// Why a move has no outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +35,7 @@ impl fmt::Display for MoveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Endless => {
-                write!(f, "a chain of `again` turns never ends, or passes {MAX_TURNS} turns")
+                f.write_str("a chain of `again` turns repeats itself, and so never ends")
             }
             Self::OutOfBudget => f.write_str("a limit was reached in the middle of the move"),
         }
@@ -43,6 +49,9 @@ pub struct Engine {
     pub codec: KeyCodec,
     /// Whether the checkpoint is part of a position.
     pub keeps_checkpoint: bool,
+    /// Set once a position has come up that the analysis of the level ruled out. No search with this
+    /// engine can be trusted then.
+    pub is_unsound: AtomicBool,
 }
 
 /// A position, with the scratch space needed to play on from it.
@@ -68,10 +77,33 @@ impl Simulator {
     pub fn budget(&self) -> &Budget {
         &self.runner.rewriter.meter.budget
     }
+
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.runner.rewriter.meter.budget = budget;
+    }
+
+    /// `step`, unless it is that of a move that a limit cut short.
+    pub fn unless_stopped(&self, step: Step<MoveError>) -> Result<Step<MoveError>, Stop> {
+        match step {
+            Step::Illegal(MoveError::OutOfBudget) => {
+                Err(self.budget().poll().expect_err("a stop stays set"))
+            }
+            step => Ok(step),
+        }
+    }
+
+    /// The line of the `win` command in the last turn, if that turn showed a message too.
+    pub fn win_line_with_message(&self) -> Option<usize> {
+        let Rewriter { commands, win_line, .. } = self.runner.rewriter;
+        (commands.has(Commands::WIN) && commands.has(Commands::MESSAGE)).then_some(win_line)
+    }
 }
 
 impl Engine {
     pub fn simulator(&self, position: &Position<ObjectPlanes>, budget: &Budget) -> Simulator {
+        if !self.can_hold(&position.board) {
+            self.is_unsound.store(true, Relaxed);
+        }
         let Position { board, checkpoint } =
             position.map(|planes| Board::new(&self.program, planes));
         let mut runner = TurnRunner::new(&self.program, board, checkpoint);
@@ -85,6 +117,19 @@ impl Engine {
             before: base.clone(),
             cycle_anchor: base.clone(),
         }
+    }
+
+    /// Whether every object that this engine takes to be fixed or absent is so in `planes`.
+    fn can_hold(&self, planes: &ObjectPlanes) -> bool {
+        let (layout, initial) =
+            (&self.program.layout, self.initial.position.board.object_planes(&self.program));
+        let may_change =
+            |plane: &Option<usize>| plane.is_some_and(|it| layout.changing_planes.contains(&it));
+        layout
+            .objects
+            .iter()
+            .zip(planes.iter().zip(&initial))
+            .all(|(plane, (now, at_first))| may_change(plane) || now == at_first)
     }
 
     pub fn position(&self, simulator: &Simulator) -> Position<ObjectPlanes> {
@@ -102,12 +147,34 @@ impl Engine {
     /// The first position, once any `again` turns at the start of the level have run.
     pub fn start(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {
         let mut simulator = self.simulator(&self.initial().position, budget);
-        let step = match self.initial.again.then(|| self.run_again_turns(&mut simulator, |_| ())) {
+        let step = self.finish_opening(&mut simulator, self.initial.again);
+        (simulator, step)
+    }
+
+    /// Like [`Self::start`] from the level as drawn, with real chance from then on.
+    pub fn start_with_chance(
+        &self,
+        drawn: &ObjectPlanes,
+        seed: u64,
+        budget: &Budget,
+    ) -> (Simulator, Step<MoveError>) {
+        // With the drawn level as its checkpoint, a restart runs the opening turn anew.
+        let mut simulator = self
+            .simulator(&Position { board: drawn.clone(), checkpoint: Some(drawn.clone()) }, budget);
+        simulator.runner.rewriter.draws = Draws::random(seed);
+        let step = match simulator.runner.start_level(&self.program) {
+            Ok(again) => self.finish_opening(&mut simulator, again),
+            Err(OutOfBudget) => Step::Illegal(MoveError::OutOfBudget),
+        };
+        (simulator, step)
+    }
+
+    fn finish_opening(&self, simulator: &mut Simulator, again: bool) -> Step<MoveError> {
+        match again.then(|| self.run_again_turns(simulator, |_| ())) {
             None => Step::On,
             Some(Ok(Step::Illegal(error))) => Step::Lost(error),
             Some(outcome) => outcome.unwrap_or(Step::Illegal(MoveError::OutOfBudget)),
-        };
-        (simulator, step)
+        }
     }
 
     /// Makes one move, unless it is illegal. `on_again_turn` sees the board before each `again`
@@ -119,7 +186,7 @@ impl Engine {
         on_again_turn: impl FnMut(&Board),
     ) -> Step<MoveError> {
         let (board, checkpoint) = (simulator.board().clone(), simulator.runner.checkpoint.clone());
-        let turn = simulator.runner.turn(&self.program, &self.initial, &board, Some(input));
+        let turn = simulator.runner.turn(&self.program, &self.initial, &board, as_input(input));
         let step = self.finish_move(simulator, turn, on_again_turn);
         if let Some(Step::Illegal(_)) = step {
             (simulator.runner.rewriter.board, simulator.runner.checkpoint) = (board, checkpoint);
@@ -130,6 +197,9 @@ impl Engine {
     /// Makes `packed` the base position, from which [`Self::try_input`] plays.
     #[inline]
     pub fn prepare_expansion(&self, simulator: &mut Simulator, packed: &[u64]) {
+        if self.is_unsound.load(Relaxed) {
+            simulator.budget().abort(Stop::Bug);
+        }
         self.set_base(simulator, packed);
         let rewriter = &mut simulator.runner.rewriter;
         dispatch_by_plane_words!(
@@ -143,7 +213,7 @@ impl Engine {
     pub fn try_input(&self, simulator: &mut Simulator, input: Motion) -> Option<Step<MoveError>> {
         self.reset_to_base(simulator);
         let turn =
-            simulator.runner.turn(&self.program, &self.initial, &simulator.base, Some(input));
+            simulator.runner.turn(&self.program, &self.initial, &simulator.base, as_input(input));
         self.finish_move(simulator, turn, |_| ())
     }
 
@@ -168,18 +238,23 @@ impl Engine {
         }
     }
 
-    /// Runs `again` turns. The reference engine does a dry run of each, and skips it if it changes
-    /// nothing. Running it for real is equivalent, as long as such a turn tests no win condition.
+    /// Runs `again` turns until they end, or come back to an earlier position and so can't end.
+    ///
+    /// The reference engine does a dry run of each, and skips it if it changes nothing. Without chance,
+    /// running it for real is equivalent, as long as such a turn tests no win condition.
     fn run_again_turns(
         &self,
         simulator: &mut Simulator,
         mut on_again_turn: impl FnMut(&Board),
     ) -> Result<Step<MoveError>, OutOfBudget> {
         let (program, Simulator { runner, before, cycle_anchor, .. }) = (&self.program, simulator);
-        let mut has_anchor = false;
-        for count in 1..=MAX_TURNS {
+        let (mut anchor_checkpoint, has_chance) = (None, runner.rewriter.draws.are_random());
+        for count in 1..if has_chance { MAX_RANDOM_TURNS } else { u64::MAX } {
             runner.rewriter.meter.spend(program.layout.words).map_err(|_| OutOfBudget)?;
             before.copy_from(runner.board(), program);
+            if has_chance && !runner.dry_run(program, before)? {
+                return Ok(Step::On);
+            }
             let turn = runner.turn(program, &self.initial, before, None)?;
             if turn.changed {
                 on_again_turn(before);
@@ -192,14 +267,20 @@ impl Engine {
             if !turn.again {
                 return Ok(Step::On);
             }
-            has_anchor &= !(self.keeps_checkpoint && turn.commands.has(Commands::CHECKPOINT));
-            if has_anchor && runner.board().same_position(cycle_anchor, program) {
+            let same = |(one, other): (&Board, &Board)| one.same_position(other, program);
+            let checkpoint = runner.checkpoint.as_ref().filter(|_| self.keeps_checkpoint);
+            if count > FIRST_ANCHOR
+                && !has_chance
+                && same((runner.board(), cycle_anchor))
+                && checkpoint.is_some() == anchor_checkpoint.is_some()
+                && checkpoint.zip(anchor_checkpoint.as_ref()).is_none_or(same)
+            {
                 break;
             }
             // Brent's cycle detection: move the anchor at each power of two.
-            if count >= 8 && count.is_power_of_two() {
+            if count >= FIRST_ANCHOR && count.is_power_of_two() {
                 cycle_anchor.copy_from(runner.board(), program);
-                has_anchor = true;
+                anchor_checkpoint = checkpoint.cloned();
             }
         }
         Ok(Step::Illegal(MoveError::Endless))
@@ -223,7 +304,10 @@ impl Engine {
     pub fn pack(&self, simulator: &Simulator, packed: &mut [u64]) {
         let pack = |board: &Board, key: &mut [u64]| {
             key.copy_from_slice(&simulator.base_key);
-            self.codec.patch_key(&self.program, key, &simulator.base, board);
+            if !self.codec.patch_key(&self.program, key, &simulator.base, board) {
+                self.is_unsound.store(true, Relaxed);
+                simulator.budget().abort(Stop::Bug);
+            }
         };
         let (key, rest) = packed.split_at_mut(self.codec.words);
         pack(simulator.runner.board(), key);
@@ -269,4 +353,10 @@ impl Engine {
             }
         }
     }
+}
+
+/// A tick is a turn with no input.
+#[inline(always)]
+fn as_input(motion: Motion) -> Option<Motion> {
+    (motion != Motion::Stationary).then_some(motion)
 }

@@ -27,11 +27,14 @@ pub struct KeyCodec {
 }
 
 /// XOR `code` into the key at bit `at`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Patch {
     at: u32,
     code: u32,
 }
+
+/// For a bit that no field has, because the analysis of the level says that it never flips.
+const UNPREDICTED: Patch = Patch { at: u32::MAX, code: 0 };
 
 #[derive(Clone, Copy, Default)]
 struct Field {
@@ -42,9 +45,22 @@ struct Field {
 }
 
 impl KeyCodec {
+    /// For an engine that only plays moves, and never packs a position.
+    pub fn unused() -> Self {
+        Self { words: 1, patches: Vec::new(), fields: Vec::new(), alternatives: Vec::new() }
+    }
+
+    /// About how much memory a codec for `program` takes.
+    pub fn bytes(program: &Program) -> usize {
+        // A bit has a patch, and may be an alternative, which is listed twice while the codec is built.
+        program.layout.changing_words.end
+            * 64
+            * (size_of::<Patch>() + 3 * size_of::<Option<Address>>())
+    }
+
     /// The initial board gets the key that is all zeros.
     pub fn new(program: &Program, mut choices: Vec<Alternatives>) -> Self {
-        let patches = vec![Patch::default(); program.layout.changing_words.end * 64];
+        let patches = vec![UNPREDICTED; program.layout.changing_words.end * 64];
         let mut codec = Self { words: 0, patches, fields: Vec::new(), alternatives: Vec::new() };
         // No field spans two words, and the narrow ones go last to leave few gaps.
         choices.sort_by_key(|alternatives| std::cmp::Reverse(alternatives.len()));
@@ -74,9 +90,11 @@ impl KeyCodec {
         codec
     }
 
-    /// Turns `key` from that of the board `from` into that of `to`.
+    /// Turns `key` from that of the board `from` into that of `to`. Fails if they differ in a bit
+    /// that no field has, since two positions would then share a key.
     #[inline]
-    pub fn patch_key(&self, program: &Program, key: &mut [u64], from: &Board, to: &Board) {
+    #[must_use]
+    pub fn patch_key(&self, program: &Program, key: &mut [u64], from: &Board, to: &Board) -> bool {
         let Range { start, end } = program.layout.changing_words;
         for first in (start..end).step_by(64) {
             let last = end.min(first + 64);
@@ -88,10 +106,12 @@ impl KeyCodec {
             for word in ones(differing).map(|index| first + index) {
                 for bit in ones(from.words[word] ^ to.words[word]) {
                     let Patch { at, code } = self.patches[word * 64 + bit];
-                    key[at as usize / 64] ^= u64::from(code) << (at % 64);
+                    let Some(word) = key.get_mut(at as usize / 64) else { return false };
+                    *word ^= u64::from(code) << (at % 64);
                 }
             }
         }
+        true
     }
 
     /// Turns `board` from that of the key `from` into that of `to`.

@@ -1,12 +1,18 @@
 //! Lists and rewrites a rule's matches one by one, in PuzzleScript's order. This is the slow path,
 //! for rules whose matches may affect one another or that have an ellipsis.
 
+use std::sync::Arc;
+
 use super::board::Board;
+use super::draws::Draws;
 use super::meter::{Abort, WorkMeter};
 use super::program::{Bracket, Pattern, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
-
 use crate::puzzles::puzzlescript::bitboard::ones;
+use crate::search::Reservation;
+
+/// A list of up to this many is too small to count against the budget.
+const UNCOUNTED_MATCHES: usize = 1 << 14;
 
 /// The first cell of each part of a bracket.
 type Match = [u32; 3];
@@ -24,6 +30,9 @@ pub struct Matches {
     /// The matches of each bracket, end to end.
     list: Vec<Match>,
     cursors: Vec<Cursor>,
+    /// Ellipses can give far more matches than there are cells. This covers `reserved` of them.
+    memory: Option<Arc<Reservation>>,
+    reserved: usize,
 }
 
 impl Matches {
@@ -57,9 +66,11 @@ impl Matches {
                         plane[cells[part] as usize / 64] |= 1 << (cells[part] % 64)
                     });
                 }
-            } else if rule.brackets.len() > 1 && rule.direction.is_horizontal() {
+            } else if rule.direction.is_horizontal()
+                && (rule.brackets.len() > 1 || rule.strategy == RewriteStrategy::Random)
+            {
                 // A horizontal rule goes row by row. With one bracket the rows can't affect one
-                // another, so there is no need to sort.
+                // another, so there is no need to sort unless a match is picked by its number.
                 self.list[start..].sort_by_key(|&[head, ..]| head % program.grid.height as u32);
             }
         }
@@ -105,9 +116,42 @@ impl Matches {
                     }
                 }
                 meter.spend(grid.width + grid.height)?;
+                if self.list.len() > self.reserved.max(UNCOUNTED_MATCHES) {
+                    self.reserve(meter)?;
+                }
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn reserve(&mut self, meter: &WorkMeter) -> Result<(), Abort> {
+        (self.memory, self.reserved) = (None, 0);
+        // While the list doubles, the old one is still there.
+        self.memory = Some(Arc::new(meter.reserve(3 * self.list.capacity() * size_of::<Match>())?));
+        self.reserved = self.list.capacity();
+        Ok(())
+    }
+
+    /// The number of combinations of the brackets' matches, which may not fit in an integer.
+    pub fn combinations(&self) -> f64 {
+        self.cursors.iter().map(|cursor| (cursor.end - cursor.start) as f64).product()
+    }
+
+    /// Rewrites one combination, picked by chance. Tells whether anything changed.
+    pub fn rewrite_one(
+        &mut self,
+        rule: &Rule,
+        board: &mut Board,
+        rigid: &mut RigidGroups,
+        meter: &mut WorkMeter,
+        draws: &mut Draws,
+    ) -> bool {
+        let Self { list, cursors, .. } = self;
+        for cursor in cursors.iter_mut() {
+            cursor.current = list[cursor.start + draws.pick(cursor.end - cursor.start)];
+        }
+        Combinations { rule, list, cursors, board, rigid, meter, draws, untouched: true }.rewrite()
     }
 
     /// Rewrites each combination of the brackets' matches that still holds. Tells whether
@@ -119,10 +163,11 @@ impl Matches {
         board: &mut Board,
         rigid: &mut RigidGroups,
         meter: &mut WorkMeter,
+        draws: &mut Draws,
     ) -> Result<bool, Abort> {
-        let Self { list, cursors } = self;
+        let Self { list, cursors, .. } = self;
         let mut combinations =
-            Combinations { rule, list, cursors, board, rigid, meter, untouched: true };
+            Combinations { rule, list, cursors, board, rigid, meter, draws, untouched: true };
         if list.len() == rule.brackets.len() {
             Ok(combinations.rewrite())
         } else {
@@ -163,6 +208,7 @@ struct Combinations<'a> {
     board: &'a mut Board,
     rigid: &'a mut RigidGroups,
     meter: &'a mut WorkMeter,
+    draws: &'a mut Draws,
     /// Until something changes, every match is known to hold.
     untouched: bool,
 }
@@ -215,7 +261,11 @@ impl<'a> Combinations<'a> {
         let mut changed = false;
         for bracket in 0..self.cursors.len() {
             for (pattern, cell) in self.current_parts(bracket) {
-                changed |= self.board.write_one(&pattern.writes, cell);
+                changed |= if pattern.draws.is_empty() {
+                    self.board.write_one(&pattern.writes, cell)
+                } else {
+                    write_with_draws(self.board, pattern, cell, self.draws)
+                };
                 for mark in &pattern.rigid_marks {
                     changed |= self.rigid.mark(
                         cell.wrapping_add_signed(mark.offset),
@@ -227,4 +277,18 @@ impl<'a> Combinations<'a> {
         }
         changed
     }
+}
+
+/// A draw may put back what the writes took away, so only a comparison tells whether anything changed.
+#[cold]
+fn write_with_draws(board: &mut Board, pattern: &Pattern, cell: usize, draws: &mut Draws) -> bool {
+    let bits = |board: &Board| -> Vec<bool> {
+        pattern.possible_writes().map(|write| board.bit(write.at as usize + cell)).collect()
+    };
+    let before = bits(board);
+    board.write_one(&pattern.writes, cell);
+    for outcomes in &pattern.draws {
+        board.write_one(&outcomes[draws.pick(outcomes.len())], cell);
+    }
+    bits(board) != before
 }

@@ -1,11 +1,12 @@
 //! Lets a turn stop early. One move can take hours, so the engine polls the budget as it works.
 
-use crate::search::Budget;
+use crate::search::{Budget, Reservation};
 
 /// Why a turn ends before its rules do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Abort {
     Cancelled,
+    /// The budget's next poll tells which limit was reached.
     OutOfBudget,
 }
 
@@ -21,6 +22,14 @@ impl WorkMeter {
     pub fn spend(&mut self, work: usize) -> Result<(), Abort> {
         self.work += work;
         if self.work > 1 << 16 { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Abort> {
+        self.budget.reserve(bytes).map_err(|stop| {
+            self.budget.abort(stop);
+            Abort::OutOfBudget
+        })
     }
 
     #[cold]

@@ -1,7 +1,8 @@
-//! Plays a linked [`Program`](program::Program). Everything here works on bit addresses, and knows
-//! none of the game's names or line numbers.
+//! Plays a linked [`Program`](program::Program). Everything here works on bit addresses,  and knows
+//! none of the game's names.
 
 pub mod board;
+pub mod draws;
 pub mod engine;
 pub mod key;
 mod matches;

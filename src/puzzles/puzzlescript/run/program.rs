@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::watch::{SetId, WatchLists};
-
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
+use crate::search::Reservation;
 
 /// The index of a bit on the board.
 pub type Address = u32;
@@ -32,6 +32,8 @@ pub struct Program {
     pub layers: usize,
     pub rigid_groups: u8,
     pub runs_rules_on_start: bool,
+    /// Covers the program, and the boards that are played on with it.
+    pub memory: Reservation,
 }
 
 /// Planes lie end to end: the objects that change, the motions, then the objects that never change.
@@ -71,6 +73,7 @@ pub struct Rule {
     /// The rules of its group.
     pub group: Range<usize>,
     pub rigid_tag: u8,
+    pub line: usize,
 }
 
 /// How a rule's matches are rewritten.
@@ -83,6 +86,8 @@ pub enum RewriteStrategy {
     Aligned,
     /// One by one, in PuzzleScript's order, checking each again before it is rewritten.
     Sequential,
+    /// Just one match among all the rules of its group, picked by chance.
+    Random,
 }
 
 pub struct Bracket {
@@ -101,11 +106,15 @@ pub struct Pattern {
     /// The other clauses, end to end. A match needs one true literal in each.
     pub literals: Box<[Literal]>,
     pub writes: Box<[Write]>,
+    /// For each draw, the further writes of each outcome.
+    pub draws: Box<[Box<[Outcome]>]>,
     pub rigid_marks: Box<[RigidMark]>,
     pub length: usize,
     /// The chunks of a plane that contain all its start cells.
     pub chunks: Range<usize>,
 }
+
+pub type Outcome = Box<[Write]>;
 
 /// A test of one bit.
 #[derive(Clone, Copy)]
@@ -170,6 +179,11 @@ impl Layout {
 }
 
 impl Pattern {
+    /// Its writes, and those of every outcome of its draws.
+    pub fn possible_writes(&self) -> impl Iterator<Item = &Write> {
+        self.writes.iter().chain(self.draws.iter().flatten().flatten())
+    }
+
     /// The literals that are a clause by themselves, and so must hold.
     pub fn unit_literals(&self) -> impl Iterator<Item = &Literal> {
         self.guard.iter().chain(self.clauses().filter(|clause| clause.len() == 1).flatten())

@@ -1,12 +1,14 @@
 //! Applies rules to a board: loops, groups and single rules. Rules that are asleep are skipped (see
 //! [`super::watch`]).
 
+use std::ops::Range;
+
 use super::board::{Board, words};
+use super::draws::Draws;
 use super::matches::Matches;
 use super::meter::{Abort, WorkMeter};
 use super::program::{Block, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
-
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// PuzzleScript abandons a group, or all the loops of a phase together, after this many rounds.
@@ -19,6 +21,9 @@ pub struct Rewriter {
     pub commands: Commands,
     pub rigid: RigidGroups,
     pub meter: WorkMeter,
+    pub draws: Draws,
+    /// The line of the last rule that gave the `win` command.
+    pub win_line: usize,
     /// A plane of matches for each pattern of the current rule.
     found: Box<[u64]>,
     matches: Matches,
@@ -32,6 +37,8 @@ impl Rewriter {
             commands: Commands::NONE,
             rigid: RigidGroups::new(program),
             meter: WorkMeter::default(),
+            draws: Draws::default(),
+            win_line: 0,
             found: vec![0; max_patterns.unwrap_or(0) * program.grid.words()].into(),
             matches: Matches::default(),
         }
@@ -90,7 +97,10 @@ impl Rewriter {
             while let Some(index) = self.board.next_awake(among, rest.clone()) {
                 rest.start = index + 1;
                 let rule = &program.rules[index];
-                if self.apply::<N>(program, index, rule)? {
+                if rule.strategy == RewriteStrategy::Random {
+                    changed |= self.run_random_group::<N>(program, index..rule.group.end)?;
+                    rest.start = rule.group.end;
+                } else if self.apply::<N>(program, index, rule)? {
                     (repeat, rest.end, changed) = (Some(rule.group.start), rule.group.end, true);
                 }
             }
@@ -99,6 +109,44 @@ impl Rewriter {
             rounds = (group, if rounds.0 == group { rounds.1 + 1 } else { 1 });
             rest = if rounds.1 < MAX_ROUNDS { group } else { rest.end }..block.rules.end;
         }
+    }
+
+    /// Applies one match of one of `rules`, each match being as likely as another.
+    #[cold]
+    fn run_random_group<const N: usize>(
+        &mut self,
+        program: &Program,
+        rules: Range<usize>,
+    ) -> Result<bool, Abort> {
+        let (rules, mut counts) = (&program.rules[rules], Vec::new());
+        for rule in rules {
+            counts.push(if self.list_matches::<N>(program, rule)? {
+                self.matches.combinations()
+            } else {
+                0.0
+            });
+            self.meter.spend(words::<N>(program))?;
+        }
+        let rule = &rules[self.draws.pick_weighted(&counts)];
+        if !self.list_matches::<N>(program, rule)? {
+            return Ok(false);
+        }
+        self.queue_commands(program, rule)?;
+        let Self { board, rigid, meter, draws, matches, .. } = self;
+        let changed = matches.rewrite_one(rule, board, rigid, meter, draws);
+        rule.wake_sets.iter().for_each(|&set| board.wake(program, set));
+        Ok(changed)
+    }
+
+    /// Tells whether `rule` may run and has a match. If so, `matches` lists them.
+    fn list_matches<const N: usize>(
+        &mut self,
+        program: &Program,
+        rule: &Rule,
+    ) -> Result<bool, Abort> {
+        Ok(!self.rigid.bans(rule.rigid_tag)
+            && find::<N>(program, rule, &self.board, &mut self.found)
+            && self.matches.list(program, rule, &mut self.found, &mut self.meter)?)
     }
 
     /// Finds all matches of a rule, then rewrites each that still holds when it is reached.
@@ -123,11 +171,12 @@ impl Rewriter {
             return Ok(false);
         }
         if rule.commands != Commands::NONE {
-            self.queue_commands(program, rule.commands)?;
+            self.queue_commands(program, rule)?;
         }
         let changed = match rule.strategy {
-            RewriteStrategy::Sequential => {
-                self.matches.rewrite(rule, &mut self.board, &mut self.rigid, &mut self.meter)?
+            RewriteStrategy::Sequential | RewriteStrategy::Random => {
+                let Self { board, rigid, meter, draws, matches, .. } = self;
+                matches.rewrite(rule, board, rigid, meter, draws)?
             }
             RewriteStrategy::Simultaneous | RewriteStrategy::Aligned => {
                 self.rewrite_simultaneously::<N>(program, rule)
@@ -163,7 +212,11 @@ impl Rewriter {
 
     /// `cancel` overrides `restart`, which overrides the commands of all other rules.
     #[inline]
-    fn queue_commands(&mut self, program: &Program, commands: Commands) -> Result<(), Abort> {
+    fn queue_commands(&mut self, program: &Program, rule: &Rule) -> Result<(), Abort> {
+        let commands = rule.commands;
+        if commands.has(Commands::WIN) {
+            self.win_line = rule.line;
+        }
         if commands.has(Commands::CANCEL) {
             self.commands = Commands::CANCEL;
             // A failed rigid move may yet replay the turn without this command.

@@ -9,7 +9,7 @@ use super::rewrite::Rewriter;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
-/// The time limit or Ctrl-C cut a move short, and left the board meaningless.
+/// A limit cut a move short, and left the board meaningless. The budget's next poll tells which.
 pub struct OutOfBudget;
 
 /// Everything that play can change. `B` is a [`Board`], which belongs to one program, or a plane
@@ -83,6 +83,14 @@ impl TurnRunner {
         }
         let again = self.restart(program, initial)?;
         Ok(Turn { commands: Commands::RESTART, changed: true, again })
+    }
+
+    /// Tells whether a turn with no input would do anything, and leaves the board as `before`.
+    pub fn dry_run(&mut self, program: &Program, before: &Board) -> Result<bool, OutOfBudget> {
+        let commands = self.run_rules(program, before, None)?;
+        let changed = !self.board().same_position(before, program);
+        self.rewriter.board.copy_from(before, program);
+        Ok(changed || commands.has(Commands::WIN | Commands::RESTART))
     }
 
     /// Goes back to the checkpoint. Tells whether an `again` turn is due.

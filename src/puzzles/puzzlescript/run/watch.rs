@@ -31,6 +31,13 @@ pub struct WatchLists {
 }
 
 impl WatchLists {
+    /// At most the memory of the lists for this many rules and moving layers, and planes.
+    pub fn bytes(watchers: usize, planes: usize) -> usize {
+        let words = watchers.div_ceil(64) + 1;
+        let unions = if words > MAX_WORDS_TO_JOIN { 0 } else { watchers };
+        (8 * words).saturating_mul(3 * planes + unions)
+    }
+
     /// Empty sets for this many rules and moving layers together, on a board of this many planes.
     pub fn new(watchers: usize, planes: usize) -> Self {
         let words = watchers.div_ceil(64) + 1;

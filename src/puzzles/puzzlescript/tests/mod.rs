@@ -1,15 +1,17 @@
 //! The language's tests, on small games of our own, and the checks against the outside corpus.
 
+mod chance;
 mod faults;
 mod language;
 mod naive;
 mod playthroughs;
 mod properties;
 mod random;
+mod verdicts;
 
 use super::compile::CompiledGame;
+use super::level::{ScriptLevel, SharedGame};
 use super::parse::parse;
-use super::rules::ScriptLevel;
 use super::run::engine::MoveError;
 use crate::format::{Fault, ReadError};
 use crate::model::Move;
@@ -43,9 +45,13 @@ impl TestGame<'_> {
     }
 }
 
-/// The levels of a game, read without limits.
+/// The levels of a game, read without limits and with chance fixed.
 fn read(text: &str) -> Result<Vec<Result<ScriptLevel, Fault>>, Fault> {
-    super::read(text, &Budget::new()).map_err(into_fault)
+    let shared = std::sync::Arc::new(SharedGame::new(compile(text)?));
+    let level = |map: &Result<_, Fault>| {
+        ScriptLevel::new(&shared, Result::clone(map)?, true, &Budget::new()).map_err(into_fault)
+    };
+    Ok(shared.rules.source.levels.maps.iter().map(level).collect())
 }
 
 fn compile(text: &str) -> Result<CompiledGame, Fault> {
@@ -73,7 +79,7 @@ fn after(text: &str, moves: &str) -> (String, Step<MoveError>) {
     let (mut state, first) = level.start();
     let step =
         Move::parse(moves).unwrap().into_iter().fold(first, |_, mv| level.step(&mut state, mv));
-    let (grid, planes) = (&level.generic().program.grid, level.position(&state).board);
+    let (grid, planes) = (&level.generic().engine.program.grid, level.position(&state).board);
     let cell = |cell| {
         let here = planes
             .iter()

@@ -143,11 +143,9 @@ impl<'a> Session<'a> {
 fn engines_agree(game: &CompiledGame, screen: usize, inputs: &[&str]) -> bool {
     let generic = level(game, screen).unwrap();
     let initial = generic.initial();
-    let specialised = plan::specialised(
-        game,
-        &Bounds::reachable(game, &generic.program.grid, &initial.position.board),
-        &initial,
-    );
+    let budget = Budget::new();
+    let bounds = Bounds::reachable(game, &generic.program.grid, &initial.position.board, &budget);
+    let specialised = plan::specialised(game, &bounds.unwrap(), &initial).unwrap();
     let [(mut expected, first), (mut actual, specialised_first)] =
         [&generic, &specialised].map(|engine| engine.start(&Budget::new()));
     let (mut steps, mut packed) = ([first, specialised_first], vec![0; specialised.key_words()]);

@@ -1,47 +1,103 @@
 //! Checks each faster way of playing or searching against a simpler one, on random games.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::naive::NaiveEngine;
 use super::random;
-
 use crate::model::{AnyPuzzle, Engine, Verdict};
 use crate::puzzles::puzzlescript::grid::Motion;
-use crate::puzzles::puzzlescript::rules::ScriptLevel;
-use crate::search::{Budget, Rules, Step};
+use crate::puzzles::puzzlescript::level::ScriptLevel;
+use crate::search::{self, Budget, Rules, Step, Stop};
 
-const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
+pub const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
 
 /// Two brackets or an ellipsis inside a loop that never settles make for slow turns.
-fn is_quick((text, level): &(String, ScriptLevel)) -> bool {
-    !text.contains("startloop") || level.game.rules().all(|rule| rule.parts().count() == 1)
+pub fn is_quick((text, level): &(String, ScriptLevel)) -> bool {
+    !text.contains("startloop") || level.game().rules().all(|rule| rule.parts().count() == 1)
+}
+
+/// Games with every command, and games with chance, fixed.
+fn every_kind(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {
+    random::levels(seed, count, COMMANDS)
+        .chain(random::levels_with(seed, count / 2, COMMANDS, random::CHANCE_RULES))
+        .filter(is_quick)
+}
+
+/// It plays the rules as they were written, so it checks the fixing of draws too.
+fn naive(level: &ScriptLevel) -> (NaiveEngine<'_>, Step<()>) {
+    let (game, grid) = (
+        level.shared.with_chance.as_ref().unwrap_or(level.game()),
+        &level.generic().engine.program.grid,
+    );
+    NaiveEngine::start(game, grid, &game.initial_planes(&level.map, grid))
 }
 
 #[test]
 fn the_generic_engine_agrees_with_the_naive_one() {
-    let suits = |(text, _): &(String, ScriptLevel)| {
-        !text.contains("rigid") && !text.contains("require_player")
-    };
-    for (text, level) in random::levels(1, 400, &[]).filter(suits) {
-        let (mut state, moves) = (level.start().0, Rules::moves(&level));
-        let mut naive = NaiveEngine::new(
-            &level.game,
-            &level.generic().program.grid,
-            &level.position(&state).board,
-        );
-        for mv in [3, 2, 4, 3, 1, 0].map(|index| moves[index % moves.len()]) {
-            level.step(&mut state, mv);
-            naive.turn(Motion::from_move(mv));
+    for (text, level) in every_kind(1, 400) {
+        let ((mut state, mut step), (mut naive, mut expected)) = (level.start(), naive(&level));
+        for index in [3, 2, 4, 5, 3, 1, 0] {
+            assert_eq!(step.map(drop), expected, "{text}");
+            if matches!(step, Step::Won | Step::Lost(_)) {
+                break;
+            }
             assert!(naive.shows(&level.position(&state).board), "{text}");
+            let mv = level.moves[index % level.moves.len()];
+            (step, expected) = (level.step(&mut state, mv), naive.play(Motion::from_move(mv)));
         }
     }
+}
+
+/// The number of states and the shortest length, unless there are over `limit` states.
+fn naive_search(level: &ScriptLevel, limit: usize) -> Option<(u64, Option<usize>)> {
+    let (start, Step::On) = naive(level) else { return None };
+    let (mut seen, mut queue, mut length) =
+        (HashSet::from([start.position()]), VecDeque::from([(start, 0)]), None);
+    while let Some((engine, depth)) = queue.pop_front() {
+        for &mv in &level.moves {
+            let mut next = engine.clone();
+            match next.play(Motion::from_move(mv)) {
+                Step::Won => length = length.or(Some(depth + 1)),
+                Step::On if seen.insert(next.position()) => queue.push_back((next, depth + 1)),
+                _ => {}
+            }
+        }
+        (seen.len() <= limit).then_some(())?;
+    }
+    Some((seen.len() as u64, length))
+}
+
+/// Both searches rest on the bounds. If those missed anything, states would merge or go missing.
+#[test]
+fn both_searches_agree_with_one_that_uses_no_bounds() {
+    let (budget, mut tally) = (Budget::new().threads(1), [0; 5]);
+    for (text, level) in every_kind(4, 900).filter(|(_, level)| level.map.width() < 20) {
+        let Some((states, length)) = naive_search(&level, 40) else { continue };
+        assert_eq!(search::count_states(&level, &budget).unwrap().states, states, "{text}");
+        for engine in [Engine::Fast, Engine::Plain] {
+            let found = match level.play().solve(engine, &budget) {
+                Verdict::Solved(solution) => solution.moves().map(<[_]>::len),
+                Verdict::Unknown(stopped) if stopped.by != Stop::Chance => {
+                    panic!("{stopped}: {text}")
+                }
+                _ => None,
+            };
+            assert_eq!(found, length, "{text}");
+        }
+        let features = ["again", "restart", "rigid", "require_player_movement", "random"];
+        tally
+            .iter_mut()
+            .zip(features)
+            .for_each(|(count, word)| *count += usize::from(states > 2 && text.contains(word)));
+    }
+    assert!(tally.iter().all(|&count| count >= 10), "too few cases of some feature: {tally:?}");
 }
 
 /// Explores the first few positions with single moves of the generic engine. Each must survive
 /// packing and unpacking, and the specialised engine must expand it to the same successors.
 #[test]
 fn the_specialised_engine_and_its_keys_agree_with_the_generic_one() {
-    for (text, level) in random::levels(2, 400, COMMANDS).filter(is_quick) {
+    for (text, level) in every_kind(2, 300) {
         let (start, Step::On) = level.start() else { continue };
         let pack = |state: &_| {
             let mut packed = vec![0; level.key_words()];
@@ -75,8 +131,8 @@ fn the_specialised_engine_and_its_keys_agree_with_the_generic_one() {
 
 #[test]
 fn the_reductions_change_no_answer() {
-    let (budget, mut tally) = (Budget::new().states(200).threads(1), [0; 4]);
-    for (text, level) in random::levels(3, 1000, COMMANDS).filter(is_quick) {
+    let (budget, mut tally) = (Budget::new().states(200).threads(1), [0; 5]);
+    for (text, level) in random::levels(3, 1500, COMMANDS).filter(is_quick) {
         // From the start, and from a later position as a hint would.
         let mut game = level.play();
         for &mv in &Rules::moves(&level)[2..4] {
@@ -87,7 +143,7 @@ fn the_reductions_change_no_answer() {
             };
             let Some(plain) = answer(Engine::Plain) else { break };
             assert_eq!(answer(Engine::Fast).as_ref(), Some(&plain), "{text}");
-            let reduced = level.reduced().ok();
+            let reduced = level.reduced(&budget).unwrap().as_ref().ok();
             let merges = reduced.is_some_and(|reduced| reduced.merger.is_some());
             let has_dead_cells = reduced.is_some_and(|reduced| !reduced.dead_cells.is_empty());
             let cases = [
@@ -95,6 +151,7 @@ fn the_reductions_change_no_answer() {
                 merges && plain.is_some(),
                 has_dead_cells && plain.is_some(),
                 has_dead_cells && plain.is_none(),
+                level.skips_ticks && plain.is_some(),
             ];
             tally.iter_mut().zip(cases).for_each(|(count, case)| *count += usize::from(case));
             game.step(mv, &Budget::new()).unwrap();

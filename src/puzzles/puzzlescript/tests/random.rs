@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{TestGame, read};
-use crate::puzzles::puzzlescript::rules::ScriptLevel;
+use crate::puzzles::puzzlescript::level::ScriptLevel;
 
 /// `count` levels that load, each with its text. Their rules end in one of `commands`, or in none.
 pub fn levels(
@@ -13,8 +13,18 @@ pub fn levels(
     count: usize,
     commands: &'static [&str],
 ) -> impl Iterator<Item = (String, ScriptLevel)> {
+    levels_with(seed, count, commands, &[])
+}
+
+/// Likewise, with one or two of `extra_rules` in each.
+pub fn levels_with(
+    seed: u64,
+    count: usize,
+    commands: &'static [&str],
+    extra_rules: &'static [&str],
+) -> impl Iterator<Item = (String, ScriptLevel)> {
     let mut generator = GameGenerator(ChaCha8Rng::seed_from_u64(seed));
-    let games = std::iter::repeat_with(move || generator.game(commands));
+    let games = std::iter::repeat_with(move || generator.game(commands, extra_rules));
     games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
 }
 
@@ -43,9 +53,13 @@ impl GameGenerator {
         self.pick(&options.split(' ').collect::<Vec<_>>()).trim_matches('-')
     }
 
-    fn game(&mut self, commands: &[&'static str]) -> String {
+    fn game(&mut self, commands: &[&'static str], extra_rules: &[&'static str]) -> String {
         let mut rules: Vec<String> =
             (0..self.0.random_range(1..6)).map(|_| self.rule(commands)).collect();
+        for _ in 0..if extra_rules.is_empty() { 0 } else { self.0.random_range(1..3) } {
+            let (at, rule) = (self.0.random_range(0..=rules.len()), self.pick(extra_rules));
+            rules.insert(at, rule.to_owned());
+        }
         if self.0.random_bool(0.1) {
             rules.insert(self.0.random_range(0..rules.len()), "startloop".to_owned());
             rules.insert(rules.len() - usize::from(self.0.random::<bool>()), "endloop".to_owned());
@@ -59,8 +73,15 @@ impl GameGenerator {
             "no p on y; some cx",
             "",
         ];
-        let prelude =
-            self.word("- - - - run_rules_on_level_start require_player_movement noaction");
+        let prelude = self.pick(&[
+            "",
+            "",
+            "",
+            "run_rules_on_level_start",
+            "require_player_movement",
+            "noaction",
+            "realtime_interval 1",
+        ]);
         TestGame {
             prelude,
             rules: &rules.join(";"),
@@ -136,3 +157,20 @@ impl GameGenerator {
         [before, after]
     }
 }
+
+/// Uses of chance, of which some are likely to be harmless.
+pub const CHANCE_RULES: &[&str] = &[
+    "[ no z ] -> [ random z ]",
+    "[ no x no y ] -> [ random x random y ]",
+    "[ c ] -> [ random ab ]",
+    "[ wall ] -> [ random ab ]",
+    "[ action p | no ab no c no wall ] -> [ p | random ab ]",
+    "[ > p ] -> [ > p random y random z ]",
+    "[ stationary z ] -> [ randomdir z ]",
+    "[ stationary a ] -> [ randomdir a ]",
+    "[ moving p ] [ stationary y ] -> [ moving p ] [ randomdir y ]",
+    "random [ no z ] -> [ z ]",
+    "random [ z | ] -> [ | z ];+ [ y ] -> [ ]",
+    "random [ stationary c | ] -> [ > c | ]",
+    "late random [ p | ... | x ] -> [ p | ... | y ]",
+];

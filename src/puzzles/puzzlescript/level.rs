@@ -1,0 +1,202 @@
+//! One level of a game: what is decided when it is read, and the engines that play it.
+//!
+//! A level has three engines, each built on first use and within a budget. The *generic* one assumes
+//! nothing about the level. It plays single moves, and so checks every solution. The *specialised*
+//! one leaves out whatever can't happen in the level, and packs and expands positions in the general
+//! search. The *reduced* one does that for the fast search.
+
+use std::sync::{Arc, OnceLock};
+
+use super::artwork::Artwork;
+use super::chance;
+use super::compile::{CompiledGame, ObjectPlanes};
+use super::fast::ReducedLevel;
+use super::grid::{Grid, Motion};
+use super::parse::levels::Map;
+use super::parse::syntax::Commands;
+use super::plan::bounds::Bounds;
+use super::plan::{self, ticks::ticks_matter};
+use super::run::engine::{Engine, MoveError};
+use super::run::turn::Position;
+
+use crate::format::ReadError;
+use crate::model::{Move, Warning, Why};
+use crate::search::{Budget, Step, Stop};
+
+/// The order in which the reference engine numbers its inputs.
+const INPUTS: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
+
+/// What the levels of a game share.
+pub struct SharedGame {
+    /// The rules that are played: the game's, with any draws fixed.
+    pub rules: CompiledGame,
+    /// The rules as they were written, if they have chance.
+    pub with_chance: Option<CompiledGame>,
+    pub artwork: Artwork,
+}
+
+impl SharedGame {
+    pub fn new(game: CompiledGame) -> Self {
+        let artwork = Artwork::new(&game);
+        match chance::has_chance(&game) {
+            true => {
+                Self { rules: chance::with_fixed_draws(&game), with_chance: Some(game), artwork }
+            }
+            false => Self { rules: game, with_chance: None, artwork },
+        }
+    }
+}
+
+/// One level of a PuzzleScript game.
+pub struct ScriptLevel {
+    pub shared: Arc<SharedGame>,
+    pub map: Map,
+    /// The inputs, and then `W` in a real-time game.
+    pub moves: Vec<Move>,
+    /// Whether `W` is among `moves` but provably of no use.
+    pub skips_ticks: bool,
+    /// False if chance may affect play.
+    pub is_exact: bool,
+    pub warnings: Vec<Warning>,
+    generic: OnceLock<Generic>,
+    specialised: OnceLock<Engine>,
+    reduced: OnceLock<Result<ReducedLevel, Why>>,
+}
+
+/// The generic engine, and the position after the level's opening turns.
+pub struct Generic {
+    pub engine: Engine,
+    pub start: Position<ObjectPlanes>,
+    pub status: Step<MoveError>,
+}
+
+impl ScriptLevel {
+    /// A level in which chance may affect play is refused, unless the caller accepts `fixed_chance`.
+    pub fn new(
+        shared: &Arc<SharedGame>,
+        map: Map,
+        fixed_chance: bool,
+        budget: &Budget,
+    ) -> Result<Self, ReadError> {
+        let (game, source) =
+            (shared.with_chance.as_ref().unwrap_or(&shared.rules), &shared.rules.source);
+        game.check_size(&map)?;
+        let (generic, specialised, reduced) = Default::default();
+        let mut level = Self {
+            shared: shared.clone(),
+            moves: INPUTS[..game.allowed_inputs().len()].to_vec(),
+            skips_ticks: false,
+            is_exact: true,
+            warnings: [&source.warnings[..], &map.warnings].concat(),
+            map,
+            generic,
+            specialised,
+            reduced,
+        };
+        if shared.with_chance.is_none() && source.prelude.realtime_line.is_none() {
+            return Ok(level);
+        }
+        let grid = Grid::new(level.map.width(), level.map.height());
+        let drawn = game.initial_planes(&level.map, &grid);
+        let bounds = Bounds::reachable(game, &grid, &drawn, budget)?;
+        if let Some(influence) = chance::influence(game, &shared.rules, &bounds)? {
+            if !fixed_chance {
+                let fault = source
+                    .fault(influence.line, format!("chance may affect play: {}", influence.how));
+                return Err(fault.help("`--rule chance=fixed` searches with a fixed outcome for each draw, and tries the solution with real ones").into());
+            }
+            level.is_exact = false;
+            level.warnings.push(Warning::new(
+                influence.line,
+                format!(
+                    "each draw has a fixed outcome, so real play may differ: {}",
+                    influence.how
+                ),
+            ));
+        }
+        if let Some(line) = source.prelude.realtime_line {
+            level.moves.push(Move::Wait);
+            level.skips_ticks = !ticks_matter(game, &bounds, &drawn)?;
+            let caveat = "this is a real-time game: `W` is one tick, and keys are taken to be as quick as needed, with no tick between them";
+            level.warnings.extend((!level.skips_ticks).then(|| Warning::new(line, caveat)));
+        }
+        Ok(level)
+    }
+
+    pub fn game(&self) -> &CompiledGame {
+        &self.shared.rules
+    }
+
+    pub fn generic_within(&self, budget: &Budget) -> Result<&Generic, Stop> {
+        cached(&self.generic, || {
+            let engine = plan::generic(self.game(), &self.map, budget)?;
+            let (simulator, status) = engine.start(budget);
+            let (status, start) = (simulator.unless_stopped(status)?, engine.position(&simulator));
+            Ok(Generic { engine, start, status })
+        })
+    }
+
+    pub fn specialised_within(&self, budget: &Budget) -> Result<&Engine, Stop> {
+        cached(&self.specialised, || {
+            let generic = &self.generic_within(budget)?.engine;
+            let (grid, initial) = (&generic.program.grid, generic.initial());
+            plan::specialised(
+                self.game(),
+                &Bounds::reachable(self.game(), grid, &initial.position.board, budget)?,
+                &initial,
+            )
+        })
+    }
+
+    /// The level as the fast solver searches it, or the reason why it can't be won.
+    pub fn reduced(&self, budget: &Budget) -> Result<&Result<ReducedLevel, Why>, Stop> {
+        cached(&self.reduced, || {
+            ReducedLevel::new(self.game(), &self.generic_within(budget)?.engine, budget)
+        })
+    }
+
+    /// Callers with limits have built it already, through `Puzzle::prepare`.
+    #[inline]
+    pub fn generic(&self) -> &Generic {
+        self.generic
+            .get()
+            .unwrap_or_else(|| self.generic_within(&Budget::new()).expect("out of memory"))
+    }
+
+    /// Callers with limits have built it already, through `Puzzle::prepare_search`.
+    #[inline]
+    pub fn specialised(&self) -> &Engine {
+        self.specialised
+            .get()
+            .unwrap_or_else(|| self.specialised_within(&Budget::new()).expect("out of memory"))
+    }
+
+    /// The line of a `win` command that the web player would drop, if `moves` win only by that.
+    pub fn dropped_win(
+        &self,
+        from: &Position<ObjectPlanes>,
+        moves: &[Move],
+        budget: &Budget,
+    ) -> Option<usize> {
+        let engine = &self.generic().engine;
+        if !(engine.program.uses(Commands::WIN) && engine.program.uses(Commands::MESSAGE)) {
+            return None;
+        }
+        let mut simulator = engine.simulator(from, budget);
+        let last = moves
+            .iter()
+            .map(|&mv| engine.play(&mut simulator, Motion::from_move(mv), |_| ()))
+            .last();
+        let needs_command =
+            last == Some(Step::Won) && !engine.win_conditions_hold(simulator.board());
+        simulator.win_line_with_message().filter(|_| needs_command)
+    }
+}
+
+/// A failure isn't kept, so a later call with a larger budget tries again.
+fn cached<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
+    match cell.get() {
+        Some(built) => Ok(built),
+        None => build().map(|built| cell.get_or_init(|| built)),
+    }
+}
