@@ -185,12 +185,12 @@ fn a_scene_describes_every_cell() {
     let scene = session.scene();
     let top = |cell| scene.tile(cell).unwrap().sprites.last().unwrap().symbol;
     assert_eq!(scene.size.cells().map(top).collect::<String>(), "·█····");
-    assert_eq!(scene.pieces.iter().map(|piece| piece.sprite.symbol).collect::<String>(), "C@K");
+    assert_eq!(scene.pieces.iter().map(|piece| piece.sprite.symbol).collect::<String>(), "CK@");
     assert!(scene.tile(outwit::Cell::new(2, 0)).is_none());
     drop(scene);
     session.step(Move::Down);
     let mut dog = Vec::new();
-    session.substeps(|scene| dog.push(scene.pieces[1].cell.unwrap().col));
+    session.substeps(|scene| dog.push(scene.pieces[2].cell.unwrap().col));
     assert_eq!(dog, [2, 1]);
 }
 
