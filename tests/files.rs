@@ -237,3 +237,46 @@ fn a_level_that_is_written_out_keeps_its_solution() {
         }
     }
 }
+
+#[test]
+fn an_exit_outside_a_gap_is_the_cell_inside_it() {
+    type Drawing = Vec<Vec<char>>;
+    let parse =
+        |text: &str| text.split('/').map(|line| line.chars().collect()).collect::<Drawing>();
+    let turn = |drawing: &Drawing| -> Drawing {
+        (0..drawing[0].len()).map(|x| drawing.iter().rev().map(|line| line[x]).collect()).collect()
+    };
+    let text = |drawing: &Drawing, indent: &str| -> String {
+        drawing.iter().map(|line| format!("{indent}{}\n", String::from_iter(line))).collect()
+    };
+    let maze = "#######/#* . .#/# ### #/#.#M#.#/#######";
+    for margin in
+        ["   X   ", "###X###", "   x   /### ###", "#######/###E###", "   X   /### ###/### ###"]
+    {
+        let mut outside = parse(&format!("{margin}/### ###{}", &maze[7..]));
+        let mut inside = parse(&maze.replace("* . .", "* E ."));
+        for _side in 0..4 {
+            let expected = written(text(&inside, ""));
+            assert_eq!(written(text(&outside, "")), expected, "\n{}", text(&outside, ""));
+            assert_eq!(written(text(&outside, "\t  ")), expected);
+            assert_eq!(written(&expected), expected);
+            (outside, inside) = (turn(&outside), turn(&inside));
+        }
+    }
+    let under_the_hero = written("+-+-+\n|M T E\n+-+-+\n");
+    assert!(under_the_hero.contains("exit: 1,2") && written(&under_the_hero) == under_the_hero);
+}
+
+#[test]
+fn a_broken_wall_is_not_taken_for_an_exit_outside() {
+    for (text, expected) in [
+        ("+-+-+\n|T .|E\n+-+-+\n", "2:7: this line is 6 characters wide"),
+        ("+-+-+\n|T E\n+-+-+\n", "2:5: this line is 4 characters wide"),
+        ("+-+-+\n|T . E\n+ +-+\n", "3:2: the outer wall must be whole"),
+        ("+-+-+\n|T E E\n+-+-+\n+-+-+\n", "2:7: this line is 6 characters wide"),
+        ("+-+-+-+\n|T E . E\n+-+-+-+\n", "2:7: a second exit"),
+    ] {
+        let [Err(fault)] = &read(text)[..] else { panic!("{text:?} gave {:?}", read(text)) };
+        assert!(fault.to_string().starts_with(expected), "{text:?} gave {fault}");
+    }
+}

@@ -3,6 +3,7 @@
 //! Lines and columns alternate between edges and cells, so a cell's symbol is at an odd line and an
 //! odd column, counting from 0.
 
+use super::margin::{self, MAX_MARGIN, Trimmed};
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
 
 use crate::format::text::{Line, Lines};
@@ -17,13 +18,45 @@ pub fn detect(mut body: Lines) -> bool {
     top.text.matches(['+', '-', '|']).nth(1).is_some() || (is_wall && has_hero())
 }
 
+/// The most lines or columns that a drawing can have.
+const MAX_EXTENT: usize = 2 * MAX_SIDE as usize + 1 + MAX_MARGIN;
+
+/// A drawing is taken to have its exit outside only if it can't be read as it stands.
 pub fn read(body: Lines, settings: &Settings) -> Result<Maze, Fault> {
-    let top = body.clone().expect("its drawing")?;
-    let size = measure(top, body.clone())?;
+    body.clone().expect("its drawing")?;
+    let lines: Vec<_> = body.take(MAX_EXTENT + 1).collect();
+    let fault = match read_drawing(&lines, None, settings) {
+        Ok(maze) => return Ok(maze),
+        Err(fault) => fault,
+    };
+    if lines.len() > MAX_EXTENT
+        || lines.iter().any(|line| line.indent().len() + line.text.len() > 8 * MAX_EXTENT)
+    {
+        return Err(fault);
+    }
+    // A drawing of the wrong shape is explained better once its margin is off.
+    let mut best_fault = measure(&lines).is_ok().then(|| fault.clone());
+    for Trimmed { lines, gap } in margin::trimmings(&lines) {
+        match read_drawing(&lines, Some(gap), settings) {
+            Ok(maze) => return Ok(maze),
+            Err(fault) => _ = best_fault.get_or_insert(fault),
+        }
+    }
+    Err(best_fault.unwrap_or(fault))
+}
+
+/// `gap` is the line and column of a gap in the outer wall that leads to the exit.
+fn read_drawing(
+    lines: &[Line],
+    gap: Option<(usize, usize)>,
+    settings: &Settings,
+) -> Result<Maze, Fault> {
+    let (top, size) = (lines[0], measure(lines)?);
     let mut builder = MazeBuilder { maze: Maze::empty(size), hero: None, exit: None };
-    for (y, line) in (0..).zip(body) {
-        for (x, (at, symbol)) in (0..).zip(line.text.char_indices()) {
-            let read = builder.read_symbol(y, x, symbol.to_ascii_uppercase());
+    for (y, line) in lines.iter().enumerate() {
+        for (x, (at, symbol)) in line.text.char_indices().enumerate() {
+            let symbol = if gap == Some((y, x)) { 'E' } else { symbol.to_ascii_uppercase() };
+            let read = builder.read_symbol(y as u32, x as u32, symbol);
             read.map_err(|cause| line.fault(&line.text[at..], cause))?;
         }
     }
@@ -46,7 +79,8 @@ pub fn read(body: Lines, settings: &Settings) -> Result<Maze, Fault> {
 }
 
 /// The maze's size in cells, if the drawing is a rectangle of a possible size.
-fn measure(top: Line, body: Lines) -> Result<Size, Fault> {
+fn measure(lines: &[Line]) -> Result<Size, Fault> {
+    let top = lines[0];
     let (width, mut height, mut bottom) = (top.text.chars().count(), 0, top);
     let too_big = || format!("a maze has at most {MAX_SIDE}×{MAX_SIDE} cells");
     if width / 2 > MAX_SIDE as usize {
@@ -57,7 +91,7 @@ fn measure(top: Line, body: Lines) -> Result<Size, Fault> {
             top.fault_at_end("the top wall should alternate corners and edges, like `+-+-+`")
         );
     }
-    for line in body {
+    for &line in lines {
         let found = line.text.chars().count();
         if found != width {
             let cause =
