@@ -160,3 +160,33 @@ fn kattis_may_pass_flags() {
     assert_eq!(test.kattis("Yes\nRRD\n", &["case_sensitive", "--float_tolerance", "1e-6"]), 42);
     assert_eq!(test.kattis("Yes\nRWRD\n", &["--rule", "wait=yes"]), 42);
 }
+
+#[test]
+fn takes_the_arguments_of_testlib_and_writes_its_xml() {
+    let test = Test::new("kitten", OPEN, "Yes\nRRD\n");
+    let [input, out, answer, report] = ["in", "out", "ans", "report"].map(|name| test.path(name));
+    let run = |before: &[&str], after: &[&str]| {
+        let files = [&*input, &out, &answer, &report];
+        outwit(&[&["checker", "testlib", "kitten"], before, &files, after].concat(), "").code
+    };
+    let (set, head) =
+        (["--testset", "tests", "--group", ""], r#"<?xml version="1.0" encoding="windows-1251"?>"#);
+    for (output, code, outcome) in
+        [("Yes DRR", 0, "accepted"), ("No", 1, "wrong-answer"), ("<é&", 2, "presentation-error")]
+    {
+        fs::write(&out, output).unwrap();
+        for (before, after) in [(&set[..], &["-appes"][..]), (&[], &["-APPES", "--group", "1"])] {
+            assert_eq!(run(before, after), code);
+            let xml = test.read("report");
+            let reason = xml.strip_prefix(&format!(r#"{head}<result outcome = "{outcome}">"#));
+            let reason = reason.and_then(|rest| rest.strip_suffix("</result>\n")).expect(&xml);
+            assert!(code != 2 || reason.contains("&lt;&#233;&amp;"), "{xml}");
+        }
+        assert_eq!(run(&[], &set), code);
+        assert!(!test.read("report").contains("<result"));
+    }
+    assert_eq!(run(&[], &["-apples"]), 3);
+    fs::write(&answer, "No").unwrap();
+    assert_eq!(run(&[], &["-appes"]), 3);
+    assert!(test.read("report").contains(r#"outcome = "fail""#));
+}

@@ -230,13 +230,40 @@ fn completions_know_the_flags() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    let mut command = Command::new(OUTWIT);
-    command.args(["solve", "tests/corpus/large/kitten-long-120.txt"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+fn a_closed_pipe_ends_the_program_quietly_and_is_no_verdict() {
+    for command in [
+        "solve examples/kitten.txt",
+        "check examples/kitten.txt U",
+        "analyze examples/maze.txt",
+        "show examples/maze.txt",
+        "generate maze --seed 1",
+        "rules maze",
+        "completions bash",
+        "--help",
+    ] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut outwit = Command::new(OUTWIT);
+        let output = outwit.args(words(command)).stdout(closed).stderr(Stdio::piped()).output();
+        let output = output.unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()), "{command}");
+    }
+}
+
+#[test]
+fn a_read_only_file_is_refused_before_any_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("kept.svg");
+    std::fs::write(&file, "kept").unwrap();
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&file, permissions).unwrap();
+    for command in ["show examples/maze.txt", "generate maze"] {
+        let flags = ["--time-limit=0", "-o", file.to_str().unwrap()];
+        let run = outwit(&[&words(command), &flags[..]].concat(), "");
+        assert!(run.code == 2 && run.stderr.contains("read-only"), "{run:?}");
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "kept");
+    }
 }
 
 #[test]

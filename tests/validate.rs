@@ -106,3 +106,33 @@ fn bad_usage_has_its_own_exit_code() {
         assert_eq!(outwit(&[&["validate"], args].concat(), "1 2\nCK\n").code, 3, "{args:?}");
     }
 }
+
+#[test]
+fn takes_the_arguments_of_testlib_and_writes_its_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let [log, markup, case] = ["log", "markup", "case"].map(|name| folder.path().join(name));
+    let run = |puzzle, number, input| {
+        let mut args =
+            vec!["validate", puzzle, "--testset", "tests", "--group", "", "--testCase", number];
+        args.extend(["--testOverviewLogFileName", log.to_str().unwrap()]);
+        args.extend(["--testMarkupFileName", markup.to_str().unwrap()]);
+        args.extend(["--testCaseFileName", case.to_str().unwrap()]);
+        outwit(&args, input).code
+    };
+    let read = |file| std::fs::read(file).unwrap();
+    assert_eq!(run("kitten", "1", "1 1\n"), 1);
+    assert!(!log.exists() && !markup.exists() && !case.exists());
+    assert_eq!(run("kitten", "2", "1 1\nK\n"), 0);
+    assert_eq!(
+        (read(&log), read(&markup), case.exists()),
+        (vec![], b"MU\xF3\x011 1\nK\n".to_vec(), false)
+    );
+
+    let cases = "2\n1 4\n1 2 3 4\n1 1 1 4\n1 2\n5 6\n1 1 1 2\n";
+    assert_eq!(run("colonizers", "2", cases), 0);
+    assert_eq!(read(&markup), b"MU\xF3\x012\n!c1;1 4\n1 2 3 4\n1 1 1 4\n!c2;1 2\n5 6\n1 1 1 2\n");
+    assert_eq!(read(&case), b"1 2\n5 6\n1 1 1 2\n");
+    let first = outwit(&["validate", "colonizers", "--testCase", "1"], cases);
+    assert_eq!(first.stdout, "1 4\n1 2 3 4\n1 1 1 4\n");
+    assert_eq!(run("colonizers", "0", cases), 3);
+}

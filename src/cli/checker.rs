@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output};
+use super::testlib::{self, TestSetFlags};
 use crate::api::Error;
 use crate::contest::{ExpectedAnswers, Rejection};
 use crate::format::file::Overrides;
@@ -40,11 +41,25 @@ enum Convention {
         #[command(flatten)]
         test: Test,
         /// The contestant's output
+        #[arg(help_heading = None)]
         output: PathBuf,
         /// The jury's answer
+        #[arg(help_heading = None)]
         answer: PathBuf,
         /// A file to write the reason to
+        #[arg(help_heading = None)]
         report: Option<PathBuf>,
+        /// Write the report as XML
+        #[arg(
+            value_name = "-appes",
+            value_parser = ["-appes", "-APPES"],
+            allow_hyphen_values = true,
+            hide_possible_values = true,
+            help_heading = None
+        )]
+        appes: Option<String>,
+        #[command(flatten)]
+        _test_set: TestSetFlags,
     },
     /// As Kattis does, with the output on standard input: exit 42 accepted, 43 rejected, 3 the
     /// jury's fault
@@ -52,11 +67,13 @@ enum Convention {
         #[command(flatten)]
         test: Test,
         /// The jury's answer
+        #[arg(help_heading = None)]
         answer: PathBuf,
         /// The folder to write judgemessage.txt in
+        #[arg(help_heading = None)]
         feedback_dir: PathBuf,
         /// Flags that Kattis passes on from the problem package; they are ignored
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, help_heading = None)]
         ignored: Vec<OsString>,
     },
 }
@@ -85,11 +102,25 @@ enum Judgement {
     JuryFault,
 }
 
+impl Judgement {
+    /// Its name in testlib's XML.
+    fn outcome(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Wrong => "wrong-answer",
+            Self::Malformed => "presentation-error",
+            Self::JuryFault => "fail",
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let (exit, reason, file) = match &args.convention {
-        Convention::Testlib { test, output, answer, report } => {
+        Convention::Testlib { test, output, answer, report, appes, .. } => {
             let (judgement, reason) = test.judge(answer, output);
-            (print_judgement(judgement, &reason), reason, report.clone())
+            let exit = print_judgement(judgement, &reason);
+            let xml = appes.as_ref().map(|_| testlib::xml_result(judgement.outcome(), &reason));
+            (exit, xml.unwrap_or(reason), report.clone())
         }
         Convention::Kattis { test, answer, feedback_dir, .. } => {
             let (judgement, reason) = test.judge(answer, Path::new(input::STDIN));

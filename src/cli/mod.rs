@@ -14,6 +14,7 @@ mod run;
 mod show;
 mod solve;
 mod stress;
+mod testlib;
 mod validate;
 
 use std::process::ExitCode;
@@ -79,10 +80,11 @@ pub fn main() -> ExitCode {
 
 /// `checker` and `validate` exit with 3, since a contest system would read the usual 2 as a verdict.
 fn usage_error(error: &clap::Error) -> ExitCode {
-    let command = std::env::args_os().nth(1).unwrap_or_default();
-    if !(error.use_stderr() && (command == "checker" || command == "validate")) {
-        error.exit();
+    if !error.use_stderr() {
+        run::output::exit_unless_printed(error.print());
+        return ExitCode::SUCCESS;
     }
     let _ = error.print();
-    ExitCode::from(3)
+    let command = std::env::args_os().nth(1).unwrap_or_default();
+    ExitCode::from(if command == "checker" || command == "validate" { 3 } else { 2 })
 }

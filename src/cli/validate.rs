@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
 use super::run::flags::{self, RuleFlags};
 use super::run::{Exit, input, output};
+use super::testlib::{TestSetFlags, ValidatorFiles};
 use crate::api::Error;
 use crate::format::Settings;
 use crate::puzzles::PuzzleKind;
@@ -37,6 +38,12 @@ pub struct Args {
     /// Flags that Kattis passes on from the problem package; they are ignored
     #[arg(requires = "kattis", trailing_var_arg = true, allow_hyphen_values = true)]
     ignored: Vec<OsString>,
+
+    #[command(flatten)]
+    _test_set: TestSetFlags,
+
+    #[command(flatten)]
+    files: ValidatorFiles,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
@@ -58,8 +65,12 @@ fn is_valid(args: &Args) -> Result<bool, Error> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
     read.map_err(|error| Error::invalid(format!("can't read standard input: {error}")))?;
-    let validated = contest.validate_input(&bytes, &settings);
-    Ok(validated.map_err(|fault| output::error(&Error::reading(input::STDIN, fault))).is_ok())
+    if let Err(fault) = contest.validate_input(&bytes, &settings) {
+        output::error(&Error::reading(input::STDIN, fault));
+        return Ok(false);
+    }
+    args.files.write(&args.puzzle.format, &String::from_utf8_lossy(&bytes))?;
+    Ok(true)
 }
 
 /// The puzzle's default options with `--rule` applied. A contest input has no header to set any.

@@ -14,13 +14,20 @@ pub const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
+/// What a shell reports for a program that a closed pipe ended. It can't be taken for a verdict.
+const READER_GONE: i32 = 141;
+
 /// Prints a result that may hold styles.
 pub fn print(text: &str) {
     if text.contains('\x1b') {
-        write(anstream::stdout().lock(), text)
+        write(anstream::stdout().lock(), text.as_bytes())
     } else {
-        write(io::stdout().lock(), text)
+        print_bytes(text.as_bytes())
     }
+}
+
+pub fn print_bytes(bytes: &[u8]) {
+    write(io::stdout().lock(), bytes)
 }
 
 /// Prints to standard error, if it is still there.
@@ -38,11 +45,15 @@ pub fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports are plain data") + "\n"
 }
 
+fn write(mut stdout: impl Write, bytes: &[u8]) {
+    exit_unless_printed(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+}
+
 /// Ends the program if the output is closed, since further results would be lost.
-fn write(mut stdout: impl Write, text: &str) {
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+pub fn exit_unless_printed(printed: io::Result<()>) {
+    match printed {
         Ok(()) => {}
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(READER_GONE),
         Err(error) => {
             self::error(&Error::invalid(format!("can't write the output: {error}")));
             std::process::exit(2);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Once, RwLock};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::flags::SearchFlags;
 use super::machine;
@@ -70,6 +70,12 @@ impl Runner {
             );
             let _ = signal_hook::flag::register(SIGINT, self.interrupted.clone());
         });
+    }
+
+    /// From now on SIGTERM stops the searches too. A second one does no more, because `timeout` sends
+    /// it twice: to the program, and to its process group.
+    pub fn catch_termination(&self) {
+        let _ = signal_hook::flag::register(SIGTERM, self.interrupted.clone());
     }
 
     /// Runs the search of one level within the limits, showing its progress.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -15,16 +15,25 @@ pub fn probe(path: &Path) -> Result<(), Error> {
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    replace(path, contents.as_ref()).map_err(|error| unwritable(path, error))
+    write_parts(path, &[contents])
+}
+
+pub fn write_parts(path: &Path, parts: &[impl AsRef<[u8]>]) -> Result<(), Error> {
+    replace(path, parts).map_err(|error| unwritable(path, error))
 }
 
 pub fn unwritable(path: &Path, cause: impl Display) -> Error {
     Error::invalid(format!("can't write {}: {cause}", path.display()))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let Some((mut file, path)) = temporary_for(path)? else { return fs::write(path, contents) };
-    file.write_all(contents)?;
+fn replace(path: &Path, parts: &[impl AsRef<[u8]>]) -> io::Result<()> {
+    let fill = |file: &fs::File| {
+        let mut file = BufWriter::new(file);
+        parts.iter().try_for_each(|part| file.write_all(part.as_ref()))?;
+        file.flush()
+    };
+    let Some((file, path)) = temporary_for(path)? else { return fill(&fs::File::create(path)?) };
+    fill(file.as_file())?;
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
@@ -35,7 +44,12 @@ fn temporary_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     match &old {
         Some(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Some(old) if !old.is_file() => return Ok(None),
-        _ => {}
+        // Renaming over a file would succeed whatever its permissions.
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        Some(_) => drop(fs::File::options().write(true).open(path)?),
+        None => {}
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.with_file_name("");
