@@ -191,3 +191,99 @@ fn the_search_for_the_hardest_ends_at_the_greatest_length_allowed() {
     let made = levels("maze --size 5x5 --hardest --max-length 40");
     assert_eq!(analyze(text(&made[0]))["length"], 40);
 }
+
+#[test]
+fn too_few_of_the_hardest_levels_is_a_shortfall() {
+    let run = generate("kitten --size 2x3 --hardest --count 500 --time-limit 1");
+    assert!(run.code == 3 && run.stderr.contains(" of 500 levels"), "{run:?}");
+    assert_eq!(outwit(&["solve", "-"], run.stdout).code, 0);
+}
+
+#[test]
+fn the_search_for_the_hardest_finds_a_level_where_none_is_flawless() {
+    for size in ["1x3", "200x200"] {
+        let made = levels(&format!("kitten --size {size} --hardest --time-limit 3"));
+        let moves = made[0]["moves"].as_str().unwrap();
+        assert_eq!(outwit(&["check", "-", moves], text(&made[0])).code, 0);
+    }
+}
+
+fn generate_to(flags: &str, path: &std::path::Path) -> Run {
+    let words = ["generate", "--seed", "1", "-o", path.to_str().unwrap()];
+    outwit(&words.into_iter().chain(flags.split_whitespace()).collect::<Vec<_>>(), "")
+}
+
+#[test]
+fn a_folder_gains_only_tests_that_it_lacks() {
+    for puzzle in ["kitten", "fishy", "colonizers"] {
+        let [twice, once] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let add =
+            |count, path| generate_to(&format!("{puzzle} --format contest --count {count}"), path);
+        assert_eq!((add(3, twice.path()).code, add(6, once.path()).code), (0, 0));
+        let again = add(3, twice.path());
+        assert!(again.code == 0 && again.stderr.contains("skipped 3 tests"), "{again:?}");
+        assert_eq!(fs::read_dir(&twice).unwrap().count(), 12);
+        for name in (1..=6).map(|number| format!("0{number}.in")) {
+            let [ours, theirs] = [&twice, &once].map(|folder| fs::read(folder.path().join(&name)));
+            assert_eq!(ours.unwrap(), theirs.unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_has_every_level_in_a_mirror_gains_none() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, input) in [("a.in", "1 2\r\nKC\r\n"), ("b.in", "2 1\nC\nK\n"), ("c.in", "junk")] {
+        fs::write(folder.path().join(name), input).unwrap();
+    }
+    let run = generate_to("kitten --size 1x2 --format contest", folder.path());
+    assert!(run.code == 3 && run.stderr.contains("skipped 1 test that"), "{run:?}");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn the_largest_boards_stop_at_a_limit() {
+    for (flags, limit) in [
+        ("colonizers --size 4096 --memory-limit 64M", "memory"),
+        ("colonizers --size 4096 --memory-limit 160M", "memory"),
+        ("colonizers --size 4096 --time-limit 0.01", "time"),
+        ("kitten --size 4096 --memory-limit 12M", "memory"),
+        ("kitten --size 4096 --min-length 9 --memory-limit 64M", "memory"),
+        ("maze --size 64 --memory-limit 8M", "memory"),
+    ] {
+        let run = generate(flags);
+        assert!(run.code == 3 && run.stderr.contains(limit), "{flags}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn levels_that_wait_to_be_saved_count_as_memory_and_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("levels.txt");
+    let run = generate_to("colonizers --size 12 --count 100000 --memory-limit 1M", &file);
+    assert!(run.code == 3 && run.stderr.contains("memory"), "{run:?}");
+    assert!((1 << 17..1 << 20).contains(&file.metadata().unwrap().len()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_keeps_what_was_found() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
+    for signals in [&[Signal::INT][..], &[Signal::TERM, Signal::TERM]] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new(common::OUTWIT);
+        command.args("generate kitten --size 2x61 --count 100000000 --seed 1".split(' '));
+        command.args(["--format", "contest", "-o"]).arg(folder.path());
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        // The warning about the contest's limits shows that there is a level.
+        let (mut stderr, mut notes) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        stderr.read_line(&mut notes).unwrap();
+        signals.iter().for_each(|&signal| kill_process(Pid::from_child(&child), signal).unwrap());
+        stderr.read_to_string(&mut notes).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{notes}");
+        assert!(notes.contains("wrote test"), "{notes}");
+    }
+}

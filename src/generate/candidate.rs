@@ -1,6 +1,8 @@
 //! What a puzzle supplies in order to have its levels generated.
 
-use super::{Dice, Evaluator, Pattern, Spec};
+use super::{Dice, Evaluator, Spec};
+#[cfg(feature = "cli")]
+use crate::format::{ReadError, Settings, text::Lines};
 use crate::model::Size;
 use crate::search::{Budget, Stop};
 
@@ -14,7 +16,13 @@ pub struct Generator {
     pub space: fn(&Spec) -> Result<SearchSpace, String>,
     /// A random level, for a spec that `space` accepted.
     pub candidate: NewCandidate,
+    /// The fingerprint of a contest input of one case, if the puzzle has a contest.
+    #[cfg(feature = "cli")]
+    pub input_fingerprint: Option<InputFingerprint>,
 }
+
+#[cfg(feature = "cli")]
+type InputFingerprint = fn(Lines, &Settings, &Budget) -> Result<u64, ReadError>;
 
 type NewCandidate = fn(&Spec, &mut Dice, &Budget) -> Result<Box<dyn Candidate>, Stop>;
 
@@ -30,9 +38,11 @@ pub struct SearchSpace {
     pub is_huge: bool,
     /// The number of states at which the search that rates a candidate is cut short.
     pub max_explored: usize,
+    /// No candidate's body is longer.
+    pub body_bytes: usize,
 }
 
-/// A level that annealing works on. Only `body` and `pattern` may allocate on every call.
+/// A level that annealing works on. Only `body` and `fingerprint` may allocate on every call.
 pub trait Candidate {
     /// Makes a small random change.
     fn mutate(&mut self, dice: &mut Dice);
@@ -47,7 +57,8 @@ pub trait Candidate {
     /// The board, as it is written in a file.
     fn body(&self) -> String;
 
-    fn pattern(&self) -> Pattern;
+    /// See [`fingerprint`](super::fingerprint).
+    fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

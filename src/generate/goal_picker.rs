@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::{Arrival, Coverage, Evaluator, Rating};
 use crate::model::{Cell, Size};
-use crate::search::{Rules, Step, Stop};
+use crate::search::{Reservation, Rules, Step, Stop};
 
 /// What removing a piece must do to the shortest solution, for that piece to count as needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub struct GoalPicker {
     depth: u32,
     /// How deep the next search has to go.
     max_depth: Option<u64>,
+    /// For `options` and `arrivals`, from the first search on.
+    memory: Option<Reservation>,
 }
 
 impl GoalPicker {
@@ -35,7 +37,7 @@ impl GoalPicker {
 
     pub fn new(size: Size) -> Self {
         let (options, arrivals, coverage, depth, max_depth) = Default::default();
-        Self { size, options, arrivals, coverage, depth, max_depth }
+        Self { size, options, arrivals, coverage, depth, max_depth, memory: None }
     }
 
     /// Forgets the last level.
@@ -52,6 +54,9 @@ impl GoalPicker {
         arrives: impl Fn(&Step<R::Reason>, &R::State) -> Option<Cell>,
     ) -> Result<(), Stop> {
         evaluator.spend(self.size.area() / 8)?;
+        if self.memory.is_none() {
+            self.allocate(evaluator)?;
+        }
         self.arrivals.clear();
         self.arrivals.resize(self.size.area(), Arrival::NEVER);
         let (mut start, _) = rules.start();
@@ -64,6 +69,14 @@ impl GoalPicker {
                 Ok(())
             })?;
         Ok(())
+    }
+
+    #[cold]
+    fn allocate(&mut self, evaluator: &Evaluator) -> Result<(), Stop> {
+        let bytes_per_cell = size_of::<(Cell, Arrival, u32)>() + size_of::<Arrival>();
+        self.memory = Some(evaluator.budget.reserve(self.size.area() * bytes_per_cell)?);
+        let options = self.options.try_reserve_exact(self.size.area());
+        options.and(self.arrivals.try_reserve_exact(self.size.area())).map_err(|_| Stop::Memory)
     }
 
     /// Lists the cells that could be the goal. Call it after exploring the level with all its pieces.

@@ -4,15 +4,15 @@
 //! the seed and its number, and measures its effort in states and not in time. Results are taken in
 //! the order of those numbers, so neither the threads nor the machine can change them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::anneal::Annealer;
-use super::verify::verify;
+use super::verify::{Draft, verify};
 use super::{Candidate, Dice, Evaluator, GeneratedLevel, LevelGenerator, Shortfall};
 use crate::platform::for_each_parallel;
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Reservation, StateStore, Stop};
 
 /// A job gives up on a candidate that hasn't improved for this many mutations, or for `IDLE_WORK`
 /// states. Its patience multiplies both.
@@ -32,9 +32,11 @@ enum Method {
 }
 
 struct JobResult {
-    /// With the fingerprint of its pattern.
+    /// With its fingerprint.
     level: Option<(u64, GeneratedLevel)>,
     mutations: u64,
+    /// Results pile up while an earlier job is slow.
+    _memory: Reservation,
 }
 
 pub fn generate(
@@ -42,7 +44,11 @@ pub fn generate(
     budget: &Budget,
     deliver: &mut (dyn FnMut(GeneratedLevel) + Send),
 ) -> Result<(), Shortfall> {
-    let (spec, mut unique) = (&generator.spec, UniqueLevels { delivered: HashSet::new(), deliver });
+    // A level that has been verified is kept, whatever the other limits say.
+    let keeping = &budget.uninterruptible().states(u64::MAX);
+    let fingerprints = StateStore::new(1, keeping).map_err(Shortfall::Stopped)?;
+    let (spec, mut unique) =
+        (&generator.spec, UniqueLevels { fingerprints, delivered: 0, budget: keeping, deliver });
     if spec.needs_shortest() || !generator.space.is_huge {
         let annealed = run(generator, Method::Anneal, budget, &mut unique);
         if annealed != Err(Shortfall::Exhausted) || spec.constrains_length() {
@@ -65,12 +71,14 @@ fn run(
     let (next, waiting, failures, end) = Default::default();
     let collector =
         Mutex::new(Collector { generator, method, unique, next, waiting, failures, end });
-    let is_done = AtomicBool::new(false);
+    let (is_done, has_failed) = (AtomicBool::new(false), AtomicBool::new(false));
     for_each_parallel(
         &mut budgets,
-        (0..).take_while(|_| !is_done.load(Relaxed)),
+        (0..).take_while(|_| !is_done.load(Relaxed) && !has_failed.load(Relaxed)),
         |budget, job: u64| {
             let result = work(generator, method, job, budget, &is_done);
+            // The run ends with this job at the latest, but earlier ones may still finish.
+            has_failed.fetch_or(result.is_err(), Relaxed);
             let mut collector = collector.lock().expect("no job panics");
             collector.take(job, result);
             is_done.fetch_or(collector.end.is_some(), Relaxed);
@@ -100,12 +108,16 @@ fn work(
             improve(generator, Annealer::new(candidate, evaluator, dice), patience, &mut mutations)?
         }
     };
-    let Some(candidate) = candidate else { return Ok(JobResult { level: None, mutations }) };
-    let generated = verify(spec, &candidate.body(), budget)?;
-    Ok(JobResult {
-        level: generated.map(|generated| (candidate.pattern().fingerprint(), generated)),
-        mutations,
-    })
+    let draft = candidate.map(|candidate| Draft::of(&*candidate, &generator.space, budget));
+    let level = match draft.transpose()? {
+        Some(draft) => Some(draft.fingerprint).zip(verify(spec, draft, budget)?),
+        None => None,
+    };
+    let _memory = match &level {
+        Some((_, generated)) => generated.reserve(budget)?,
+        None => budget.reserve(2 * size_of::<JobResult>())?,
+    };
+    Ok(JobResult { level, mutations, _memory })
 }
 
 /// Anneals until the candidate meets the spec, or has stopped getting better.
@@ -140,8 +152,22 @@ fn improve(
 
 /// Passes on each level that is new.
 struct UniqueLevels<'a> {
-    delivered: HashSet<u64>,
+    fingerprints: StateStore,
+    delivered: usize,
+    budget: &'a Budget,
     deliver: &'a mut (dyn FnMut(GeneratedLevel) + Send),
+}
+
+impl UniqueLevels<'_> {
+    /// Gives whether the level was new.
+    fn offer(&mut self, (fingerprint, generated): (u64, GeneratedLevel)) -> Result<bool, Stop> {
+        let (_, is_new) = self.fingerprints.insert(&[fingerprint], self.budget)?;
+        if is_new {
+            self.delivered += 1;
+            (self.deliver)(generated);
+        }
+        Ok(is_new)
+    }
 }
 
 /// The jobs since the last new level, and their mutations.
@@ -184,20 +210,23 @@ impl Collector<'_, '_> {
     /// Gives the end of the run, if this result brings it.
     fn accept(
         &mut self,
-        JobResult { level, mutations }: JobResult,
+        JobResult { level, mutations, _memory }: JobResult,
     ) -> Option<Result<(), Shortfall>> {
         let LevelGenerator { spec, space, .. } = self.generator;
-        if let Some((_, generated)) = level.filter(|level| self.unique.delivered.insert(level.0)) {
-            (self.unique.deliver)(generated);
-            self.failures = Failures::default();
-            return (self.unique.delivered.len() == spec.count).then_some(Ok(()));
+        match level.map_or(Ok(false), |level| self.unique.offer(level)) {
+            Ok(false) => {}
+            Ok(true) => {
+                self.failures = Failures::default();
+                return (self.unique.delivered == spec.count).then_some(Ok(()));
+            }
+            Err(stop) => return Some(Err(Shortfall::Stopped(stop))),
         }
         self.failures = Failures {
             jobs: self.failures.jobs + 1,
             mutations: self.failures.mutations + mutations,
         };
         let can_sample = self.method == Method::Anneal && !spec.constrains_length();
-        let is_slow = self.failures.jobs > 6 + 4 * self.unique.delivered.len() as u64;
+        let is_slow = self.failures.jobs > 6 + 4 * self.unique.delivered as u64;
         let is_exhausted = self.failures.mutations / EXHAUSTION_FACTOR > space.candidate_count;
         (is_exhausted || (can_sample && is_slow)).then_some(Err(Shortfall::Exhausted))
     }

@@ -62,6 +62,12 @@ impl LevelGenerator {
         Ok(Self { spec, space, puzzle, longest: AtomicU64::new(0) })
     }
 
+    /// The generator of one level that meets the spec, but needn't be the hardest.
+    pub(super) fn ordinary(&self) -> Self {
+        let spec = Spec { hardest: None, count: 1, ..self.spec.clone() };
+        Self::new(spec, self.puzzle).expect("the spec asks for no more than before")
+    }
+
     /// The greatest length of any flawless candidate so far.
     pub fn longest(&self) -> u64 {
         self.longest.load(Relaxed)

@@ -26,6 +26,6 @@ pub use goal_picker::{Effect, GoalPicker};
 pub use level_generator::{LevelGenerator, Shortfall};
 pub use single_pursuer::{PursuitRules, SinglePursuerSearch};
 pub use spec::Spec;
-pub use symmetry::Pattern;
+pub use symmetry::fingerprint;
 pub use verify::GeneratedLevel;
 pub use visited::{Arrival, VisitedStates};

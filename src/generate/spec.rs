@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::format::{PuzzleFormat, Settings};
 use crate::model::{Engine, Size};
 
+#[derive(Clone)]
 pub struct Spec {
     pub format: &'static PuzzleFormat,
     pub settings: Settings,

@@ -1,47 +1,47 @@
 //! Telling whether two levels are the same up to reflection and rotation.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use crate::model::{Cell, Size};
+use crate::search::{Budget, Stop};
 
-/// A level as a grid of numbers, none of which changes when the grid is flipped.
-pub struct Pattern {
-    pub size: Size,
-    /// In reading order.
-    pub marks: Vec<u64>,
-    /// What a mark becomes when rows are swapped for columns, if the rules respect that.
-    pub transposed: Option<fn(u64) -> u64>,
+/// A hash that is the same for all reflections and rotations of a level. A collision only makes the
+/// generator skip a level.
+///
+/// `mark` gives each cell a number that doesn't change when the board is flipped. `transposed` is what
+/// a mark becomes when rows are swapped for columns, if the rules respect that.
+///
+/// Each image of the board hashes to a sum over its cells, so one pass serves them all, with no copy.
+pub fn fingerprint(
+    size: Size,
+    mark: impl Fn(Cell) -> u64,
+    transposed: Option<fn(u64) -> u64>,
+    budget: &Budget,
+) -> Result<u64, Stop> {
+    let (mut upright, mut turned) = ([0u64; 4], [0u64; 4]);
+    let add = |sum: &mut u64, mark: u64, row: u32, col: u32| {
+        *sum = sum.wrapping_add(mix(mark ^ (u64::from(row) << 32 | u64::from(col))));
+    };
+    for (nth, cell) in size.cells().enumerate() {
+        budget.poll_periodically(nth + 1)?;
+        let (Cell { row, col }, mark) = (cell, mark(cell));
+        let (last_row, last_col) = (size.rows - 1 - row, size.cols - 1 - col);
+        let (mark, swapped) = (mix(mark), transposed.map(|swap| mix(swap(mark))));
+        let images = [(row, col), (row, last_col), (last_row, col), (last_row, last_col)];
+        for (image, (row, col)) in images.into_iter().enumerate() {
+            add(&mut upright[image], mark, row, col);
+            if let Some(swapped) = swapped {
+                add(&mut turned[image], swapped, col, row);
+            }
+        }
+    }
+    let turned = turned.into_iter().filter(|_| transposed.is_some());
+    Ok(upright.into_iter().chain(turned).fold(u64::MAX, u64::min))
 }
 
-impl Pattern {
-    pub fn new(size: Size, mark: impl Fn(Cell) -> u64, transposed: Option<fn(u64) -> u64>) -> Self {
-        Self { size, marks: size.cells().map(mark).collect(), transposed }
-    }
-
-    /// A hash that is the same for all reflections and rotations of a level. A collision only makes
-    /// the generator skip a level.
-    pub fn fingerprint(&self) -> u64 {
-        let Size { rows, cols } = self.size;
-        let transposed = self.transposed.filter(|_| rows == cols).map(|swap| {
-            Self::new(self.size, |cell| swap(self.mark(cell.col, cell.row)), Some(swap))
-        });
-        transposed.iter().fold(self.least_flip(), |least, other| least.min(other.least_flip()))
-    }
-
-    fn least_flip(&self) -> u64 {
-        let flip = |flipped: bool, at: u32, side: u32| if flipped { side - 1 - at } else { at };
-        let hash = |upside_down, mirrored| {
-            let mut hasher = DefaultHasher::new();
-            for Cell { row, col } in self.size.cells() {
-                let row = flip(upside_down, row, self.size.rows);
-                hasher.write_u64(self.mark(row, flip(mirrored, col, self.size.cols)));
-            }
-            hasher.finish()
-        };
-        hash(false, false).min(hash(false, true)).min(hash(true, false)).min(hash(true, true))
-    }
-
-    fn mark(&self, row: u32, col: u32) -> u64 {
-        self.marks[self.size.index(Cell::new(row, col))]
-    }
+/// SplitMix64's step, which spreads each bit over the whole word.
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    word ^ word >> 31
 }

@@ -1,15 +1,17 @@
 //! The final check of a candidate: its text is read and solved like any other level.
 
-use super::Spec;
+use super::{Candidate, SearchSpace, Spec};
 use crate::format::file::{Overrides, find_levels};
 use crate::format::text::Text;
 use crate::format::{Level, ReadError};
 use crate::model::{Engine, Solution, Verdict};
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Reservation, Stop};
 
 /// A level that takes more states than this to decide is skipped. Rating stops far sooner, so this
 /// matters only for boards that were too large to rate.
 const MAX_STATES: u64 = 1 << 24;
+/// About what a level takes besides its board and its solution.
+const LEVEL_OVERHEAD: usize = 1 << 10;
 
 /// A new level, which the solver has verified.
 ///
@@ -23,6 +25,8 @@ pub struct GeneratedLevel {
     pub solution: Option<Solution>,
     /// The number of shortest solutions, in decimal, if it was asked for and could be counted.
     pub shortest_count: Option<String>,
+    /// The length of the level's text.
+    text_bytes: usize,
 }
 
 impl GeneratedLevel {
@@ -31,12 +35,46 @@ impl GeneratedLevel {
         let shortest = self.solution.as_ref().filter(|solution| solution.is_shortest());
         Some(shortest?.moves()?.len() as u64)
     }
+
+    /// About how many bytes the level and its solution take when they are written out.
+    pub(crate) fn written_bytes(&self) -> usize {
+        let moves = self.solution.as_ref().and_then(Solution::moves);
+        self.text_bytes + moves.map_or(0, <[_]>::len)
+    }
+
+    /// Sets aside the memory to keep it.
+    pub(super) fn reserve(&self, budget: &Budget) -> Result<Reservation, Stop> {
+        let order = self.solution.as_ref().and_then(Solution::order).map_or(0, size_of_val);
+        budget.reserve(LEVEL_OVERHEAD + self.written_bytes() + order)
+    }
 }
 
-/// The level that `body` describes, if it meets `spec`.
-pub fn verify(spec: &Spec, body: &str, budget: &Budget) -> Result<Option<GeneratedLevel>, Stop> {
+/// A candidate that has been written down, and no longer needs its tables.
+pub struct Draft {
+    pub fingerprint: u64,
+    body: String,
+    _memory: Reservation,
+}
+
+impl Draft {
+    pub fn of(
+        candidate: &dyn Candidate,
+        space: &SearchSpace,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let _memory = budget.reserve(size_of::<Self>() + space.body_bytes)?;
+        let (fingerprint, mut body) = (candidate.fingerprint(budget)?, candidate.body());
+        debug_assert!(body.len() <= space.body_bytes);
+        body.shrink_to_fit();
+        Ok(Self { fingerprint, body, _memory })
+    }
+}
+
+/// The level that `draft` describes, if it meets `spec`.
+pub fn verify(spec: &Spec, draft: Draft, budget: &Budget) -> Result<Option<GeneratedLevel>, Stop> {
     let budget = &budget.within_states(MAX_STATES);
-    let level = read(spec, body, budget)?;
+    let text_bytes = spec.settings.header().len() + draft.body.len();
+    let level = read(spec, draft, budget)?;
     let mut verdict = level.solve_with(spec.engine, budget);
     if spec.needs_shortest() && matches!(&verdict, Verdict::Solved(s) if !s.is_shortest()) {
         verdict = level.solve_with(Engine::Plain, budget);
@@ -47,19 +85,28 @@ pub fn verify(spec: &Spec, body: &str, budget: &Budget) -> Result<Option<Generat
         Verdict::Unknown(stopped) if stopped.by != Stop::States => return Err(stopped.by),
         _ => return Ok(None),
     };
-    let mut generated = GeneratedLevel { level, solution, shortest_count: None };
+    let mut generated = GeneratedLevel { level, solution, shortest_count: None, text_bytes };
     let lengths = spec.min_length.unwrap_or(0)..=spec.max_moves();
     if spec.needs_shortest() && !generated.length().is_some_and(|moves| lengths.contains(&moves)) {
         return Ok(None);
     }
     if spec.unique || spec.count_solutions {
-        generated.shortest_count = count_shortest(&generated, spec.engine, budget)?;
+        generated.shortest_count = match count_shortest(&generated, spec.engine, budget) {
+            // The hardest level took all the time to find, and is worth having without its count.
+            Err(_) if spec.hardest.is_some() && !spec.unique => None,
+            counted => counted?,
+        };
     }
     Ok((!spec.unique || generated.shortest_count.as_deref() == Some("1")).then_some(generated))
 }
 
-fn read(spec: &Spec, body: &str, budget: &Budget) -> Result<Level, Stop> {
-    let text = Text::new((spec.settings.header() + body).as_bytes(), budget)?;
+fn read(spec: &Spec, mut draft: Draft, budget: &Budget) -> Result<Level, Stop> {
+    budget.poll()?;
+    let header = spec.settings.header();
+    draft.body.reserve_exact(header.len());
+    draft.body.insert_str(0, &header);
+    let text = Text::new(draft.body.as_bytes(), budget)?;
+    drop(draft);
     let overrides = Overrides { format: Some(spec.format), rules: Vec::new() };
     let found = find_levels(text, &[], &overrides, budget).next().expect("there is always one");
     found.read(budget).map_err(|error| match error {

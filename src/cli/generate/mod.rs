@@ -1,5 +1,6 @@
 //! `outwit generate`.
 
+mod folder;
 mod writer;
 
 use std::hash::{BuildHasher, RandomState};
@@ -7,7 +8,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
@@ -15,6 +16,7 @@ use indicatif::ProgressBar;
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
 use super::run::{Exit, Runner};
+use super::validate;
 use crate::api::{self, Error, GenerateOptions, GenerateSummary};
 use crate::generate::Shortfall;
 use crate::model::{Size, plural};
@@ -87,7 +89,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Write to this file; for the contest format, add numbered .in and .ans files to this folder
+    /// Write to this file; for the contest format, add new tests to this folder, as numbered .in and .ans files
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
@@ -127,44 +129,70 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
     let options = args.options(time);
     options.validate()?;
-    let mut writer = LevelWriter::open(&options, args.format, args.output.as_deref(), &runner)?;
     runner.catch_interrupts();
+    runner.catch_termination();
+    let (budget, path) = (runner.budget.clone().time(time), args.output.as_deref());
+    let settings = validate::settings(args.puzzle, &args.rules)?;
+    let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {
         output::note(&format!("--seed {} makes these levels again\n", options.seed));
     }
-    let summary = generate(&options, runner.budget.clone().time(time), &mut writer)?;
+    let summary = generate(&options, budget, &mut writer)?;
     writer.close()?;
+    if args.hardest && summary.found > 0 && summary.longest == 0 {
+        output::note(
+            "the limits allowed no level in which every piece matters, so this is plainer\n",
+        );
+    }
     let Some(shortfall) = summary.shortfall else { return Ok(Exit::Yes) };
     report(&options, shortfall, summary);
-    // A search for the hardest level is meant to end by running out of time.
-    let is_expected =
-        args.hardest && summary.found > 0 && shortfall == Shortfall::Stopped(Stop::Time);
-    Ok(if is_expected { Exit::Yes } else { Exit::Stopped })
+    Ok(Exit::Stopped)
 }
 
-/// Generates the levels, showing the progress on a terminal.
+/// Generates levels until `writer` has taken enough, showing the progress on a terminal.
 fn generate(
     options: &GenerateOptions,
-    mut budget: Budget,
+    budget: Budget,
     writer: &mut LevelWriter,
 ) -> Result<GenerateSummary, Error> {
     let (bar, found) = (ProgressBar::new_spinner(), Arc::new(AtomicUsize::new(0)));
-    if !bar.is_hidden() {
-        let (options, bar, found) = (options.clone(), bar.clone(), found.clone());
-        budget = budget.progress(move |progress| {
-            if progress.elapsed >= PROGRESS_DELAY {
+    let (is_done, mut written) = (Arc::new(AtomicBool::new(false)), Ok(()));
+    let budget = budget.progress({
+        let (options, bar) = (options.clone(), bar.clone());
+        let (found, is_done) = (found.clone(), is_done.clone());
+        move |progress| {
+            if progress.elapsed >= PROGRESS_DELAY && !bar.is_hidden() {
                 bar.set_message(describe_progress(&options, found.load(Relaxed), progress.longest));
                 bar.tick();
             }
-            ControlFlow::Continue(())
-        });
-    }
-    let summary = api::generate(options, &budget, |generated| {
-        found.fetch_add(1, Relaxed);
-        bar.suspend(|| writer.write(&generated));
+            if is_done.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }
+    });
+    let summary = api::generate(&with_spares(options, writer.known()), &budget, |generated| {
+        if !is_done.load(Relaxed) {
+            written = bar.suspend(|| writer.write(&generated));
+            found.store(writer.levels(), Relaxed);
+            is_done.store(written.is_err() || writer.levels() == options.count, Relaxed);
+        }
     });
     bar.finish_and_clear();
-    summary
+    let summary = summary?;
+    let shortfall = match written {
+        Err(error) => Some(Shortfall::Stopped(error.stopped_by().ok_or(error)?)),
+        Ok(()) if writer.levels() == options.count => None,
+        Ok(()) => summary.shortfall.or(Some(Shortfall::Stopped(Stop::Time))),
+    };
+    Ok(GenerateSummary { found: writer.levels(), shortfall, ..summary })
+}
+
+/// Asks for enough levels to make up for those that repeat one of `known` tests.
+fn with_spares(options: &GenerateOptions, known: usize) -> GenerateOptions {
+    let (spares, seed) = match options.hardest {
+        None => (known, options.seed),
+        // Each spare takes time from the others, so it is better to start from other boards.
+        Some(_) => (known.min(options.count), options.seed.wrapping_add(known as u64)),
+    };
+    GenerateOptions { count: options.count.saturating_add(spares), seed, ..options.clone() }
 }
 
 fn describe_progress(options: &GenerateOptions, found: usize, longest: u64) -> String {

@@ -1,18 +1,16 @@
 //! Where generated levels go, and in what form.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::folder::TestFolder;
 use crate::api::{Error, GenerateOptions};
-use crate::cli::run::{Runner, output, save};
-use crate::format::file::Overrides;
-use crate::format::{Level, Reader};
+use crate::cli::run::{output, save};
+use crate::contest::Contest;
+use crate::format::text::Lines;
+use crate::format::{Level, Reader, Settings};
 use crate::generate::GeneratedLevel;
-use crate::model::{plural, printable};
-use crate::puzzles::FORMATS;
+use crate::model::{Move, Solution, plural, printable};
+use crate::search::{Budget, Reservation};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,22 +27,42 @@ enum Sink {
     Stream,
     /// Written whole at the end, to a file or else to standard output.
     Buffer {
-        text: String,
+        texts: Vec<HeldText>,
         file: Option<PathBuf>,
     },
-    /// New tests are numbered from one past `last`.
-    Folder {
-        path: PathBuf,
-        last: usize,
-    },
+    Folder(TestFolder),
+}
+
+/// The text of one level, and the memory to keep it.
+struct HeldText {
+    text: String,
+    _memory: Reservation,
+}
+
+impl HeldText {
+    fn new(mut text: String, budget: &Budget) -> Result<Self, Error> {
+        text.shrink_to_fit();
+        // Its place in a growing list counts too.
+        let _memory = budget.reserve(text.len() + 3 * size_of::<Self>())?;
+        Ok(Self { text, _memory })
+    }
+}
+
+impl AsRef<[u8]> for HeldText {
+    fn as_ref(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
 }
 
 pub struct LevelWriter<'a> {
     options: &'a GenerateOptions,
     format: Format,
-    runner: &'a Runner,
+    /// Only memory limits it: a level that has been found is not lost to the clock or to Ctrl-C.
+    budget: Budget,
     sink: Sink,
     levels: usize,
+    /// How many levels the folder already had.
+    skipped: usize,
     has_warned: bool,
 }
 
@@ -52,9 +70,10 @@ impl<'a> LevelWriter<'a> {
     /// Fails now, and not after the search, if `path` can't be written.
     pub fn open(
         options: &'a GenerateOptions,
+        settings: Settings,
         format: Format,
         path: Option<&Path>,
-        runner: &'a Runner,
+        budget: &Budget,
     ) -> Result<Self, Error> {
         if format == Format::Contest && options.puzzle.contest.is_none() {
             let name = options.puzzle.name();
@@ -62,19 +81,27 @@ impl<'a> LevelWriter<'a> {
                 "{name} isn't a contest puzzle, so it has no contest format"
             )));
         }
-        let mut writer =
-            Self { options, format, runner, sink: Sink::Stream, levels: 0, has_warned: false };
+        let mut writer = Self {
+            options,
+            format,
+            budget: budget.uninterruptible(),
+            sink: Sink::Stream,
+            levels: 0,
+            skipped: 0,
+            has_warned: false,
+        };
         match path.filter(|&path| path != Path::new("-")) {
             Some(path) if format == Format::Contest => {
-                let last = open_folder(path).map_err(|error| save::unwritable(path, error))?;
-                writer.sink = Sink::Folder { path: path.into(), last };
+                let folder =
+                    TestFolder::open(path, options.puzzle, settings, options.count, budget)?;
+                writer.sink = Sink::Folder(folder);
             }
             Some(path) => {
                 save::probe(path)?;
-                writer.sink = Sink::Buffer { text: String::new(), file: Some(path.into()) };
+                writer.sink = Sink::Buffer { texts: Vec::new(), file: Some(path.into()) };
             }
             None if writer.joins_cases() => {
-                writer.sink = Sink::Buffer { text: String::new(), file: None }
+                writer.sink = Sink::Buffer { texts: Vec::new(), file: None }
             }
             None if format == Format::Contest && options.count > 1 => output::note(
                 "only `outwit judge` reads inputs joined by ===; -o DIR gives each its own file\n",
@@ -92,48 +119,68 @@ impl<'a> LevelWriter<'a> {
         self.format == Format::Contest && reader.skip_case.is_some()
     }
 
-    pub fn write(&mut self, generated: &GeneratedLevel) {
-        self.levels += 1;
-        self.warn_if_over_contest_limits(generated);
-        let write = match &self.sink {
-            Sink::Folder { path, last } => self.add_test(path, last + self.levels, generated),
-            _ => Ok(self.text(generated)).map(|text| match &mut self.sink {
-                Sink::Buffer { text: buffer, .. } => buffer.push_str(&text),
-                _ => output::print(&text),
-            }),
-        };
-        // As with standard output, there is no point in making levels that can't be kept.
-        if let Err(error) = write {
-            output::error(&error);
-            std::process::exit(2);
-        }
+    /// How many levels have been written.
+    pub fn levels(&self) -> usize {
+        self.levels
     }
 
-    fn warn_if_over_contest_limits(&mut self, generated: &GeneratedLevel) {
+    /// The most levels that it may skip.
+    pub fn known(&self) -> usize {
+        if let Sink::Folder(folder) = &self.sink { folder.known() } else { 0 }
+    }
+
+    pub fn write(&mut self, generated: &GeneratedLevel) -> Result<(), Error> {
+        // The text is copied once on its way into any format, and JSON's escapes lengthen it.
+        let scratch = self.budget.reserve(generated.written_bytes() / 4 * 9)?;
+        let input = (self.format == Format::Contest).then(|| generated.level.puzzle.body());
+        if let Some(input) = &input {
+            if let Sink::Folder(folder) = &self.sink
+                && folder.has(input, &self.budget)?
+            {
+                self.skipped += 1;
+                return Ok(());
+            }
+            self.warn_if_over_contest_limits(input, &generated.level.settings);
+        }
+        let text = self.text(generated, input);
+        drop(scratch);
+        let text = HeldText::new(text, &self.budget)?;
+        let contest = self.options.puzzle.contest;
+        match &mut self.sink {
+            Sink::Stream => output::print(&text.text),
+            Sink::Buffer { texts, .. } => texts.push(text),
+            Sink::Folder(folder) => {
+                let answer = answer(contest.expect("checked on opening"), generated, &text.text);
+                folder.add(self.levels + 1, &text.text, &answer)?;
+            }
+        }
+        self.levels += 1;
+        Ok(())
+    }
+
+    fn warn_if_over_contest_limits(&mut self, input: &str, settings: &Settings) {
         if let Some(contest) = self.options.puzzle.contest
-            && self.format == Format::Contest
             && !self.has_warned
-            && let Err(fault) = contest
-                .validate_input(generated.level.puzzle.body().as_bytes(), &generated.level.settings)
+            && let Err(fault) = contest.validate_input(input.as_bytes(), settings)
         {
-            let (number, cause) = (self.levels, fault.cause());
+            let (number, cause) = (self.levels + 1, fault.cause());
             output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
             self.has_warned = true;
         }
     }
 
-    fn text(&self, generated: &GeneratedLevel) -> String {
-        let (level, separator) = (&generated.level, if self.levels > 1 { "===\n" } else { "" });
-        match self.format {
-            Format::Contest if self.joins_cases() => {
-                level.puzzle.body().split_inclusive('\n').skip(1).collect()
+    /// The next level's text. `input` is its contest input, if that is the format.
+    fn text(&self, generated: &GeneratedLevel, input: Option<String>) -> String {
+        let separator = if self.levels > 0 { "===\n" } else { "" };
+        match input {
+            Some(input) if matches!(self.sink, Sink::Folder(_)) => input,
+            Some(input) if self.joins_cases() => input.split_inclusive('\n').skip(1).collect(),
+            Some(input) => format!("{separator}{input}"),
+            None if self.format == Format::Json => output::json_line(generated),
+            None => {
+                let level = generated.level.clone();
+                format!("{separator}{}", Level { title: Some(self.title(generated)), ..level })
             }
-            Format::Contest => format!("{separator}{}", level.puzzle.body()),
-            Format::Levels => {
-                let titled = Level { title: Some(self.title(generated)), ..level.clone() };
-                format!("{separator}{titled}")
-            }
-            Format::Json => output::json_line(generated),
         }
     }
 
@@ -143,30 +190,7 @@ impl<'a> LevelWriter<'a> {
             (None, Some(_)) => "solvable".into(),
             (None, None) => "unsolvable".into(),
         };
-        format!("Level {}, {answer}", self.levels)
-    }
-
-    fn add_test(
-        &self,
-        folder: &Path,
-        number: usize,
-        generated: &GeneratedLevel,
-    ) -> Result<(), Error> {
-        let input = generated.level.puzzle.body();
-        let contest = self.options.puzzle.contest.expect("checked on opening");
-        // The level has been solved once, so this is short, and Ctrl-C mustn't lose it.
-        let budget = self.runner.budget.uninterruptible();
-        let (text, overrides) = (generated.level.to_string(), Overrides::default());
-        let answer = contest.output(&text, &FORMATS, overrides, self.runner.engine, &budget);
-        let answer = answer.map_err(|error| Error::reading("a generated level", error))?;
-        let digits =
-            (number - self.levels).saturating_add(self.options.count).to_string().len().max(2);
-        // The answer comes first, so that no input is ever without one.
-        for (extension, text) in [("ans", answer), ("in", input)] {
-            let path = folder.join(format!("{number:0digits$}.{extension}"));
-            save::write(&path, text)?;
-        }
-        Ok(())
+        format!("Level {}, {answer}", self.levels + 1)
     }
 
     /// With no levels, an existing file is left as it was.
@@ -175,18 +199,25 @@ impl<'a> LevelWriter<'a> {
             output::note(&printable(&format!("wrote {what} to {}", path.display())));
             output::note("\n");
         };
+        if self.skipped > 0 {
+            let tests = plural(self.skipped, "test");
+            output::note(&format!("skipped {tests} that the folder already has\n"));
+        }
         match self.sink {
             _ if self.levels == 0 => {}
             Sink::Stream => {}
-            Sink::Buffer { text, file: None } => output::print(&format!("{}\n{text}", self.levels)),
-            Sink::Buffer { text, file: Some(path) } => {
-                save::write(&path, text)?;
+            Sink::Buffer { texts, file: None } => {
+                output::print(&format!("{}\n", self.levels));
+                texts.iter().for_each(|held| output::print(&held.text));
+            }
+            Sink::Buffer { texts, file: Some(path) } => {
+                save::write_parts(&path, &texts)?;
                 wrote(plural(self.levels, "level"), &path);
             }
-            Sink::Folder { path, last } if self.levels == 1 => {
+            Sink::Folder(TestFolder { path, last, .. }) if self.levels == 1 => {
                 wrote(format!("test {}", last + 1), &path);
             }
-            Sink::Folder { path, last } => {
+            Sink::Folder(TestFolder { path, last, .. }) => {
                 wrote(format!("tests {} to {}", last + 1, last + self.levels), &path);
             }
         }
@@ -194,14 +225,18 @@ impl<'a> LevelWriter<'a> {
     }
 }
 
-/// Makes the folder if need be, and gives the highest number of a test in it.
-fn open_folder(path: &Path) -> io::Result<usize> {
-    fs::create_dir_all(path)?;
-    NamedTempFile::new_in(path)?;
-    let number = |file: PathBuf| {
-        file.extension().filter(|&extension| extension == "in" || extension == "ans")?;
-        file.file_stem()?.to_str()?.parse::<u32>().ok()
+/// The contest's output for `input`. It comes from the solution at hand, since solving the level
+/// again could outlast the time limit.
+fn answer(contest: &Contest, generated: &GeneratedLevel, input: &str) -> String {
+    let moves =
+        generated.solution.as_ref().map(|solution| Solution::moves(solution).unwrap_or_default());
+    let allows = |moves: &[Move]| {
+        let checker = contest.move_checker?(Lines::of(input), &generated.level.settings);
+        Some(moves.len() as u64 <= checker.expect("a generated level reads back").max_moves)
     };
-    let files = fs::read_dir(path)?.flatten().map(|entry| entry.path());
-    Ok(files.filter_map(number).max().unwrap_or(0) as usize)
+    match moves.map(|moves| (moves, allows(moves))) {
+        Some((_, None)) => format!("{}\n", contest.yes),
+        Some((moves, Some(true))) => format!("{}\n{}\n", contest.yes, Move::spell(moves)),
+        Some((_, Some(false))) | None => format!("{}\n", contest.no),
+    }
 }

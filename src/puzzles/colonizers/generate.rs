@@ -3,7 +3,7 @@
 use super::parse::{self, MAX_STRENGTH};
 use super::rules::{Colonizers, Options, State};
 use crate::generate::{
-    Arrival, Candidate, Dice, Evaluator, Generator, Pattern, Rating, SearchSpace, Spec,
+    Arrival, Candidate, Dice, Evaluator, Generator, Rating, SearchSpace, Spec, fingerprint,
 };
 use crate::model::{Cell, Size};
 use crate::search::{Budget, Rules, Step, Stop};
@@ -13,6 +13,11 @@ pub const GENERATOR: Generator = Generator {
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(ColonizersCandidate::new(spec, dice, budget)?)),
+    #[cfg(feature = "cli")]
+    input_fingerprint: Some(|mut input, settings, budget| {
+        crate::format::file::Cases::begin(&mut input)?;
+        Ok(fingerprint_of(&parse::read(input, settings, budget)?, budget)?)
+    }),
 };
 
 const MAX_CELLS: u64 = 4096 * 4096;
@@ -36,6 +41,8 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
         ));
     }
     let walk_back = Options::new(&spec.settings).walk_back;
+    // Only the mine or its guards, and the mutants on a small board, are stronger than this.
+    let digits = (3 * (u64::from(size.rows) + u64::from(size.cols))).ilog10() as usize + 1;
     Ok(SearchSpace {
         // The walk to a fight need not cross any cleared cell twice.
         longest: if walk_back { cells * (cells - 1) / 2 } else { cells - 1 },
@@ -43,6 +50,7 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
         is_huge,
         // As many states as twelve cells can have, so `solve` can also prove each length shortest.
         max_explored: 12 << 10,
+        body_bytes: size.area() * (digits + 1) + 256,
     })
 }
 
@@ -71,7 +79,8 @@ impl ColonizersCandidate {
         let (size, endpoints) = (spec.size, dice.cells(spec.size, 2));
         (level.size, level.start, level.mine) = (size, endpoints[0], endpoints[1]);
         let (strengths, mut total) = (level.strengths.spare(size.area())?, 0u64);
-        for (strength, cell) in strengths.iter_mut().zip(size.cells()) {
+        for (nth, (strength, cell)) in strengths.iter_mut().zip(size.cells()).enumerate() {
+            budget.poll_periodically(nth + 1)?;
             *strength = match u64::from(cell.distance(level.start)) {
                 0 => dice.between(3, 9),
                 distance => dice.between(1, 3 + 3 * distance),
@@ -144,13 +153,13 @@ impl Candidate for ColonizersCandidate {
         parse::write(&self.level)
     }
 
-    fn pattern(&self) -> Pattern {
-        let level = &self.level;
-        let markers = |cell| u64::from(cell == level.start) | u64::from(cell == level.mine) << 1;
-        Pattern::new(
-            level.size,
-            |cell| level.strength_at(cell) << 2 | markers(cell),
-            Some(|mark| mark),
-        )
+    fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop> {
+        fingerprint_of(&self.level, budget)
     }
+}
+
+fn fingerprint_of(level: &Colonizers, budget: &Budget) -> Result<u64, Stop> {
+    let markers = |cell| u64::from(cell == level.start) | u64::from(cell == level.mine) << 1;
+    let mark = |cell| level.strength_at(cell) << 2 | markers(cell);
+    fingerprint(level.size, mark, Some(|mark| mark), budget)
 }

@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use super::rules::{DayLimit, Fishy, Options, State};
 use super::{life, parse};
 use crate::generate::{
-    Arrival, Candidate, Dice, Evaluator, Generator, Pattern, Rating, SearchSpace, Spec,
-    VisitedStates,
+    Arrival, Candidate, Dice, Evaluator, Generator, Rating, SearchSpace, Spec, VisitedStates,
+    fingerprint,
 };
 use crate::model::{Cell, Size};
 use crate::search::{Budget, Rules, Step, Stop};
@@ -17,6 +17,12 @@ pub const GENERATOR: Generator = Generator {
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(FishyCandidate::new(spec, dice, budget)?)),
+    #[cfg(feature = "cli")]
+    input_fingerprint: Some(|input, settings, budget| {
+        // The same boards with other days are another test, and may have another answer.
+        let level = parse::read(input, settings)?;
+        Ok(fingerprint_of(&level, budget)? ^ level.written_days)
+    }),
 };
 
 const MAX_SIDE: u32 = 64;
@@ -42,6 +48,7 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
         // Exploring a limited number of days can't show that a target is never reached.
         is_huge: spec.unsolvable && options.days == DayLimit::Any,
         max_explored: 1 << 15,
+        body_bytes: 2 * (spec.size.area() + rows as usize) + 32,
     })
 }
 
@@ -176,12 +183,16 @@ impl Candidate for FishyCandidate {
         parse::write(&self.level)
     }
 
-    fn pattern(&self) -> Pattern {
-        let Fishy { start, target, .. } = &self.level;
-        let bit = |rows: &[u64], cell: Cell| rows[cell.row as usize] >> cell.col & 1;
-        let mark = |cell| {
-            bit(&start.fish, cell) | bit(target, cell) << 1 | u64::from(cell == start.urchin) << 2
-        };
-        Pattern::new(self.level.size(), mark, Some(|mark| mark))
+    fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop> {
+        fingerprint_of(&self.level, budget)
     }
+}
+
+fn fingerprint_of(level: &Fishy, budget: &Budget) -> Result<u64, Stop> {
+    let Fishy { start, target, .. } = level;
+    let bit = |rows: &[u64], cell: Cell| rows[cell.row as usize] >> cell.col & 1;
+    let mark = |cell| {
+        bit(&start.fish, cell) | bit(target, cell) << 1 | u64::from(cell == start.urchin) << 2
+    };
+    fingerprint(level.size(), mark, Some(|mark| mark), budget)
 }

@@ -8,18 +8,22 @@ use super::parse;
 use super::rules::{Kitten, Options, Reason, State};
 
 use crate::generate::{
-    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, Pattern, PursuitRules, Rating,
-    SearchSpace, SinglePursuerSearch, Spec,
+    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, PursuitRules, Rating, SearchSpace,
+    SinglePursuerSearch, Spec, fingerprint,
 };
 use crate::model::{Cell, CellSet, Size};
 use crate::puzzles::chase::HORIZONTAL_FIRST;
-use crate::search::{Budget, Step, Stop};
+use crate::search::{Budget, Reservation, Step, Stop};
 
 pub const GENERATOR: Generator = Generator {
     size: Size::new(8, 8),
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(KittenCandidate::new(spec, dice, budget)?)),
+    #[cfg(feature = "cli")]
+    input_fingerprint: Some(|input, settings, budget| {
+        Ok(fingerprint_of(&parse::read(input, settings)?, budget)?)
+    }),
 };
 
 const MAX_SIDE: u32 = 4096;
@@ -28,12 +32,18 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
     spec.check_max_side(MAX_SIDE)?;
     spec.check_room(2, "the cat and the kitten")?;
     let cells = spec.size.area() as u64;
+    let is_huge = cells > 100 * 100;
     Ok(SearchSpace {
         // A shortest solution never repeats a state, which is a cell each for the cat and the dog.
         longest: (cells - 1) * (cells - 1),
         candidate_count: 2u64.saturating_pow(cells as u32 - 2).saturating_mul(cells * cells),
-        is_huge: cells > 100 * 100,
-        max_explored: 1 << 21,
+        is_huge,
+        // On a huge board each rating reaches the limit, and several must fit in the time.
+        max_explored: match spec.hardest {
+            Some(time) if is_huge => (time.as_secs().clamp(1, 64) as usize) << 15,
+            _ => 1 << 21,
+        },
+        body_bytes: spec.size.area() + spec.size.rows as usize + 16,
     })
 }
 
@@ -44,12 +54,17 @@ struct KittenCandidate {
     single_pursuer: Option<SinglePursuerSearch>,
     /// The start before the last mutation, and the cell whose wall it toggled, if any.
     undo_record: (State, Option<Cell>),
+    /// For the walls.
+    _memory: Reservation,
 }
 
 impl KittenCandidate {
     fn new(spec: &Spec, dice: &mut Dice, budget: &Budget) -> Result<Self, Stop> {
         let size = spec.size;
+        let _memory = budget.reserve(size.area() / 8)?;
         let mut walls = if spec.needs_labyrinth() {
+            // Its search may stack up every junction, which is one cell in four.
+            let _stack = budget.reserve(size.area() / 4 * size_of::<Cell>())?;
             labyrinth_walls(size, dice)
         } else {
             random_walls(spec, dice)
@@ -69,7 +84,13 @@ impl KittenCandidate {
         } else {
             SinglePursuerSearch::new(spec, pursuit, is_open, budget)?
         };
-        Ok(Self { level, goals: GoalPicker::new(size), single_pursuer, undo_record: (start, None) })
+        Ok(Self {
+            level,
+            goals: GoalPicker::new(size),
+            single_pursuer,
+            undo_record: (start, None),
+            _memory,
+        })
     }
 
     fn toggle_wall(&mut self, cell: Cell) {
@@ -175,14 +196,20 @@ impl Candidate for KittenCandidate {
         parse::write(&self.level)
     }
 
-    /// The dog tries the horizontal step first, so the transposed board is a different level.
-    fn pattern(&self) -> Pattern {
-        let Kitten { walls, kitten, start, .. } = &self.level;
-        let pieces = [Some(*kitten), Some(start.cat), start.dog];
-        let mark = |cell| match pieces.iter().position(|&at| at == Some(cell)) {
-            Some(piece) => 2 + piece as u64,
-            None => walls.contains(cell).into(),
-        };
-        Pattern::new(walls.size(), mark, None)
+    fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop> {
+        fingerprint_of(&self.level, budget)
     }
+}
+
+/// The dog tries the horizontal step first, so the transposed board is a different level.
+fn fingerprint_of(
+    Kitten { walls, kitten, start, .. }: &Kitten,
+    budget: &Budget,
+) -> Result<u64, Stop> {
+    let pieces = [Some(*kitten), Some(start.cat), start.dog];
+    let mark = |cell| match pieces.iter().position(|&at| at == Some(cell)) {
+        Some(piece) => 2 + piece as u64,
+        None => walls.contains(cell).into(),
+    };
+    fingerprint(walls.size(), mark, None, budget)
 }

@@ -8,8 +8,8 @@ use super::parse;
 use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
 
 use crate::generate::{
-    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, Pattern, PursuitRules, Rating,
-    SearchSpace, SinglePursuerSearch, Spec,
+    Candidate, Dice, Effect, Evaluator, Generator, GoalPicker, PursuitRules, Rating, SearchSpace,
+    SinglePursuerSearch, Spec, fingerprint,
 };
 use crate::model::{Cell, Move, Size};
 use crate::search::{Budget, Step, Stop};
@@ -19,6 +19,8 @@ pub const GENERATOR: Generator = Generator {
     pieces: Some("M"),
     space,
     candidate: |spec, dice, budget| Ok(Box::new(MazeCandidate::new(spec, dice, budget)?)),
+    #[cfg(feature = "cli")]
+    input_fingerprint: None,
 };
 
 #[derive(Clone, Copy)]
@@ -74,6 +76,7 @@ fn space(spec: &Spec) -> Result<SearchSpace, String> {
             None if pieces > 3 => 64 * spec.target_length().clamp(32, 1 << 12) as usize,
             _ => 1 << 18,
         },
+        body_bytes: (2 * spec.size.rows as usize + 1) * (2 * spec.size.cols as usize + 2),
     })
 }
 
@@ -305,12 +308,13 @@ impl Candidate for MazeCandidate {
         parse::write(&self.maze)
     }
 
-    /// The pattern is the drawing, which has no header since no piece covers another. In the
+    /// The marks are the drawing, which has no header since no piece covers another. In the
     /// transposed maze, each chaser tries the other axis first.
-    fn pattern(&self) -> Pattern {
+    fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop> {
         let Size { rows, cols } = self.maze.size;
         let drawing = self.body().replace('-', "|");
-        let marks = drawing.lines().flat_map(str::bytes).map(u64::from).collect();
+        let lines: Vec<_> = drawing.lines().map(str::as_bytes).collect();
+        let mark = |cell: Cell| lines[cell.row as usize][cell.col as usize].into();
         let transposed = |mark: u64| match mark as u8 {
             b'M' => b'V'.into(),
             b'V' => b'M'.into(),
@@ -318,6 +322,6 @@ impl Candidate for MazeCandidate {
             b'Z' => b'S'.into(),
             _ => mark,
         };
-        Pattern { size: Size::new(2 * rows + 1, 2 * cols + 1), marks, transposed: Some(transposed) }
+        fingerprint(Size::new(2 * rows + 1, 2 * cols + 1), mark, Some(transposed), budget)
     }
 }

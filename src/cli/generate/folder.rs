@@ -1,0 +1,95 @@
+//! A folder of numbered contest tests, which gains only tests that it doesn't have.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::api::Error;
+use crate::cli::run::{input, save};
+use crate::format::text::Lines;
+use crate::format::{ReadError, Settings};
+use crate::puzzles::PuzzleKind;
+use crate::search::{Budget, Stop};
+
+pub struct TestFolder {
+    pub path: PathBuf,
+    /// New tests are numbered from one past this.
+    pub last: usize,
+    digits: usize,
+    puzzle: &'static PuzzleKind,
+    settings: Settings,
+    /// The fingerprints of the inputs that were there before.
+    known: HashSet<u64>,
+}
+
+impl TestFolder {
+    /// Makes the folder if need be, to take `count` more tests.
+    pub fn open(
+        path: &Path,
+        puzzle: &'static PuzzleKind,
+        settings: Settings,
+        count: usize,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let files = list_files(path).map_err(|error| save::unwritable(path, error))?;
+        let last = files.iter().filter_map(|file| test_number(file)).max().unwrap_or(0) as usize;
+        let digits = last.saturating_add(count).to_string().len().max(2);
+        let known = HashSet::new();
+        let mut folder = Self { path: path.into(), last, digits, puzzle, settings, known };
+        let is_input = |file: &&PathBuf| file.extension() == Some("in".as_ref()) && file.is_file();
+        for file in files.iter().filter(is_input) {
+            match input::load(file, budget) {
+                Ok(input) => folder.known.extend(folder.fingerprint(&input, budget)?),
+                Err(error) if error.stopped_by().is_some() => return Err(error),
+                // Nothing can be told of a file that can't be read.
+                Err(_) => {}
+            }
+        }
+        Ok(folder)
+    }
+
+    /// How many tests it had that a new level could repeat.
+    pub fn known(&self) -> usize {
+        self.known.len()
+    }
+
+    /// Whether it had this input, or a reflection or rotation of it.
+    pub fn has(&self, input: &str, budget: &Budget) -> Result<bool, Stop> {
+        if self.known.is_empty() {
+            return Ok(false);
+        }
+        Ok(self.fingerprint(input, budget)?.is_some_and(|print| self.known.contains(&print)))
+    }
+
+    /// Writes the `nth` new test. The answer comes first, so that no input is ever without one.
+    pub fn add(&self, nth: usize, input: &str, answer: &str) -> Result<(), Error> {
+        let name = format!("{:01$}", self.last + nth, self.digits);
+        save::write(&self.path.join(format!("{name}.ans")), answer)?;
+        save::write(&self.path.join(format!("{name}.in")), input)
+    }
+
+    /// `None` for an input that isn't one level of this puzzle.
+    fn fingerprint(&self, input: &str, budget: &Budget) -> Result<Option<u64>, Stop> {
+        let read = self.puzzle.generator.and_then(|generator| generator.input_fingerprint);
+        match read.map(|read| read(Lines::of(input), &self.settings, budget)) {
+            Some(Ok(fingerprint)) => Ok(Some(fingerprint)),
+            Some(Err(ReadError::Stopped(stop))) => Err(stop),
+            Some(Err(ReadError::Bad(_))) | None => Ok(None),
+        }
+    }
+}
+
+/// Fails if the folder can't be made or written to.
+fn list_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::create_dir_all(folder)?;
+    NamedTempFile::new_in(folder)?;
+    Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect())
+}
+
+fn test_number(file: &Path) -> Option<u32> {
+    file.extension().filter(|&extension| extension == "in" || extension == "ans")?;
+    file.file_stem()?.to_str()?.parse().ok()
+}
