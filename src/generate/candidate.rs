@@ -42,7 +42,7 @@ pub struct SearchSpace {
     pub body_bytes: usize,
 }
 
-/// A level that annealing works on. Only `body` and `fingerprint` may allocate on every call.
+/// A level that annealing works on. Only its body and fingerprint may allocate on every call.
 pub trait Candidate {
     /// Makes a small random change.
     fn mutate(&mut self, dice: &mut Dice);
@@ -56,6 +56,11 @@ pub trait Candidate {
 
     /// The board, as it is written in a file.
     fn body(&self) -> String;
+
+    /// [`Self::body`], for a puzzle whose boards can take long to write.
+    fn body_within(&self, _budget: &Budget) -> Result<String, Stop> {
+        Ok(self.body())
+    }
 
     /// See [`fingerprint`](super::fingerprint).
     fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop>;

@@ -63,7 +63,8 @@ impl Draft {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let _memory = budget.reserve(size_of::<Self>() + space.body_bytes)?;
-        let (fingerprint, mut body) = (candidate.fingerprint(budget)?, candidate.body());
+        let (fingerprint, mut body) =
+            (candidate.fingerprint(budget)?, candidate.body_within(budget)?);
         debug_assert!(body.len() <= space.body_bytes);
         body.shrink_to_fit();
         Ok(Self { fingerprint, body, _memory })
