@@ -75,7 +75,8 @@ impl Replay {
         self.stopped.map(|stopped| stopped.by)
     }
 
-    /// Draws an image file.
+    /// Draws an image file. The budget's memory must hold its pixels: about 5 bytes each for a PNG,
+    /// and 14 for a GIF.
     pub fn draw(&self, options: &DrawOptions, budget: &Budget) -> Result<Image, Stop> {
         options.format.write(self, options.image, budget)
     }
@@ -83,6 +84,7 @@ impl Replay {
     /// Draws plain text, as `outwit show` prints it into a pipe.
     pub fn to_text(&self, budget: &Budget) -> Result<String, Stop> {
         let styled = terminal::still(self, View { colours: Colours::None, ..View::PAGE }, budget)?;
+        let _with_copy = budget.reserve(2 * styled.len())?;
         Ok(anstream::adapter::strip_str(&styled).to_string())
     }
 }

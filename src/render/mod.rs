@@ -3,9 +3,12 @@
 //!
 //! A [`Replay`] plays moves and yields their scenes. `terminal` turns a scene into text. `picture`
 //! turns it into drawing primitives, from which `format` writes every kind of file.
+//!
+//! Whatever grows with a picture, a board or a replay is reserved from the budget first.
 
 pub mod terminal;
 
+mod allowance;
 mod blend;
 mod caption;
 mod format;

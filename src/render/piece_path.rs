@@ -5,7 +5,7 @@
 
 use super::replay::Replay;
 use crate::model::{Cell, CellSet, Move, Size};
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Reservation, Stop};
 
 /// A longer path forgets the order of its visits, and is drawn as its set of edges.
 const MAX_VISITS: usize = 600;
@@ -17,6 +17,7 @@ pub struct PiecePath {
     last: Option<Cell>,
     /// Each cell entered, with the number of the move. `None` after [`MAX_VISITS`] of them.
     pub visits: Option<Vec<(Cell, usize)>>,
+    _memory: Reservation,
 }
 
 impl PiecePath {
@@ -29,17 +30,21 @@ impl PiecePath {
     ) -> Result<Vec<Self>, Stop> {
         let mut piece_paths = Vec::new();
         replay.for_each_scene(budget, |scene, timestamp| {
-            piece_paths.resize_with(scene.pieces.len(), || Self::new(size));
+            while piece_paths.len() < scene.pieces.len() {
+                piece_paths.push(Self::new(size, budget)?);
+            }
             for (piece_path, piece) in piece_paths.iter_mut().zip(&scene.pieces) {
                 piece.cell.inspect(|&cell| piece_path.visit(downscale(cell), timestamp.turn));
             }
+            Ok(())
         })?;
         Ok(piece_paths)
     }
 
-    fn new(size: Size) -> Self {
+    fn new(size: Size, budget: &Budget) -> Result<Self, Stop> {
+        let _memory = budget.reserve(Move::STEPS.len() * size.area() / 8)?;
         let exits = Move::STEPS.map(|_| CellSet::new(size));
-        Self { exits, last: None, visits: Some(Vec::new()) }
+        Ok(Self { exits, last: None, visits: Some(Vec::new()), _memory })
     }
 
     fn visit(&mut self, cell: Cell, turn: usize) {

@@ -108,20 +108,25 @@ impl Replay {
         &self,
         selection: FrameSelection,
         budget: &Budget,
-        mut visit: impl FnMut(&Scene, Timestamp),
+        mut visit: impl FnMut(&Scene, Timestamp) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let mut position = self.start.fork();
-        visit(&position.scene(), Timestamp { turn: 0, ends_turn: true });
+        // A substep can't return an error, so it stops the move through a budget of its own.
+        let (mut position, move_budget) = (self.start.fork(), budget.renewed());
+        visit(&position.scene(), Timestamp { turn: 0, ends_turn: true })?;
         for (turn, &mv) in (1_usize..).zip(&self.moves) {
             budget.poll()?;
             if selection.stride.is_none() {
-                position.substeps(mv, budget, &mut |scene| {
-                    visit(&scene, Timestamp { turn, ends_turn: false })
-                })?;
+                let mut visited = Ok(());
+                let played = position.substeps(mv, &move_budget, &mut |scene| {
+                    visited = visited
+                        .and_then(|()| visit(&scene, Timestamp { turn, ends_turn: false }))
+                        .map_err(|stop| move_budget.abort(stop));
+                });
+                visited.and(played)?;
             }
             position.step(mv, budget)?;
             if turn.is_multiple_of(selection.stride.unwrap_or(1)) || turn == self.moves.len() {
-                visit(&position.scene(), Timestamp { turn, ends_turn: true });
+                visit(&position.scene(), Timestamp { turn, ends_turn: true })?;
             }
         }
         Ok(())
@@ -131,7 +136,7 @@ impl Replay {
     pub(crate) fn for_each_scene(
         &self,
         budget: &Budget,
-        visit: impl FnMut(&Scene, Timestamp),
+        visit: impl FnMut(&Scene, Timestamp) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.for_each_frame(FrameSelection { count: usize::MAX, stride: None }, budget, visit)
     }

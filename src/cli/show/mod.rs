@@ -1,13 +1,18 @@
 //! `outwit show`.
 
 mod watch;
+mod watchdog;
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output, save, screen};
 use crate::api::{DrawOptions, Error};
 use crate::render::ImageFormat;
+
+/// Drawing gets at least this long, so that a search which used up the time can still be drawn.
+const MIN_DRAWING_TIME: Duration = Duration::from_millis(500);
 
 /// Draw a level and its solution, in the terminal or as SVG, PNG, GIF or HTML
 #[derive(clap::Args)]
@@ -18,7 +23,7 @@ Examples:
   outwit show level.txt LLRRD -o try.gif   your own moves, animated
   outwit show level.txt -o replay.html     a page to play, pause, step and scrub
 
-The exit code is 0 once it is drawn, win or lose, and 3 if a limit stopped the search for a solution.")]
+The exit code is 0 once it is drawn, win or lose, and 3 if a limit stopped the search or the drawing.")]
 pub struct Args {
     /// A level file or a PuzzleScript game; - is standard input
     file: PathBuf,
@@ -57,26 +62,32 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let target = args.output.as_deref().map(target).transpose()?;
     let runner = Runner::new(&args.search);
+    let began = Instant::now();
+    let time_left = || runner.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
         Some(moves) => {
             let moves = input::moves(moves, &args.file, &runner.budget)?;
-            runner.search(|budget| level.replay(&moves, budget))?
+            runner.search_for(time_left(), |budget| level.replay(&moves, budget))?
         }
-        None => runner.search(|budget| level.replay_solution(budget))?,
+        None => runner.search_for(time_left(), |budget| level.replay_solution(budget))?,
     };
     runner.warn(&args.file.to_string_lossy(), replay.warnings());
-    runner.budget.poll()?;
+    let time = time_left().map_or(Duration::MAX, |left| left.max(MIN_DRAWING_TIME));
+    let untimed = runner.budget.renewed();
+    let budget = untimed.clone().time(time);
+    budget.poll()?;
     match target {
         Some((path, format)) => {
             let options = args.size.into_iter().fold(DrawOptions::new(format), DrawOptions::size);
-            let image = replay.draw(&options.speed(args.speed), &runner.budget)?;
+            let image =
+                watchdog::guard(&budget, || replay.draw(&options.speed(args.speed), &budget))?;
             save::write(path, &image.bytes)?;
             output::print(&format!("{}\n", replay.caption()));
             image.note.inspect(|note| output::note(&format!("{note}\n")));
         }
-        None if args.still || !screen::is_interactive() => watch::still(&replay, &runner.budget)?,
-        None => watch::animated(&replay, args.speed, &runner.budget)?,
+        None if args.still || !screen::is_interactive() => watch::still(&replay, &budget)?,
+        None => watch::animated(&replay, args.speed, time, &untimed)?,
     }
     Ok(if replay.stopped_by().is_some() { Exit::Stopped } else { Exit::Yes })
 }

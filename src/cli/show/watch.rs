@@ -1,10 +1,9 @@
 //! Shows a replay on standard output, as still text or as an animation.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::cli::run::output::{self, STRONG};
 use crate::cli::run::screen::{self, Flipbook};
-
 use crate::render::Replay;
 use crate::render::terminal::{self, View};
 use crate::search::{Budget, Stop};
@@ -13,38 +12,62 @@ const MAX_FRAMES: usize = 400;
 /// At the usual speed, no animation takes longer than this.
 const MAX_TIME: Duration = Duration::from_secs(15);
 const MOVE_TIME: Duration = Duration::from_millis(320);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
+    still_text(replay, budget).map(|text| output::print(&text))
+}
+
+fn still_text(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
     let mut view = View { colours: screen::colours(), ..View::PAGE };
     if screen::is_interactive() {
         view.room.cols = screen::view(0).room.cols;
     }
-    output::print(&terminal::still(replay, view, budget)?);
-    Ok(())
+    terminal::still(replay, view, budget)
 }
 
-/// Plays the animation, and then replaces it with the still text.
-pub fn animated(replay: &Replay, speed: f32, budget: &Budget) -> Result<(), Stop> {
+/// Plays the animation, and then replaces it with the still text. All but the pauses must fit in
+/// `time`, so `budget` has no deadline.
+pub fn animated(replay: &Replay, speed: f32, time: Duration, budget: &Budget) -> Result<(), Stop> {
+    let (began, mut paused) = (Instant::now(), Duration::ZERO);
+    let timed = budget.clone().time(time);
     if replay.moves.is_empty() {
-        return still(replay, budget);
+        return still(replay, &timed);
     }
-    let selection = replay.select_frames(MAX_FRAMES, budget)?;
+    // This plays every move against the deadline, so none can hold up the animation for longer.
+    let ending = still_text(replay, &timed)?;
+    let selection = replay.select_frames(MAX_FRAMES, &timed)?;
     let move_time = MOVE_TIME.min(MAX_TIME / selection.count as u32).div_f32(speed);
     let note = selection.note().map(|note| format!("{note}\n")).unwrap_or_default();
     let mut flipbook = Flipbook::default();
     replay.for_each_frame(selection, budget, |scene, timestamp| {
+        if began.elapsed().saturating_sub(paused) > time {
+            return Err(Stop::Time);
+        }
         let board = terminal::draw_in(scene, screen::view(5));
         let progress = format!("{}   {}", replay.progress(timestamp.turn), scene.status);
         flipbook.turn(&format!("{STRONG}{}{STRONG:#}\n\n{board}{progress}\n{note}", replay.title));
         let is_first_or_last = [0, replay.moves.len()].contains(&timestamp.turn);
-        std::thread::sleep(match timestamp.ends_turn {
+        let length = match timestamp.ends_turn {
             true if is_first_or_last => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
             true => move_time,
             false => move_time / 2,
-        });
+        };
+        paused += pause(length, budget)?;
+        Ok(())
     })?;
     flipbook.turn("");
-    still(replay, budget)?;
+    output::print(&ending);
     output::note(&note);
     Ok(())
+}
+
+/// Sleeps unless it is interrupted, and returns how long that really took.
+fn pause(length: Duration, budget: &Budget) -> Result<Duration, Stop> {
+    let began = Instant::now();
+    while let Some(left) = length.checked_sub(began.elapsed()) {
+        std::thread::sleep(left.min(POLL_INTERVAL));
+        budget.poll()?;
+    }
+    Ok(began.elapsed())
 }

@@ -2,23 +2,22 @@
 //!
 //! A short animation also has tweens: extra frames in which pieces slide between cells.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
-use tiny_skia::Pixmap;
-
+use super::canvas::Canvas;
+use super::difference;
 use super::image::{Image, ImageOptions};
-use super::palette;
 use super::raster::Rasteriser;
 use super::size_limit::write_within_size_limit;
 use crate::model::scene::{Colour, Shape};
+use crate::render::allowance::Allowance;
 use crate::render::picture::geometry::Point;
 use crate::render::picture::page::{LABEL, Page, SMALL};
 use crate::render::picture::primitives::{Instance, Primitive};
 use crate::render::picture::{Frame, FrameBuilder, PixelGrid};
 use crate::render::replay::{FrameSelection, Replay, Timestamp};
 use crate::render::theme::ACCENT;
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, BudgetSlice, Stop};
 
 const MAX_FRAMES: usize = 400;
 /// An animation of more frames than this has no tweens, and plays faster.
@@ -47,22 +46,22 @@ fn encode(
     speed: f32,
     budget: &Budget,
 ) -> Result<Vec<u8>, Stop> {
-    let mut page = Page::new(grid.extent().x);
+    let mut page = Page::new(grid.extent().x, budget);
     page.heading(replay);
-    let mut builder = FrameBuilder::new(page, grid);
+    let mut builder = FrameBuilder::new(page, grid)?;
     let progress_bar =
         ProgressBar { at: builder.page.allocate_row(40.0), width: builder.page.width };
     builder.legend(replay, budget)?;
     selection.note().inspect(|note| builder.page.paragraph(note, SMALL, 2));
     let route = builder.route(replay, budget)?;
-    let ending = [builder.highlight(replay), route.lines].concat();
+    let highlight = builder.highlight(replay)?;
 
-    let mut writer = GifWriter::new(&builder.page, speed);
+    let mut writer = GifWriter::new(&builder.page, speed, budget)?;
     let has_tweens =
         selection.keeps_all() && selection.count <= MAX_TWEENED_FRAMES && !grid.is_minimap;
     let mut last: Option<Frame> = None;
     replay.for_each_frame(selection, budget, |scene, timestamp| {
-        let frame = builder.frame(scene);
+        let frame = builder.frame(scene, budget)?;
         let progress = progress_bar.primitives(replay, timestamp, &scene.status);
         if let Some(last) = last.take().filter(|last| has_tweens && last.pieces != frame.pieces) {
             for fraction in TWEEN_FRACTIONS {
@@ -70,18 +69,27 @@ fn encode(
                     &last.board,
                     &[&interpolate(&last, &frame, fraction), &progress],
                     TWEEN_TIME,
-                );
+                )?;
             }
         }
         let pieces = interpolate(&frame, &frame, 1.0);
         let is_end = timestamp == Timestamp { turn: replay.moves.len(), ends_turn: true };
         if !is_end || timestamp.turn > 0 {
-            writer.add_frame(&frame.board, &[&pieces, &progress], duration(timestamp, selection));
+            writer.add_frame(
+                &frame.board,
+                &[&pieces, &progress],
+                duration(timestamp, selection),
+            )?;
         }
         if is_end {
-            writer.add_frame(&frame.board, &[&ending, &pieces, &route.labels, &progress], END_TIME);
+            writer.add_frame(
+                &frame.board,
+                &[&highlight, &route.lines, &pieces, &route.labels, &progress],
+                END_TIME,
+            )?;
         }
         last = Some(frame);
+        Ok(())
     })?;
     Ok(writer.finish())
 }
@@ -137,75 +145,78 @@ impl ProgressBar {
 }
 
 /// Rasterises frames and appends them to a GIF.
-struct GifWriter {
-    rasteriser: Rasteriser,
-    page: Pixmap,
-    /// The latest board, and the page with it drawn on. It is reused until the board changes.
-    backdrop: Option<(Rc<[Primitive]>, Pixmap)>,
-    previous: Option<Pixmap>,
+struct GifWriter<'a> {
+    rasteriser: Rasteriser<'a>,
+    page: Vec<Primitive>,
+    /// The page with `board` drawn on. It is reused until the board changes.
+    backdrop: Canvas,
+    board: Option<Rc<Vec<Primitive>>>,
+    canvas: Canvas,
+    /// It starts transparent, so all of the first frame differs from it.
+    previous: Canvas,
+    indices: BudgetSlice<u8>,
     encoder: gif::Encoder<Vec<u8>>,
+    /// For the encoder's buffers.
+    memory: Allowance,
     speed: f32,
 }
 
 const IN_MEMORY: &str = "writing to memory doesn't fail";
 
-impl GifWriter {
-    fn new(page: &Page, speed: f32) -> Self {
-        let mut rasteriser = Rasteriser::default();
-        let page = rasteriser.picture(&page.picture());
-        let (width, height) = (page.width() as u16, page.height() as u16);
-        let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).expect(IN_MEMORY);
+impl<'a> GifWriter<'a> {
+    fn new(page: &Page, speed: f32, budget: &'a Budget) -> Result<Self, Stop> {
+        let (width, height) = (page.extent().x as usize, page.extent().y as usize);
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).expect(IN_MEMORY);
         encoder.set_repeat(gif::Repeat::Infinite).expect(IN_MEMORY);
-        Self { rasteriser, page, backdrop: None, previous: None, encoder, speed }
+        let mut memory = Allowance::new(budget);
+        // Room to compress one frame, and to append it.
+        memory.spend(width * height / 2)?;
+        Ok(Self {
+            rasteriser: Rasteriser::new(budget),
+            page: page.primitives.clone(),
+            backdrop: Canvas::new(width, height, budget)?,
+            board: None,
+            canvas: Canvas::new(width, height, budget)?,
+            previous: Canvas::new(width, height, budget)?,
+            indices: BudgetSlice::new(width * height, budget)?,
+            encoder,
+            memory,
+            speed,
+        })
     }
 
-    fn add_frame(&mut self, board: &Rc<[Primitive]>, layers: &[&[Primitive]], time: f32) {
-        self.backdrop.take_if(|(old, _)| !Rc::ptr_eq(old, board) && old != board);
-        let (_, backdrop) = self.backdrop.get_or_insert_with(|| {
-            let mut backdrop = self.page.clone();
-            self.rasteriser.paint(&mut backdrop, board);
-            (board.clone(), backdrop)
-        });
-        let mut canvas = backdrop.clone();
-        layers.iter().for_each(|primitives| self.rasteriser.paint(&mut canvas, primitives));
+    fn add_frame(
+        &mut self,
+        board: &Rc<Vec<Primitive>>,
+        layers: &[&[Primitive]],
+        time: f32,
+    ) -> Result<(), Stop> {
+        let old = self.board.replace(board.clone());
+        if old.is_none_or(|old| !Rc::ptr_eq(&old, board) && old != *board) {
+            self.rasteriser.page(&mut self.backdrop, &self.page)?;
+            self.rasteriser.paint(&mut self.backdrop, board)?;
+        }
+        self.canvas.pixels.copy_from_slice(&self.backdrop.pixels);
+        for primitives in layers {
+            self.rasteriser.paint(&mut self.canvas, primitives)?;
+        }
+        let frame = difference::frame(
+            &self.previous,
+            &self.canvas,
+            &mut self.indices,
+            self.memory.budget(),
+        )?;
         let delay = (time / self.speed).round().max(MIN_DELAY) as u16;
-        let frame = gif::Frame { delay, ..difference(self.previous.as_ref(), &canvas) };
-        self.encoder.write_frame(&frame).expect(IN_MEMORY);
-        self.previous = Some(canvas);
+        let written = self.encoder.get_ref().len();
+        // Only an allocation can fail.
+        self.encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(|_| Stop::Memory)?;
+        std::mem::swap(&mut self.previous, &mut self.canvas);
+        let added = self.encoder.get_ref().len() - written;
+        self.rasteriser.making_room(|_| self.memory.spend(added))
     }
 
     fn finish(self) -> Vec<u8> {
         self.encoder.into_inner().expect(IN_MEMORY)
-    }
-}
-
-/// The smallest rectangle that covers every changed pixel. Unchanged ones in it are transparent.
-fn difference(old: Option<&Pixmap>, new: &Pixmap) -> gif::Frame<'static> {
-    let (width, height) = (new.width() as usize, new.height() as usize);
-    fn row(canvas: &Pixmap, y: usize) -> &[[u8; 4]] {
-        &canvas.data().as_chunks().0[y * canvas.width() as usize..][..canvas.width() as usize]
-    }
-    let changed = |x: usize, y| {
-        let pixel = row(new, y)[x];
-        old.is_none_or(|old| row(old, y)[x] != pixel).then_some(Colour(pixel))
-    };
-    let rows: Vec<_> =
-        (0..height).filter(|&y| old.is_none_or(|old| row(old, y) != row(new, y))).collect();
-    let column_changed = |&x: &usize| rows.iter().any(|&y| changed(x, y).is_some());
-    let (top, bottom) = (*rows.first().unwrap_or(&0), *rows.last().unwrap_or(&0));
-    let left = (0..width).find(column_changed).unwrap_or(0);
-    let right = (0..width).rfind(column_changed).unwrap_or(0);
-    let pixels: Vec<_> =
-        (top..=bottom).flat_map(|y| (left..=right).map(move |x| changed(x, y))).collect();
-    let (palette, indices) = palette::quantise(&pixels);
-    gif::Frame {
-        left: left as u16,
-        top: top as u16,
-        width: (right + 1 - left) as u16,
-        height: (bottom + 1 - top) as u16,
-        palette: Some(palette),
-        transparent: Some(palette::UNCHANGED),
-        buffer: Cow::Owned(indices),
-        ..gif::Frame::default()
     }
 }

@@ -1,9 +1,12 @@
 //! The kinds of file that a replay can be written as.
 
+mod canvas;
+mod difference;
 mod gif;
 mod html;
 mod image;
 mod palette;
+mod png;
 mod raster;
 mod size_limit;
 mod svg;
@@ -47,8 +50,10 @@ impl ImageFormat {
         budget: &Budget,
     ) -> Result<Image, Stop> {
         let bytes = match self {
-            Self::Svg => svg::document(&still(replay, options.size, budget)?, replay).into_bytes(),
-            Self::Png => raster::png(&still(replay, options.size, budget)?),
+            Self::Svg => {
+                svg::document(&still(replay, options.size, budget)?, replay, budget)?.into_bytes()
+            }
+            Self::Png => png::of_picture(&still(replay, options.size, budget)?, budget)?,
             Self::Gif => return gif::write(replay, options, budget),
             Self::Html => return html::write(replay, options, budget),
         };

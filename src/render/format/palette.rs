@@ -16,39 +16,44 @@ const EXACT_COLOURS: usize = 48;
 /// A rarer colour joins only if its squared distance from every entry is more than this.
 const MERGE_DISTANCE: u32 = 150;
 
-/// The palette as red, green and blue bytes, and each pixel's index in it. `None` is a pixel that
-/// has not changed.
-pub fn quantise(pixels: &[Option<Colour>]) -> (Vec<u8>, Vec<u8>) {
-    let runs = || pixels.chunk_by(PartialEq::eq);
-    let mut counts = HashMap::<Colour, usize>::new();
-    for run in runs() {
-        run[0].inspect(|&colour| *counts.entry(colour).or_default() += run.len());
-    }
-    let mut by_count: Vec<_> = counts.keys().copied().collect();
-    by_count.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+pub struct Palette {
+    colours: Vec<Colour>,
+    index_of: HashMap<Colour, u8>,
+}
 
-    let mut palette = Vec::new();
-    for &colour in &by_count {
-        let is_new = || palette.iter().all(|&other| distance(colour, other) > MERGE_DISTANCE);
-        if palette.len() < EXACT_COLOURS || palette.len() < MAX_COLOURS && is_new() {
-            palette.push(colour);
+impl Palette {
+    /// `counts` has the number of pixels of each colour.
+    pub fn of(counts: &HashMap<Colour, usize>) -> Self {
+        let mut by_count: Vec<_> = counts.keys().copied().collect();
+        by_count.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+
+        let mut colours = Vec::new();
+        for &colour in &by_count {
+            let is_new = || colours.iter().all(|&other| distance(colour, other) > MERGE_DISTANCE);
+            if colours.len() < EXACT_COLOURS || colours.len() < MAX_COLOURS && is_new() {
+                colours.push(colour);
+            }
         }
+        let nearest = |colour| {
+            let entries = (1..=u8::MAX).zip(&colours);
+            entries
+                .min_by_key(|&(_, &other)| distance(colour, other))
+                .map_or(UNCHANGED, |best| best.0)
+        };
+        let index_of = by_count.iter().map(|&colour| (colour, nearest(colour))).collect();
+        Self { colours, index_of }
     }
-    let nearest = |colour| {
-        let entries = (1..=u8::MAX).zip(&palette);
-        entries.min_by_key(|&(_, &other)| distance(colour, other)).map_or(UNCHANGED, |best| best.0)
-    };
-    let index_of: HashMap<_, _> =
-        by_count.iter().map(|&colour| (colour, nearest(colour))).collect();
-    let mut indices = Vec::with_capacity(pixels.len());
-    for run in runs() {
-        indices.resize(
-            indices.len() + run.len(),
-            run[0].map_or(UNCHANGED, |colour| index_of[&colour]),
-        );
+
+    /// The entry that is nearest to one of the counted colours.
+    pub fn index(&self, colour: Colour) -> u8 {
+        self.index_of[&colour]
     }
-    let rgb = [Colour::CLEAR].iter().chain(&palette).flat_map(|&Colour([r, g, b, _])| [r, g, b]);
-    (rgb.collect(), indices)
+
+    /// The red, green and blue bytes of each entry.
+    pub fn rgb(&self) -> Vec<u8> {
+        let entries = [Colour::CLEAR].iter().chain(&self.colours);
+        entries.flat_map(|&Colour([r, g, b, _])| [r, g, b]).collect()
+    }
 }
 
 fn distance(one: Colour, other: Colour) -> u32 {

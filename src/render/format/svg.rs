@@ -6,23 +6,22 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use indexmap::IndexSet;
 
-use super::raster;
+use super::png;
 use crate::model::printable;
 use crate::model::scene::{Colour, Shape};
+use crate::render::allowance::Allowance;
 use crate::render::picture::font::{Glyph, Text};
 use crate::render::picture::geometry::{Point, round_to_tenth};
 use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
 use crate::render::replay::Replay;
 use crate::render::theme::BACKGROUND;
+use crate::search::{Budget, Stop};
 
-pub fn document(picture: &Picture, replay: &Replay) -> String {
-    let mut svg = Svg::default();
-    let body = svg.primitives(&picture.primitives);
-    svg.finish(
-        picture.extent,
-        replay,
-        &format!("<rect width=\"100%\" height=\"100%\" fill=\"{BACKGROUND}\"/>\n{body}"),
-    )
+pub fn document(picture: &Picture, replay: &Replay, budget: &Budget) -> Result<String, Stop> {
+    let mut svg = Svg::new(budget);
+    svg.write(&format!("<rect width=\"100%\" height=\"100%\" fill=\"{BACKGROUND}\"/>\n"))?;
+    svg.draw(&picture.primitives)?;
+    svg.finish(picture.extent, replay)
 }
 
 /// Escapes text for XML and HTML alike, in an element or an attribute.
@@ -31,35 +30,56 @@ pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-#[derive(Default)]
 pub struct Svg {
+    body: String,
     definitions: String,
     /// The number of each graphic's definition, by the graphic's id and size.
     graphics: HashMap<(usize, u32), usize>,
     /// The glyphs defined so far. Each one's index is the number of its definition.
     glyphs: IndexSet<Glyph>,
+    memory: Allowance,
 }
 
 impl Svg {
-    /// Wraps `body`, which this writer produced, in a document with the definitions that it uses.
-    pub fn finish(self, Point { x, y }: Point, replay: &Replay, body: &str) -> String {
-        format!(
+    pub fn new(budget: &Budget) -> Self {
+        let (body, definitions, graphics, glyphs) = Default::default();
+        Self { body, definitions, graphics, glyphs, memory: Allowance::new(budget) }
+    }
+
+    /// Wraps the body in a document with the definitions that it uses.
+    pub fn finish(mut self, Point { x, y }: Point, replay: &Replay) -> Result<String, Stop> {
+        self.memory.spend(self.definitions.len() + self.body.len())?;
+        Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{x}\" height=\"{y}\" viewBox=\"0 0 {x} {y}\" role=\"img\" \
              fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
-             <title>{}</title>\n<desc>{}</desc>\n<defs>\n{}</defs>\n{body}</svg>\n",
+             <title>{}</title>\n<desc>{}</desc>\n<defs>\n{}</defs>\n{}</svg>\n",
             escape(&replay.title),
             escape(&replay.caption),
             self.definitions,
-        )
+            self.body,
+        ))
     }
 
-    pub fn primitives(&mut self, primitives: &[Primitive]) -> String {
-        primitives.iter().map(|primitive| self.primitive(primitive)).collect()
+    /// Adds markup to the body.
+    pub fn write(&mut self, markup: &str) -> Result<(), Stop> {
+        self.memory.append(&mut self.body, markup)
     }
 
-    pub fn primitive(&mut self, primitive: &Primitive) -> String {
-        match primitive {
+    /// Adds primitives to the body.
+    pub fn draw(&mut self, primitives: &[Primitive]) -> Result<(), Stop> {
+        for primitive in primitives {
+            let markup = self.markup(primitive)?;
+            let _while_copied = self.memory.budget().reserve(markup.len())?;
+            self.write(&markup)?;
+        }
+        Ok(())
+    }
+
+    /// Defines whatever a primitive uses, and leaves the body alone.
+    pub fn markup(&mut self, primitive: &Primitive) -> Result<String, Stop> {
+        let _markup = self.memory.budget().reserve(primitive.bytes())?;
+        Ok(match primitive {
             Primitive::Shape(shape) => path(shape, ""),
             Primitive::Dotted(shape) => path(
                 shape,
@@ -72,24 +92,36 @@ impl Svg {
             }
             // The viewer's own fonts may have the characters that ours lacks.
             Primitive::Title(text) => text_element(text, ""),
-            Primitive::Instance(instance) => self.instance(instance),
-            Primitive::Bitmap(bitmap) => image(bitmap),
-        }
+            Primitive::Instance(instance) => self.instance(instance)?,
+            Primitive::Bitmap(bitmap) => image(bitmap, self.memory.budget())?,
+        })
     }
 
-    fn instance(&mut self, Instance { graphic, at, side, is_faded }: &Instance) -> String {
+    fn instance(
+        &mut self,
+        Instance { graphic, at, side, is_faded }: &Instance,
+    ) -> Result<String, Stop> {
         let id_and_size = (graphic.id, *side);
         if !self.graphics.contains_key(&id_and_size) {
-            let (primitives, number) = (self.primitives(&graphic.primitives), self.graphics.len());
+            let primitives = graphic.primitives.iter().map(|primitive| self.markup(primitive));
+            let primitives = primitives.collect::<Result<String, _>>()?;
+            let number = self.graphics.len();
             let crisp = if graphic.is_pixel_art { " shape-rendering=\"crispEdges\"" } else { "" };
             let scale = *side as f32 / 100.0;
-            self.definitions += &format!(
-                "<g id=\"s{number}\" transform=\"scale({scale})\"{crisp}>{primitives}</g>\n"
-            );
+            self.memory.append(
+                &mut self.definitions,
+                &format!(
+                    "<g id=\"s{number}\" transform=\"scale({scale})\"{crisp}>{primitives}</g>\n"
+                ),
+            )?;
             self.graphics.insert(id_and_size, number);
         }
         let faded = is_faded.then(|| format!(" opacity=\"{}\"", Instance::FADED_OPACITY));
-        use_element(&format!("s{}", self.graphics[&id_and_size]), *at, &faded.unwrap_or_default())
+        Ok(use_element(
+            &format!("s{}", self.graphics[&id_and_size]),
+            *at,
+            &faded.unwrap_or_default(),
+        ))
     }
 
     fn text(&mut self, text: &Text) -> String {
@@ -153,9 +185,9 @@ fn text_element(Text { content, at, font }: &Text, attributes: &str) -> String {
     )
 }
 
-fn image(Bitmap { at, size, block_size, colours }: &Bitmap) -> String {
-    let png = raster::encode(size.cols, size.rows, colours);
-    format!(
+fn image(bitmap: &Bitmap, budget: &Budget) -> Result<String, Stop> {
+    let (Bitmap { at, size, block_size, .. }, png) = (bitmap, png::of_bitmap(bitmap, budget)?);
+    Ok(format!(
         "<image x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" preserveAspectRatio=\"none\" \
          image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
          xlink:href=\"data:image/png;base64,{}\"/>\n",
@@ -164,5 +196,5 @@ fn image(Bitmap { at, size, block_size, colours }: &Bitmap) -> String {
         size.cols as f32 * block_size.x,
         size.rows as f32 * block_size.y,
         BASE64_STANDARD.encode(png),
-    )
+    ))
 }

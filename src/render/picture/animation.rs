@@ -18,34 +18,36 @@ use crate::search::{Budget, Stop};
 /// How many tiles may be read for all the frames of an animation together.
 const MAX_TILE_READS: usize = 20_000_000;
 const MIN_FRAMES: usize = 20;
+/// A format holds the boards of this frame, the one before, and one more.
+const BOARDS_HELD: usize = 3;
 
 pub struct FrameBuilder {
     /// Everything that is the same in all frames.
     pub page: Page,
     pub grid: PixelGrid,
     /// The last board, and its revision.
-    board: Option<(u64, Rc<[Primitive]>)>,
+    board: Option<(u64, Rc<Vec<Primitive>>)>,
 }
 
 #[derive(Clone)]
 pub struct Frame {
     /// Shared with the previous frame if their scenes have the same revision.
-    pub board: Rc<[Primitive]>,
+    pub board: Rc<Vec<Primitive>>,
     pub pieces: Vec<Option<Instance>>,
 }
 
 impl FrameBuilder {
     /// Places the board below what is already on the page.
-    pub fn new(mut page: Page, grid: PixelGrid) -> Self {
+    pub fn new(mut page: Page, grid: PixelGrid) -> Result<Self, Stop> {
+        page.memory.spend(BOARDS_HELD * board::bytes(grid))?;
         let grid = grid.at(page.allocate_centred(grid.extent()));
         page.primitives.extend(board::axis_labels(grid));
-        Self { page, grid, board: None }
+        Ok(Self { page, grid, board: None })
     }
 
     pub fn legend(&mut self, replay: &Replay, budget: &Budget) -> Result<(), Stop> {
         let (first, last) = (&replay.start, replay.end(budget)?);
-        self.page.legend(replay, [&first.scene(), &last.scene()], self.grid);
-        Ok(())
+        self.page.legend(replay, [&first.scene(), &last.scene()], self.grid)
     }
 
     /// How many frames can be drawn quickly. Without revisions, each frame reads every tile again.
@@ -56,22 +58,22 @@ impl FrameBuilder {
         }
     }
 
-    pub fn frame(&mut self, scene: &Scene) -> Frame {
+    pub fn frame(&mut self, scene: &Scene, budget: &Budget) -> Result<Frame, Stop> {
         let board = match self.board.take() {
             Some((revision, board)) if scene.revision == Some(revision) => board,
-            _ => board::board(scene, self.grid, &mut self.page.graphics).into(),
+            _ => board::board(scene, self.grid, &mut self.page.graphics, budget)?.into(),
         };
         self.board = scene.revision.map(|revision| (revision, board.clone()));
-        Frame { board, pieces: board::pieces(scene, self.grid, &mut self.page.graphics) }
+        Ok(Frame { board, pieces: board::pieces(scene, self.grid, &mut self.page.graphics) })
     }
 
-    pub fn highlight(&self, replay: &Replay) -> Vec<Primitive> {
-        board::highlight(&replay.highlight, self.grid)
+    pub fn highlight(&mut self, replay: &Replay) -> Result<Vec<Primitive>, Stop> {
+        board::highlight(&replay.highlight, self.grid, &mut self.page.memory)
     }
 
-    pub fn route(&self, replay: &Replay, budget: &Budget) -> Result<Route, Stop> {
+    pub fn route(&mut self, replay: &Replay, budget: &Budget) -> Result<Route, Stop> {
         let piece_paths =
             PiecePath::all(replay, self.grid.blocks, |cell| self.grid.block(cell), budget)?;
-        Ok(Route::of_player(&piece_paths, replay.moves.len(), self.grid))
+        Route::of_player(&piece_paths, replay.moves.len(), self.grid, &mut self.page.memory)
     }
 }

@@ -7,8 +7,10 @@ use super::grid::PixelGrid;
 use super::primitives::{Bitmap, Instance, Primitive};
 use crate::model::scene::{Art, Border, Colour, Scene, Shape, Tile};
 use crate::model::{Cell, CellSet, Move, Size};
+use crate::render::allowance::Allowance;
 use crate::render::replay::Highlight;
 use crate::render::theme::{ACCENT, ALERT, BACKGROUND};
+use crate::search::{Budget, Stop};
 
 /// In a cell of fewer pixels than this, a piece is enlarged.
 const MIN_PIECE: f32 = 20.0;
@@ -19,27 +21,39 @@ const AXIS_FONT: Font = Font::bold(13.0, Colour::hex(0x8F8A98));
 const REGION: Colour = Colour::hex(0x3D9BFF);
 const GATE: Colour = Colour::hex(0xE0A020);
 
+/// The memory that the caller of [`board`] must reserve for the result.
+pub fn bytes(grid: PixelGrid) -> usize {
+    grid.blocks.area() * if grid.is_minimap { size_of::<Colour>() } else { size_of::<Primitive>() }
+}
+
 /// Everything but the pieces. Every scene of a level gives the same number of primitives, which
 /// lets the HTML player replace them by index.
-pub fn board(scene: &Scene, grid: PixelGrid, graphics: &mut GraphicCache) -> Vec<Primitive> {
+pub fn board(
+    scene: &Scene,
+    grid: PixelGrid,
+    graphics: &mut GraphicCache,
+    budget: &Budget,
+) -> Result<Vec<Primitive>, Stop> {
     let border_width = Point::new(3.0, 3.0);
     let frame = rounded_rect(grid.origin - border_width, grid.extent() + border_width * 2.0, 5.0);
     let mut primitives = vec![Primitive::Shape(Shape::fill(Colour::INK, frame))];
     if grid.is_minimap {
-        primitives.push(minimap(scene, grid));
-        return primitives;
+        primitives.push(minimap(scene, grid, budget)?);
+        return Ok(primitives);
     }
     let mut tile = Tile::default();
-    primitives.extend(scene.size.cells().map(|cell| {
+    for (nth, cell) in scene.size.cells().enumerate() {
+        budget.poll_periodically(nth)?;
         scene.read(cell, &mut tile);
         tile.number.take_if(|_| grid.side() < MIN_NUMBERED);
         let has_piece = scene.pieces.iter().any(|piece| piece.cell == Some(cell));
-        Primitive::Instance(Instance::centred(
-            graphics.tile(&tile, has_piece),
+        let graphic = graphics.tile(&tile, has_piece)?;
+        primitives.push(Primitive::Instance(Instance::centred(
+            graphic,
             grid.centre(cell),
             grid.side(),
-        ))
-    }));
+        )));
+    }
     if scene.has_borders() {
         primitives.extend(borders(
             |cell, step| scene.border(cell, step),
@@ -47,11 +61,11 @@ pub fn board(scene: &Scene, grid: PixelGrid, graphics: &mut GraphicCache) -> Vec
             (grid.side() * 0.1).max(2.0),
         ));
     }
-    primitives
+    Ok(primitives)
 }
 
 /// A block's colour is the mean of a few of its cells, so that even a huge board is drawn quickly.
-fn minimap(scene: &Scene, grid: PixelGrid) -> Primitive {
+fn minimap(scene: &Scene, grid: PixelGrid, budget: &Budget) -> Result<Primitive, Stop> {
     let mut tile = Tile::default();
     let mut colour_at = |cell: Cell| {
         scene.read(cell, &mut tile);
@@ -59,18 +73,22 @@ fn minimap(scene: &Scene, grid: PixelGrid) -> Primitive {
     };
     // Sample neighbouring cells, because patterns tend to repeat every second row or column.
     let samples = Size::new(grid.cells_per_block.rows.min(2), grid.cells_per_block.cols.min(2));
-    let colour_of = |block: Cell| {
+    let mut colour_of = |block: Cell| {
         let first = grid.cell(block);
         let cells = samples.cells().map(|at| Cell::new(first.row + at.row, first.col + at.col));
         Colour::mean(cells.filter(|&cell| scene.size.contains(cell)).map(&mut colour_at))
     };
-    let colours = grid.blocks.cells().map(colour_of).collect();
-    Primitive::Bitmap(Bitmap {
+    let mut colours = Vec::with_capacity(grid.blocks.area());
+    for block in grid.blocks.cells() {
+        budget.poll_periodically(colours.len())?;
+        colours.push(colour_of(block));
+    }
+    Ok(Primitive::Bitmap(Bitmap {
         at: grid.origin,
         size: grid.blocks,
         block_size: grid.block_size,
         colours,
-    })
+    }))
 }
 
 /// A closed gate is a studded bar. An open one is a thin line, since a dotted line would look like
@@ -120,13 +138,18 @@ pub fn pieces(
 }
 
 /// A tint over the region, and a ring round the focus.
-pub fn highlight(Highlight { region, focus }: &Highlight, grid: PixelGrid) -> Vec<Primitive> {
+pub fn highlight(
+    Highlight { region, focus }: &Highlight,
+    grid: PixelGrid,
+    memory: &mut Allowance,
+) -> Result<Vec<Primitive>, Stop> {
     let mut primitives = Vec::new();
     if let Some(region) = region {
         primitives.extend(self::region(
             &CellSet::of(grid.blocks, region.iter().map(|cell| grid.block(cell))),
             grid,
-        ));
+            memory,
+        )?);
     }
     if let Some(focus) = focus {
         let radius = (grid.side() * 0.56).max(ENLARGED_PIECE * 0.7);
@@ -138,11 +161,15 @@ pub fn highlight(Highlight { region, focus }: &Highlight, grid: PixelGrid) -> Ve
         )));
         primitives.push(Primitive::Shape(Shape::line(ALERT, radius * 0.09 + 1.5, ring)));
     }
-    primitives
+    Ok(primitives)
 }
 
 /// Hatching tells the region apart without colour, where the blocks are large enough for it.
-pub fn region(blocks: &CellSet, grid: PixelGrid) -> Vec<Primitive> {
+pub fn region(
+    blocks: &CellSet,
+    grid: PixelGrid,
+    memory: &mut Allowance,
+) -> Result<Vec<Primitive>, Stop> {
     let is_in = |block: Cell| grid.blocks.contains(block) && blocks.contains(block);
     let strip = |start: Cell| {
         let length = (start.col..).take_while(|&col| is_in(Cell::new(start.row, col))).count();
@@ -151,16 +178,16 @@ pub fn region(blocks: &CellSet, grid: PixelGrid) -> Vec<Primitive> {
     };
     let strips = blocks.iter().filter(|block| !is_in(block.moved(Move::Left))).map(strip);
     let tint = REGION.with_opacity(if grid.is_minimap { 150 } else { 60 });
-    let mut primitives = vec![Primitive::Shape(Shape::fill(tint, strips.collect()))];
+    let mut primitives = vec![Primitive::Shape(Shape::fill(tint, memory.concat(strips)?))];
     if !grid.is_minimap {
         let hatching = blocks.iter().map(|block| hatch(grid.corner(block), grid.side()));
         primitives.push(Primitive::Shape(Shape::line(
             ACCENT.with_opacity(110),
             1.5,
-            hatching.collect(),
+            memory.concat(hatching)?,
         )));
     }
-    primitives
+    Ok(primitives)
 }
 
 /// Diagonals across a square, which carry on into the squares beside it.

@@ -7,7 +7,12 @@ use super::font::Font;
 use super::geometry::{Point, circle};
 use super::primitives::{Graphic, Primitive};
 use crate::model::scene::{Art, Colour, PIXELS, Pixels, Shape, Sprite, Tile};
+use crate::render::allowance::Allowance;
 use crate::render::number::abbreviate;
+use crate::search::{Budget, Stop};
+
+/// About what a graphic takes besides its primitives: its entry in the table, and spare capacity.
+const ENTRY_BYTES: usize = 512;
 
 /// What a graphic has besides its sprites.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,16 +26,28 @@ enum Decoration {
     Disc,
 }
 
-#[derive(Default)]
 pub struct GraphicCache {
+    pub memory: Allowance,
     built: HashMap<(Vec<*const Sprite>, Decoration), Rc<Graphic>>,
 }
 
 impl GraphicCache {
+    pub fn new(budget: &Budget) -> Self {
+        Self { memory: Allowance::new(budget), built: HashMap::new() }
+    }
+
     /// If a piece stands on the tile, its number is drawn smaller and lower down.
-    pub fn tile(&mut self, tile: &Tile, has_piece: bool) -> Rc<Graphic> {
+    pub fn tile(&mut self, tile: &Tile, has_piece: bool) -> Result<Rc<Graphic>, Stop> {
         let number = tile.number.map(|number| Decoration::Number { number, is_low: has_piece });
-        self.get(&tile.sprites, number.unwrap_or(Decoration::Nothing))
+        let known = self.built.len();
+        let graphic = self.get(&tile.sprites, number.unwrap_or(Decoration::Nothing));
+        // A level has few sprites, but every tile may differ.
+        if self.built.len() > known {
+            self.memory.spend(
+                ENTRY_BYTES + graphic.primitives.iter().map(Primitive::bytes).sum::<usize>(),
+            )?;
+        }
+        Ok(graphic)
     }
 
     pub fn sprite(&mut self, sprite: &Sprite, on_disc: bool) -> Rc<Graphic> {

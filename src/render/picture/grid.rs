@@ -93,13 +93,18 @@ impl PixelGrid {
 
     /// Path data with a line one block long, in direction `step`, from the corner of each block
     /// that passes `include`. Lines that meet are merged, and all are moved by `shift`.
-    pub fn lines(self, step: Move, shift: Point, include: impl Fn(Cell) -> bool) -> String {
-        let is_included = |block: &Cell| self.blocks.contains(*block) && include(*block);
+    pub fn lines(
+        self,
+        step: Move,
+        shift: Point,
+        include: impl Fn(Cell) -> bool + Copy,
+    ) -> impl Iterator<Item = String> {
+        let is_included = move |block: &Cell| self.blocks.contains(*block) && include(*block);
         let starts = self
             .blocks
             .cells()
-            .filter(|at| is_included(at) && !is_included(&at.moved(step.opposite())));
-        let line = |start: Cell| {
+            .filter(move |at| is_included(at) && !is_included(&at.moved(step.opposite())));
+        let line = move |start: Cell| {
             let run = std::iter::successors(Some(start), |at| Some(at.moved(step)));
             let length = run.take_while(is_included).count() as f32;
             match step {
@@ -109,7 +114,7 @@ impl PixelGrid {
                 _ => format!("M{}v{}", self.corner(start) + shift, length * self.block_size.y),
             }
         };
-        starts.map(line).collect()
+        starts.map(line)
     }
 
     /// Path data along every side of a block that passes `include`. A side between two blocks is
@@ -121,7 +126,7 @@ impl PixelGrid {
         let along = |step, side: Move| {
             let either =
                 |at: Cell| is_included(at, side) || is_included(at.moved(side), side.opposite());
-            corners.lines(step, Point::default(), either)
+            corners.lines(step, Point::default(), either).collect::<String>()
         };
         along(Move::Right, Move::Up) + &along(Move::Down, Move::Left)
     }

@@ -8,8 +8,10 @@ use super::grid::PixelGrid;
 use super::primitives::{Instance, Picture, Primitive};
 use crate::model::scene::{Art, Border, Colour, Scene, Sprite};
 use crate::model::{Cell, CellSet, Move, Size};
+use crate::render::allowance::Allowance;
 use crate::render::replay::Replay;
 use crate::render::theme::MUTED;
+use crate::search::{Budget, Stop};
 
 const MARGIN: f32 = 36.0;
 pub const SMALL: Font = Font::regular(16.0, MUTED);
@@ -22,6 +24,8 @@ pub struct Page {
     pub width: f32,
     pub primitives: Vec<Primitive>,
     pub graphics: GraphicCache,
+    /// For the boards and the long paths.
+    pub memory: Allowance,
     /// How far down it is filled.
     bottom: f32,
 }
@@ -34,9 +38,15 @@ enum Entry<'a> {
 }
 
 impl Page {
-    pub fn new(width: f32) -> Self {
-        let (primitives, graphics) = Default::default();
-        Self { width: width.max(MIN_WIDTH), primitives, graphics, bottom: MARGIN - 8.0 }
+    pub fn new(width: f32, budget: &Budget) -> Self {
+        let (graphics, memory) = (GraphicCache::new(budget), Allowance::new(budget));
+        Self {
+            width: width.max(MIN_WIDTH),
+            primitives: Vec::new(),
+            graphics,
+            memory,
+            bottom: MARGIN - 8.0,
+        }
     }
 
     /// Allocates the next `height` pixels, and returns their top left corner.
@@ -70,8 +80,15 @@ impl Page {
     }
 
     /// Adds an icon and a name for each kind of thing in `scenes`, wrapped into rows.
-    pub fn legend(&mut self, replay: &Replay, scenes: [&Scene; 2], grid: PixelGrid) {
-        let mut entries: Vec<_> = scenes.iter().flat_map(|scene| entries(scene, grid)).collect();
+    pub fn legend(
+        &mut self,
+        replay: &Replay,
+        scenes: [&Scene; 2],
+        grid: PixelGrid,
+    ) -> Result<(), Stop> {
+        let [first, last] = scenes.map(|scene| entries(scene, grid, self.memory.budget()));
+        let mut entries = first?;
+        entries.extend(last?);
         entries.extend(replay.highlight.region.as_ref().map(|_| ("within reach", Entry::Region)));
         let (mut named, mut cursor) = (Vec::new(), Point::new(f32::INFINITY, 0.0));
         for (name, entry) in entries {
@@ -83,15 +100,16 @@ impl Page {
             if cursor.x + width > MARGIN + self.width {
                 cursor = self.allocate_row(ICON_SIZE + 7.0) + Point::new(0.0, 4.0);
             }
-            self.icon(&entry, PixelGrid::new(Size::new(1, 1), ICON_SIZE as u32).at(cursor));
+            self.icon(&entry, PixelGrid::new(Size::new(1, 1), ICON_SIZE as u32).at(cursor))?;
             self.primitives.push(Primitive::Text(
                 SMALL.text(name, cursor + Point::new(ICON_SIZE + 6.0, 18.0)),
             ));
             cursor.x += (width + 18.0).round();
         }
+        Ok(())
     }
 
-    fn icon(&mut self, entry: &Entry, grid: PixelGrid) {
+    fn icon(&mut self, entry: &Entry, grid: PixelGrid) -> Result<(), Stop> {
         let cell = Cell::default();
         match *entry {
             Entry::Sprite(sprite) => {
@@ -108,21 +126,38 @@ impl Page {
                 let lowered = narrow.at(grid.origin + Point::new(2.0, ICON_SIZE / 2.0));
                 self.primitives.extend(board::borders(on_top, lowered, 6.0));
             }
-            Entry::Region => {
-                self.primitives.extend(board::region(&CellSet::of(grid.blocks, [cell]), grid))
-            }
+            Entry::Region => self.primitives.extend(board::region(
+                &CellSet::of(grid.blocks, [cell]),
+                grid,
+                &mut self.memory,
+            )?),
         }
+        Ok(())
     }
 
-    pub fn picture(&self) -> Picture {
-        let extent = Point::new(self.width + 2.0 * MARGIN, self.bottom + MARGIN - 8.0);
-        Picture { extent: extent.round(), primitives: self.primitives.clone() }
+    pub fn extent(&self) -> Point {
+        Point::new(self.width + 2.0 * MARGIN, self.bottom + MARGIN - 8.0).round()
+    }
+
+    pub fn into_picture(self) -> Picture {
+        Picture {
+            extent: self.extent(),
+            primitives: self.primitives,
+            _memory: [self.memory, self.graphics.memory],
+        }
     }
 }
 
 /// Pixel art is left out: its names are identifiers from a game's source, not meant for players.
-fn entries<'a>(scene: &Scene<'a>, grid: PixelGrid) -> Vec<(&'a str, Entry<'a>)> {
-    let sprites = scene.sprites(grid.blocks.cells().map(|block| grid.cell(block))).into_iter();
+fn entries<'a>(
+    scene: &Scene<'a>,
+    grid: PixelGrid,
+    budget: &Budget,
+) -> Result<Vec<(&'a str, Entry<'a>)>, Stop> {
+    let blocks = grid.blocks.cells().enumerate();
+    let blocks = blocks.take_while(|&(nth, _)| budget.poll_periodically(nth).is_ok());
+    let sprites = scene.sprites(blocks.map(|(_, block)| grid.cell(block))).into_iter();
+    budget.poll()?;
     let drawn = sprites.filter(|sprite| !matches!(sprite.art, Art::Pixels(_)));
     let mut entries: Vec<_> = drawn.map(|sprite| (&*sprite.name, Entry::Sprite(sprite))).collect();
     for (name, gate) in [("closed gate", Border::ClosedGate), ("open gate", Border::OpenGate)] {
@@ -132,5 +167,5 @@ fn entries<'a>(scene: &Scene<'a>, grid: PixelGrid) -> Vec<(&'a str, Entry<'a>)> 
             entries.push((name, Entry::Border(gate)));
         }
     }
-    entries
+    Ok(entries)
 }

@@ -9,6 +9,7 @@ use super::font::Text;
 use super::geometry::Point;
 use crate::model::Size;
 use crate::model::scene::{Colour, Shape};
+use crate::render::allowance::Allowance;
 
 /// The distance between the dots of a line, in widths of that line.
 pub const DOT_PITCH: f32 = 2.2;
@@ -17,6 +18,8 @@ pub const DOT_PITCH: f32 = 2.2;
 pub struct Picture {
     pub extent: Point,
     pub primitives: Vec<Primitive>,
+    /// For the primitives, and for their graphics.
+    pub _memory: [Allowance; 2],
 }
 
 #[derive(Clone, PartialEq)]
@@ -29,6 +32,19 @@ pub enum Primitive {
     Title(Text),
     Instance(Instance),
     Bitmap(Bitmap),
+}
+
+impl Primitive {
+    /// The memory that it takes, apart from any graphic that it shares.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Shape(shape) | Self::Dotted(shape) => shape.path.capacity(),
+                Self::Text(text) | Self::Title(text) => text.content.capacity(),
+                Self::Instance(_) => 0,
+                Self::Bitmap(bitmap) => size_of_val(&*bitmap.colours),
+            }
+    }
 }
 
 /// Reusable art, in a square of side 100.

@@ -12,8 +12,10 @@ use super::grid::PixelGrid;
 use super::primitives::Primitive;
 use crate::model::scene::{Colour, Shape};
 use crate::model::{Cell, Move};
+use crate::render::allowance::Allowance;
 use crate::render::piece_path::PiecePath;
 use crate::render::theme::ACCENT;
+use crate::search::Stop;
 
 const MIN_LANE_WIDTH: f32 = 4.5;
 const MIN_BADGE_RADIUS: f32 = 8.0;
@@ -36,22 +38,24 @@ struct Segment {
 
 impl Route {
     /// `turns` is how many moves are made.
-    pub fn of_player(piece_paths: &[PiecePath], turns: usize, grid: PixelGrid) -> Self {
-        let Some(piece_path) = piece_paths.first() else { return Self::default() };
-        let laned =
-            piece_path.visits.as_ref().and_then(|visits| Self::in_lanes(visits, turns, grid));
-        laned.unwrap_or_else(|| {
-            let width = if grid.cells_per_block.area() > 1 {
-                3.0
-            } else {
-                (grid.side() * 0.2).clamp(1.5, 6.0)
-            };
-            let edges = Primitive::Shape(Shape::line(
-                ACCENT,
-                width,
-                edges(piece_path, grid, Point::default()),
-            ));
-            Self { lines: vec![edges], labels: Vec::new() }
+    pub fn of_player(
+        piece_paths: &[PiecePath],
+        turns: usize,
+        grid: PixelGrid,
+        memory: &mut Allowance,
+    ) -> Result<Self, Stop> {
+        let Some(piece_path) = piece_paths.first() else { return Ok(Self::default()) };
+        if let Some(visits) = &piece_path.visits
+            && let Some(laned) = Self::in_lanes(visits, turns, grid)
+        {
+            return Ok(laned);
+        }
+        let width =
+            if grid.cells_per_block.area() > 1 { 3.0 } else { (grid.side() * 0.2).clamp(1.5, 6.0) };
+        let path = memory.concat(edges(piece_path, grid, Point::default()))?;
+        Ok(Self {
+            lines: vec![Primitive::Shape(Shape::line(ACCENT, width, path))],
+            labels: Vec::new(),
         })
     }
 
@@ -81,16 +85,23 @@ impl Route {
 }
 
 /// A dotted line, a little off centre so that the player's route doesn't hide them.
-pub fn of_pursuer(piece_path: &PiecePath, colour: Colour, grid: PixelGrid) -> Primitive {
-    let path = edges(piece_path, grid, grid.block_size * 0.25);
-    Primitive::Dotted(Shape::line(colour, (grid.side() * 0.06).max(1.5), path))
+pub fn of_pursuer(
+    piece_path: &PiecePath,
+    colour: Colour,
+    grid: PixelGrid,
+    memory: &mut Allowance,
+) -> Result<Primitive, Stop> {
+    let path = memory.concat(edges(piece_path, grid, grid.block_size * 0.25))?;
+    Ok(Primitive::Dotted(Shape::line(colour, (grid.side() * 0.06).max(1.5), path)))
 }
 
-fn edges(piece_path: &PiecePath, grid: PixelGrid, shift: Point) -> String {
-    let along = |step| {
-        grid.lines(step, grid.block_size * 0.5 + shift, |block| piece_path.connects(block, step))
+fn edges(piece_path: &PiecePath, grid: PixelGrid, shift: Point) -> impl Iterator<Item = String> {
+    let along = move |step| {
+        grid.lines(step, grid.block_size * 0.5 + shift, move |block| {
+            piece_path.connects(block, step)
+        })
     };
-    along(Move::Right) + &along(Move::Down)
+    along(Move::Right).chain(along(Move::Down))
 }
 
 /// The segments in order, and the width of the narrowest lane. As on a road, opposite directions

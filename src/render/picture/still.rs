@@ -22,7 +22,7 @@ const MAX_SPELLED: usize = 200;
 pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Picture, Stop> {
     let (first, last) = (&replay.start, replay.end(budget)?);
     let (start, end) = (first.scene(), last.scene());
-    let is_pair = !replay.moves.is_empty() && !have_same_tiles(&start, &end);
+    let is_pair = !replay.moves.is_empty() && !have_same_tiles(&start, &end, budget)?;
     let (cell, max_side) = if is_pair { (80, 900) } else { (95, 1200) };
     let grid = PixelGrid::fit(start.size, size, cell, max_side);
     let piece_paths = PiecePath::all(replay, grid.blocks, |cell| grid.block(cell), budget)?;
@@ -33,38 +33,42 @@ pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Pict
         true if extent.x > 1.5 * extent.y => Point::new(0.0, extent.y + LABEL_HEIGHT + GAP),
         true => Point::new(extent.x + GAP, 0.0),
     };
-    let mut page = Page::new(extent.x + to_second.x);
+    let mut page = Page::new(extent.x + to_second.x, budget);
     page.heading(replay);
     page.allocate_row(if is_pair || !start.status.is_empty() { LABEL_HEIGHT } else { 0.0 });
     let grid = grid.at(page.allocate_centred(extent + to_second));
     if is_pair {
         label(&mut page, "Start", &start, grid);
-        panel(&mut page, &start, grid, Vec::new());
+        panel(&mut page, &start, grid, Vec::new())?;
         let grid = grid.at(grid.origin + to_second);
         label(&mut page, &format!("After {}", plural(replay.moves.len(), "move")), &end, grid);
-        panel_with_route(&mut page, replay, &piece_paths, [&end, &end], grid);
+        panel_with_route(&mut page, replay, &piece_paths, [&end, &end], grid)?;
     } else {
         if !start.status.is_empty() {
             label(&mut page, "Start", &start, grid);
         }
-        panel_with_route(&mut page, replay, &piece_paths, [&start, &end], grid);
+        panel_with_route(&mut page, replay, &piece_paths, [&start, &end], grid)?;
     }
-    page.legend(replay, [&start, &end], grid);
+    page.legend(replay, [&start, &end], grid)?;
     if (1..=MAX_SPELLED).contains(&replay.moves.len()) {
         let groups: Vec<_> = replay.moves.chunks(5).map(Move::spell).collect();
         page.allocate_row(4.0);
         page.paragraph(&format!("Moves: {}", groups.join(" ")), SMALL, usize::MAX);
     }
-    Ok(page.picture())
+    Ok(page.into_picture())
 }
 
-fn have_same_tiles(one: &Scene, other: &Scene) -> bool {
+fn have_same_tiles(one: &Scene, other: &Scene, budget: &Budget) -> Result<bool, Stop> {
     let (mut this, mut that) = (Tile::default(), Tile::default());
-    one.size.cells().all(|cell| {
+    for (nth, cell) in one.size.cells().enumerate() {
+        budget.poll_periodically(nth)?;
         one.read(cell, &mut this);
         other.read(cell, &mut that);
-        this == that
-    })
+        if this != that {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn label(page: &mut Page, heading: &str, scene: &Scene, grid: PixelGrid) {
@@ -78,12 +82,21 @@ fn label(page: &mut Page, heading: &str, scene: &Scene, grid: PixelGrid) {
 }
 
 /// Draws a scene, with `overlay` above its board and below its pieces.
-fn panel(page: &mut Page, scene: &Scene, grid: PixelGrid, overlay: Vec<Primitive>) {
+fn panel(
+    page: &mut Page,
+    scene: &Scene,
+    grid: PixelGrid,
+    overlay: Vec<Primitive>,
+) -> Result<(), Stop> {
+    page.memory.spend(board::bytes(grid))?;
+    let budget = page.memory.budget();
+    let _while_moved = budget.reserve(board::bytes(grid))?;
     page.primitives.extend(board::axis_labels(grid));
-    page.primitives.extend(board::board(scene, grid, &mut page.graphics));
+    page.primitives.extend(board::board(scene, grid, &mut page.graphics, budget)?);
     page.primitives.extend(overlay);
     let pieces = board::pieces(scene, grid, &mut page.graphics);
     page.primitives.extend(pieces.into_iter().flatten().map(Primitive::Instance));
+    Ok(())
 }
 
 fn panel_with_route(
@@ -92,18 +105,17 @@ fn panel_with_route(
     piece_paths: &[PiecePath],
     [shown, end]: [&Scene; 2],
     grid: PixelGrid,
-) {
-    let mut overlay = board::highlight(&replay.highlight, grid);
-    let pursuers = piece_paths.iter().zip(&shown.pieces).skip(1);
-    overlay.extend(
-        pursuers
-            .map(|(piece_path, piece)| route::of_pursuer(piece_path, piece.sprite.colour, grid)),
-    );
-    let route = Route::of_player(piece_paths, replay.moves.len(), grid);
+) -> Result<(), Stop> {
+    let mut overlay = board::highlight(&replay.highlight, grid, &mut page.memory)?;
+    for (piece_path, piece) in piece_paths.iter().zip(&shown.pieces).skip(1) {
+        overlay.push(route::of_pursuer(piece_path, piece.sprite.colour, grid, &mut page.memory)?);
+    }
+    let route = Route::of_player(piece_paths, replay.moves.len(), grid, &mut page.memory)?;
     overlay.extend(route.lines);
     overlay.extend(faded_end_pieces(page, replay, [shown, end], grid));
-    panel(page, shown, grid, overlay);
+    panel(page, shown, grid, overlay)?;
     page.primitives.extend(route.labels);
+    Ok(())
 }
 
 /// A piece that ends somewhere else is drawn there too, but faded. The route already shows where

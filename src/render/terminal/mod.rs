@@ -45,12 +45,14 @@ pub fn still(replay: &Replay, view: View, budget: &Budget) -> Result<String, Sto
     let board = board_with_route(replay, view, budget)?;
     let moves = match replay.moves.len() {
         0 => String::new(),
-        1..=MAX_LISTED => format!("\n{}", steps::steps(replay, budget)?),
-        _ => format!("\n{}\n", Move::spell(&replay.moves)),
+        1..=MAX_LISTED => steps::steps(replay, budget)?,
+        count => budget.reserve(count).map(|_memory| Move::spell(&replay.moves) + "\n")?,
     };
+    let _with_copy = budget.reserve(2 * moves.len())?;
+    let gap = if moves.is_empty() { "" } else { "\n" };
     let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
     let (title, bold) = (&replay.title, anstyle::Style::new().bold());
-    Ok(format!("{bold}{title}{bold:#}\n\n{board}{moves}{}", caption.unwrap_or_default()))
+    Ok(format!("{bold}{title}{bold:#}\n\n{board}{gap}{moves}{}", caption.unwrap_or_default()))
 }
 
 fn board_with_route(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {

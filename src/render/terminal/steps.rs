@@ -1,31 +1,44 @@
 //! A replay as a list of its moves, for output that can't be animated.
 
 use crate::model::Cell;
+use crate::render::allowance::Allowance;
 use crate::render::replay::Replay;
 use crate::search::{Budget, Stop};
 
+/// Where a piece is, and the cells that it has stepped through in this move, as text.
+struct Trail {
+    cell: Option<Cell>,
+    steps: String,
+}
+
 /// One line for each move: the cells that each piece steps through, and the status after it.
 pub fn steps(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
-    let (mut text, mut paths) = (String::new(), Vec::<Vec<Option<Cell>>>::new());
+    let (mut text, mut memory) = (String::new(), Allowance::new(budget));
+    let start = replay.start.scene().pieces.into_iter();
+    let mut trails: Vec<_> =
+        start.map(|piece| Trail { cell: piece.cell, steps: String::new() }).collect();
     replay.for_each_scene(budget, |scene, timestamp| {
-        paths.resize(scene.pieces.len(), Vec::new());
-        paths.iter_mut().zip(&scene.pieces).for_each(|(path, piece)| path.push(piece.cell));
+        for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
+            if std::mem::replace(&mut trail.cell, piece.cell) != piece.cell {
+                let place = piece.cell.map_or("gone".into(), |cell| cell.to_string());
+                memory.append(&mut trail.steps, &format!(" → {place}"))?;
+            }
+        }
         if !timestamp.ends_turn || timestamp.turn == 0 {
-            return;
+            return Ok(());
         }
-        let mut parts = vec![format!("{:>3} {}", timestamp.turn, replay.moves[timestamp.turn - 1])];
-        for (path, piece) in paths.iter_mut().zip(&scene.pieces) {
-            path.dedup();
-            let place = |cell: &Option<Cell>| cell.map_or("gone".into(), |cell| cell.to_string());
-            let places: Vec<_> = path.iter().skip(1).map(place).collect();
-            parts.extend((!places.is_empty()).then(|| {
-                format!("{} → {}", piece.sprite.symbol, places.join(" → ")).trim_start().to_owned()
-            }));
-            *path = vec![piece.cell];
+        text += &format!("{:>3} {}", timestamp.turn, replay.moves[timestamp.turn - 1]);
+        for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
+            if !trail.steps.is_empty() {
+                trail.steps.insert(0, piece.sprite.symbol);
+                text += "   ";
+                memory.append(&mut text, trail.steps.trim_start())?;
+                trail.steps.clear();
+            }
         }
-        parts.push(scene.status.clone());
-        text += parts.join("   ").trim_end();
+        text += format!("   {}", scene.status).trim_end();
         text.push('\n');
+        Ok(())
     })?;
     Ok(text)
 }

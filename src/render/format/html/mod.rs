@@ -7,10 +7,12 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use serde_json::json;
 
 use super::image::{Image, ImageOptions};
 use super::size_limit::write_within_size_limit;
 use super::svg::{Svg, escape};
+use crate::render::allowance::Allowance;
 use crate::render::picture::page::Page;
 use crate::render::picture::primitives::Primitive;
 use crate::render::picture::{Frame, FrameBuilder, PixelGrid};
@@ -18,6 +20,8 @@ use crate::render::replay::{FrameSelection, Replay};
 use crate::search::{Budget, Stop};
 
 const MAX_FRAMES: usize = 60_000;
+/// About what a string takes in a set, besides its text.
+const ENTRY_BYTES: usize = 96;
 
 pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 95, 1200);
@@ -34,42 +38,45 @@ fn page(
     speed: f32,
     budget: &Budget,
 ) -> Result<String, Stop> {
-    let mut builder = FrameBuilder::new(Page::new(grid.extent().x), grid);
+    let mut builder = FrameBuilder::new(Page::new(grid.extent().x, budget), grid)?;
     builder.legend(replay, budget)?;
-    let mut encoder = DeltaEncoder::default();
+    let mut encoder = DeltaEncoder::new(budget);
     replay.for_each_frame(selection, budget, |scene, timestamp| {
         let letter = timestamp
             .turn
             .checked_sub(1)
             .map_or(String::new(), |nth| replay.moves[nth].to_string());
-        let header = [timestamp.turn, encoder.intern(letter), encoder.intern(scene.status.clone())];
-        encoder.add(header, builder.frame(scene));
+        let header =
+            [timestamp.turn, encoder.intern(letter)?, encoder.intern(scene.status.clone())?];
+        encoder.add(header, builder.frame(scene, budget)?)
     })?;
 
-    let DeltaEncoder { mut svg, strings, frames, first, .. } = encoder;
-    let (first, route, picture) = (
-        first.expect("a replay has a start"),
-        builder.route(replay, budget)?,
-        builder.page.picture(),
-    );
-    let slot = |class: &str, markup: String| format!("<g class=\"{class}\">{markup}</g>");
-    let mut body = svg.primitives(&picture.primitives);
-    body.extend(first.board.iter().map(|primitive| slot("slot", svg.primitive(primitive))));
-    body += &slot("ending", svg.primitives(&builder.highlight(replay)));
-    body += &slot("route", svg.primitives(&route.lines));
-    body.extend(pieces(&first).map(|piece| slot("slot piece", svg.primitives(piece.as_slice()))));
-    body += &slot("route", svg.primitives(&route.labels));
+    let animation = encoder.take_json(speed)?;
+    let DeltaEncoder { mut svg, first, mut memory, .. } = encoder;
+    let (first, route) = (first.expect("a replay has a start"), builder.route(replay, budget)?);
+    let highlight = builder.highlight(replay)?;
+    svg.draw(&builder.page.primitives)?;
+    let mut group = |class: &str, primitives: &[Primitive]| {
+        svg.write(&format!("<g class=\"{class}\">"))?;
+        svg.draw(primitives)?;
+        svg.write("</g>")
+    };
+    first.board.chunks(1).try_for_each(|primitive| group("slot", primitive))?;
+    group("ending", &highlight)?;
+    group("route", &route.lines)?;
+    pieces(&first).try_for_each(|piece| group("slot piece", piece.as_slice()))?;
+    group("route", &route.labels)?;
+    let picture = svg.finish(builder.page.extent(), replay)?;
 
-    let strings: Vec<_> = strings.into_iter().collect();
-    let animation = serde_json::json!({ "strings": strings, "frames": frames, "speed": speed });
+    // The picture, and the page's copy of both.
+    memory.spend(2 * picture.len() + animation.len())?;
     Ok(format!(
         include_str!("page.html"),
         title = escape(&replay.title),
         caption = escape(&replay.caption),
         note = selection.note().unwrap_or_default(),
-        picture = svg.finish(picture.extent, replay, &body),
-        // Only these sequences can change where a `<script>` ends, so use JSON escapes for them.
-        animation = animation.to_string().replace("</", "<\\/").replace("<!", "<\\u0021"),
+        picture = picture,
+        animation = animation,
         style = include_str!("player.css"),
         script = include_str!("player.js"),
     ))
@@ -80,43 +87,70 @@ fn pieces(frame: &Frame) -> impl Iterator<Item = Option<Primitive>> {
 }
 
 /// Encodes each frame as its difference from the one before, in the form that `player.js` reads.
-#[derive(Default)]
 struct DeltaEncoder {
     svg: Svg,
     strings: IndexSet<String>,
-    /// Each is the turn, its move and the status, and then a pair for each slot that changes: its
-    /// number and its new markup. Text is given as an index into `strings`.
-    frames: Vec<Vec<usize>>,
+    /// A JSON array for each: the turn, its move and the status, and then a pair for each slot that
+    /// changes: its number and its new markup. Text is given as an index into `strings`.
+    frames: String,
     first: Option<Frame>,
     last: Option<Frame>,
+    memory: Allowance,
 }
 
 impl DeltaEncoder {
-    fn intern(&mut self, string: String) -> usize {
-        self.strings.insert_full(string).0
+    fn new(budget: &Budget) -> Self {
+        let (strings, frames, first, last) = Default::default();
+        Self { svg: Svg::new(budget), strings, frames, first, last, memory: Allowance::new(budget) }
     }
 
-    fn add(&mut self, header: [usize; 3], frame: Frame) {
+    fn intern(&mut self, string: String) -> Result<usize, Stop> {
+        if let Some(index) = self.strings.get_index_of(&string) {
+            return Ok(index);
+        }
+        self.memory.spend(ENTRY_BYTES + string.capacity())?;
+        Ok(self.strings.insert_full(string).0)
+    }
+
+    fn add(&mut self, [turn, letter, status]: [usize; 3], frame: Frame) -> Result<(), Stop> {
+        let comma = if self.frames.is_empty() { "" } else { "," };
+        self.memory.append(&mut self.frames, &format!("{comma}[{turn},{letter},{status}"))?;
         let last = self
             .last
             .replace(frame.clone())
             .unwrap_or_else(|| self.first.insert(frame.clone()).clone());
-        let mut changed = Vec::new();
         if !Rc::ptr_eq(&last.board, &frame.board) {
-            let primitives = frame
-                .board
-                .iter()
-                .enumerate()
-                .filter(|&(slot, primitive)| *primitive != last.board[slot]);
-            changed.extend(primitives.map(|(slot, primitive)| (slot, Some(primitive.clone()))));
+            for (slot, (new, old)) in frame.board.iter().zip(&*last.board).enumerate() {
+                if new != old {
+                    self.change(slot, Some(new))?;
+                }
+            }
         }
-        let moved = (frame.board.len()..).zip(pieces(&frame)).zip(pieces(&last));
-        changed.extend(moved.filter(|((_, new), old)| new != old).map(|(change, _)| change));
-        let mut numbers = header.to_vec();
-        for (slot, primitive) in changed {
-            let markup = self.svg.primitives(primitive.as_slice());
-            numbers.extend([slot, self.intern(markup)]);
+        for (slot, (new, old)) in (frame.board.len()..).zip(pieces(&frame).zip(pieces(&last))) {
+            if new != old {
+                self.change(slot, new.as_ref())?;
+            }
         }
-        self.frames.push(numbers);
+        self.memory.append(&mut self.frames, "]")
+    }
+
+    fn change(&mut self, slot: usize, primitive: Option<&Primitive>) -> Result<(), Stop> {
+        let markup = primitive.map(|primitive| self.svg.markup(primitive)).transpose()?;
+        let index = self.intern(markup.unwrap_or_default())?;
+        self.memory.append(&mut self.frames, &format!(",{slot},{index}"))
+    }
+
+    /// The whole animation, safe to put in a `<script>`.
+    fn take_json(&mut self, speed: f32) -> Result<String, Stop> {
+        let mut text = std::mem::take(&mut self.frames);
+        text.insert_str(0, "{\"frames\":[");
+        text += &format!("],\"speed\":{},\"strings\":[", json!(speed));
+        for (nth, string) in self.strings.drain(..).enumerate() {
+            // Only these sequences can change where a `<script>` ends, so use JSON escapes for them.
+            let string = json!(string).to_string().replace("</", "<\\/").replace("<!", "<\\u0021");
+            self.memory.append(&mut text, if nth == 0 { "" } else { "," })?;
+            self.memory.append(&mut text, &string)?;
+        }
+        Ok(text + "]}")
     }
 }
