@@ -1,4 +1,6 @@
 //! Giving up honestly, and answers that don't depend on the threads.
+//!
+//! `stress` and `validate` take no limits on their own work: they stay within the contest's sizes.
 
 pub mod common;
 
@@ -79,15 +81,286 @@ fn order_and_moves_ignore_the_thread_count() {
     }
 }
 
+/// Tests that watch the program through `/proc`.
 #[cfg(target_os = "linux")]
 mod process {
+    use std::fs::{self, File};
     use std::io::{BufRead, BufReader, Write};
-    use std::process::{Command, Stdio};
+    use std::path::Path;
+    use std::process::{Child, Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
 
     use super::*;
 
+    /// The processor time after which a run is killed. Unlike the clock, it ignores other load.
+    const MAX_CPU_SECONDS: f64 = 2.0;
+    /// For a run that hangs without working.
+    const MAX_WAIT: Duration = Duration::from_secs(30);
+    /// The program's code, its stacks and small allocations, which no budget counts.
+    const MARGIN_MIB: u64 = 16;
+
+    #[derive(Clone, Copy, Debug)]
+    enum Limit {
+        Seconds(f64),
+        Mebibytes(u64),
+        States(u64),
+        /// After this much processor time.
+        CtrlC(f64),
+    }
+    use Limit::{CtrlC, Mebibytes, Seconds, States};
+
+    /// A command line, a limit that its work is beyond, and the exit code that it must give.
+    struct Row(String, Limit, i32);
+
+    fn rows() -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut add = |command: String, limits: &[Limit], code| {
+            rows.extend(limits.iter().map(|&limit| Row(command.clone(), limit, code)));
+        };
+        let pictures = ["", "-o out/a.svg", "-o out/a.png", "-o out/a.gif", "-o out/a.html"];
+
+        for puzzle in ["kitten", "fishy", "colonizers", "maze", "puzzlescript"] {
+            let search = match puzzle {
+                // Even this kitten level is solved in a fraction of a second.
+                "kitten" => [Seconds(0.02), Mebibytes(4), States(500), CtrlC(0.03)],
+                _ => [Seconds(0.05), Mebibytes(8), States(500), CtrlC(0.05)],
+            };
+            let rule = match puzzle {
+                "fishy" => "--rule days=any",
+                "colonizers" => "--rule walk-back=no",
+                _ => "",
+            };
+            for command in ["solve", "solve --engine plain", "analyze", "analyze --only states"] {
+                add(format!("{command} {puzzle} {rule}"), &search, 3);
+            }
+            for picture in pictures {
+                let size = if picture.is_empty() { "" } else { "--size 200" };
+                add(format!("show {puzzle} {rule} {picture} {size}"), &search, 3);
+            }
+            // The moves are judged at once. Only the search for the fatal one is stopped.
+            add(format!("check {puzzle} @no-moves {rule}"), &search, 1);
+            add(format!("check --batch {puzzle}.jsonl {rule}"), &search, 3);
+            if !["maze", "puzzlescript"].contains(&puzzle) {
+                let files = format!("{puzzle} {puzzle} no-moves");
+                add(format!("judge {puzzle} {rule} < {puzzle}"), &search, 3);
+                add(format!("checker testlib {files} no-moves {rule}"), &search, 3);
+                add(format!("checker kattis {files} . {rule}"), &search, 3);
+            }
+        }
+
+        let clock = [Seconds(0.1), CtrlC(0.1)];
+        for order in [
+            "kitten --size 60x60 --min-length 1000000",
+            "fishy --size 8x8 --count 1000000",
+            "colonizers --size 50x50 --count 1000000",
+            "maze --size 30x30 --min-length 100000",
+        ] {
+            add(format!("generate {order} --seed 1"), &clock, 3);
+        }
+        for order in ["kitten --size 2000x2000", "fishy --size 64x64", "maze --size 64x64"] {
+            // A level that is beyond a limit is dropped for another, so only the clock ends these.
+            let order = format!("{order} --unsolvable --count 1000000 --seed 1 --time-limit 0.3");
+            add(format!("generate {order}"), &[Mebibytes(8), States(500)], 3);
+        }
+        let all = [Seconds(0.1), Mebibytes(24), CtrlC(0.1)];
+        add("generate colonizers --size 4096x4096 --seed 1".into(), &all, 3);
+
+        // Work that comes before any search, or in one move of it. Only compiling needs much memory.
+        for (game, limits) in
+            [("slow-opening", &clock[..]), ("slow-move", &clock), ("slow-compile", &all)]
+        {
+            for command in [
+                format!("solve {game}"),
+                format!("analyze {game}"),
+                format!("check {game} X"),
+                format!("check --batch {game}.jsonl"),
+                format!("show {game}"),
+                format!("show {game} X -o out/a.gif"),
+            ] {
+                add(command, limits, 3);
+            }
+        }
+
+        // Drawing, once the moves are known.
+        let drawing = [Seconds(0.0), Mebibytes(32), CtrlC(0.2)];
+        add("show small --size 4000 -o out/a.png".into(), &[Mebibytes(32)], 3);
+        add("show small --size 4000 -o out/a.gif".into(), &drawing, 3);
+        for picture in &pictures[1..] {
+            add(format!("show huge @no-moves --size 4000 {picture}"), &[Mebibytes(24)], 3);
+        }
+        for picture in pictures {
+            add(format!("show endless-again X {picture}"), &clock, 3);
+        }
+        rows
+    }
+
+    /// The files that the rows name. Each level also comes as an answer to grade.
+    fn write_inputs(folder: &Path) {
+        let sokoban = include_str!("../examples/puzzlescript/sokoban.txt");
+        let crates = ".*..*..*..*.\n..O..O..OO..\n".repeat(5);
+        let sokoban =
+            format!("{}LEVELS\nP...........\n{crates}", sokoban.split_once("LEVELS").unwrap().0);
+        let floor = format!("{}\n", ".".repeat(2000)).repeat(2000);
+        for (name, text, moves) in [
+            ("kitten", large("kitten-long-240"), ""),
+            ("fishy", large("fishy-dense-8"), ""),
+            ("colonizers", ones(30), ""),
+            ("maze", maze_of_caged_chasers(), ""),
+            ("puzzlescript", sokoban, ""),
+            ("slow-opening", include_str!("cases/slow-opening.txt").into(), "X"),
+            ("slow-move", include_str!("cases/slow-move.txt").into(), "X"),
+            ("slow-compile", game_of_many_rule_variants(), "X"),
+            ("endless-again", binary_counter(40), "X"),
+            ("small", include_str!("../examples/maze.txt").into(), ""),
+            ("huge", format!("CK{}", &floor[2..]), ""),
+        ] {
+            let answer = json!({"text": text, "moves": moves});
+            fs::write(folder.join(name).with_extension("jsonl"), format!("{answer}\n")).unwrap();
+            fs::write(folder.join(name), text).unwrap();
+        }
+        fs::write(folder.join("no-moves"), "").unwrap();
+    }
+
+    /// Eight chasers, each shut in a room with scattered walls, so their places multiply.
+    fn maze_of_caged_chasers() -> String {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let is_caged =
+            |row: i32, col: i32| [row, col].iter().all(|at| (4..17).contains(&(at % 21)));
+        let mut symbol = |y: i32, x: i32| match (y % 2, x % 2) {
+            (0, 0) => '+',
+            _ if (y, x) == (1, 1) => 'T',
+            _ if (y, x) == (127, 127) => 'E',
+            _ if (y % 42, x % 42) == (21, 21) => {
+                b"MVSZ.MVSZ"[(y / 42 * 3 + x / 42) as usize].into()
+            }
+            (1, 1) => '.',
+            _ => {
+                let (before, after) = (is_caged((y - 1) / 2, (x - 1) / 2), is_caged(y / 2, x / 2));
+                let is_rim = y % 128 == 0 || x % 128 == 0;
+                if is_rim || before != after || before && rng.random_ratio(3, 20) {
+                    '#'
+                } else {
+                    ' '
+                }
+            }
+        };
+        (0..=128).map(|y| (0..=128).map(|x| symbol(y, x)).collect::<String>() + "\n").collect()
+    }
+
+    /// A game in which each of `objects` has a layer of its own.
+    fn game(objects: &[String], legend: &str, rules: &str, level: &str) -> String {
+        let layers = objects.join("\n");
+        let objects: String = objects.iter().map(|name| format!("{name}\nred\n\n")).collect();
+        format!(
+            "title Slow\nOBJECTS\nBackground .\nblack\n\nPlayer P\nwhite\n\n{objects}\
+             LEGEND\n{legend}\nSOUNDS\nCOLLISIONLAYERS\nBackground\nPlayer\n{layers}\n\
+             RULES\n{rules}\nWINCONDITIONS\nLEVELS\n{level}\n"
+        )
+    }
+
+    /// One rule stands for every choice of four objects, in every direction.
+    fn game_of_many_rule_variants() -> String {
+        let kinds = ["A", "B", "C", "D"];
+        let members = |kind| (0..12).map(|nth| format!("{kind}{nth}")).collect::<Vec<_>>();
+        let legend =
+            kinds.map(|kind| format!("{kind} = {}\n", members(kind).join(" or "))).concat();
+        let rule = "[ A | B | C | D ] -> [ D | A | B | C ]";
+        game(&kinds.map(members).concat(), &legend, rule, "P....")
+    }
+
+    /// The move X counts up to 2 to the power of `bits`, in one `again` turn for each number.
+    fn binary_counter(bits: usize) -> String {
+        let rules = "[ action Player ] -> [ Run ]\nright [ Run | ] -> [ Run | Carry ]\n\
+                     right [ Carry One | ] -> [ | Carry ]\n[ Carry E ] -> win\n\
+                     [ Carry ] -> [ One ]\n[ Run ] -> again";
+        let objects = ["Run", "Carry", "One", "E"].map(String::from);
+        game(&objects, "", rules, &format!("P{}E", ".".repeat(bits)))
+    }
+
+    fn press_ctrl_c(child: &Child) {
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    }
+
+    /// The most memory that a process has held, or 0 once it has ended.
+    fn peak_kib(child: &Child) -> u64 {
+        let status = read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+        peak.map_or(0, |kib| kib.parse().unwrap())
+    }
+
+    fn cpu_seconds(child: &Child) -> f64 {
+        let stat = read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        let user_and_system = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2);
+        user_and_system.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    }
+
+    /// Runs a row in `folder`, and says what is wrong.
+    fn run(Row(line, limit, code): &Row, folder: &Path) -> Result<(), String> {
+        let (flag, words) = match limit {
+            Seconds(seconds) => (format!("--time-limit {seconds}"), "time"),
+            Mebibytes(size) => (format!("--memory-limit {size}M"), "memory"),
+            States(count) => (format!("--max-states {count}"), "states"),
+            CtrlC(_) => (String::new(), "interrupt"),
+        };
+        let (args, input) = line.split_once(" < ").unwrap_or((line, "no-moves"));
+        let (out, log) = (folder.join("out"), File::create(folder.join("log")).unwrap());
+        fs::remove_dir_all(&out).ok();
+        fs::create_dir(&out).unwrap();
+        let mut child = Command::new(common::OUTWIT)
+            .args(format!("{args} {flag} --threads 2").split_whitespace())
+            .current_dir(folder)
+            .stdin(File::open(folder.join(input)).unwrap())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+
+        let max_kib = 1024 * if let Mebibytes(size) = limit { size + MARGIN_MIB } else { 2048 };
+        let mut ctrl_c_at = if let CtrlC(seconds) = limit { Some(*seconds) } else { None };
+        let began = Instant::now();
+        let status = loop {
+            let (peak, cpu) = (peak_kib(&child), cpu_seconds(&child));
+            if peak > max_kib || cpu > MAX_CPU_SECONDS || began.elapsed() > MAX_WAIT {
+                child.kill().and_then(|()| child.wait()).unwrap();
+                return Err(format!("still running with {} MiB after {cpu:.1} s", peak >> 10));
+            }
+            if ctrl_c_at.take_if(|at| cpu >= *at).is_some() {
+                press_ctrl_c(&child);
+            }
+            match child.try_wait().unwrap() {
+                Some(status) => break status,
+                None => std::thread::sleep(Duration::from_millis(2)),
+            }
+        };
+
+        let printed = read_to_string(folder.join("log")).unwrap();
+        let is_named = printed.contains(words) || line.contains("--time-limit");
+        if status.code() != Some(*code) || !is_named {
+            return Err(format!("{status}: {:.200}", printed.lines().last().unwrap_or_default()));
+        }
+        // The only picture to be left is that of a level whose search was stopped.
+        let files = fs::read_dir(out).unwrap().count();
+        let drawn = usize::from(line.contains(" -o ") && printed.contains("Not known"));
+        if files == drawn { Ok(()) } else { Err(format!("{files} files are left")) }
+    }
+
+    #[test]
+    fn every_limit_binds_every_command() {
+        let folder = tempfile::tempdir().unwrap();
+        write_inputs(folder.path());
+        let failure = |row: &Row| {
+            let fault = run(row, folder.path()).err()?;
+            Some(format!("{} under {:?}: {fault}\n", row.0, row.1))
+        };
+        let failures: String = rows().iter().filter_map(failure).collect();
+        assert!(failures.is_empty(), "\n{failures}");
+    }
+
     /// Starts a batch whose first level is solved at once and whose second takes for ever.
-    fn start(flags: &[&str]) -> (std::process::Child, impl Iterator<Item = Value> + use<>) {
+    fn start(flags: &[&str]) -> (Child, impl Iterator<Item = Value> + use<>) {
         let mut command = Command::new(common::OUTWIT);
         command.args(["solve", "-", "--json", "--engine", "plain"]).args(flags);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -101,7 +374,7 @@ mod process {
     fn ctrl_c_gives_unknown() {
         let (mut child, mut lines) = start(&["--memory-limit", "2G"]);
         assert_eq!(lines.next().unwrap()["verdict"], "solved");
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        press_ctrl_c(&child);
         assert_eq!(lines.next().unwrap()["stopped_by"], "interrupt");
         assert_eq!(child.wait().unwrap().code(), Some(3));
     }
@@ -109,14 +382,12 @@ mod process {
     #[test]
     fn peak_memory_keeps_to_the_limit() {
         let (mut child, mut lines) = start(&["--memory-limit", "64M"]);
-        let mut peak_kib = 0;
+        let mut peak = 0;
         while child.try_wait().unwrap().is_none() {
-            let status = read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
-            peak_kib = peak.map_or(peak_kib, |kib| kib.parse().unwrap());
-            std::thread::sleep(std::time::Duration::from_millis(2));
+            peak = peak.max(peak_kib(&child));
+            std::thread::sleep(Duration::from_millis(2));
         }
         assert_eq!(lines.nth(1).unwrap()["stopped_by"], "memory");
-        assert!((16 << 10..(64 + 6 + 32) << 10).contains(&peak_kib), "{peak_kib} KiB");
+        assert!((16 << 10..(64 + MARGIN_MIB) << 10).contains(&peak), "{peak} KiB");
     }
 }

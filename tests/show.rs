@@ -4,8 +4,11 @@ pub mod common;
 
 use std::fs;
 use std::io::Cursor;
+use std::time::Duration;
 
 use common::{Run, outwit};
+use outwit::search::{Budget, Stop};
+use outwit::{DrawOptions, ImageFormat};
 
 const FORMATS: [&str; 4] = ["svg", "png", "gif", "html"];
 const LONG: &str = include_str!("corpus/large/kitten-long-60.txt");
@@ -211,6 +214,49 @@ fn a_search_that_is_stopped_draws_the_level_and_claims_nothing() {
     let (run, _) = show(LONG, "svg", &["--max-states", "10"]);
     assert_eq!(run.code, 3);
     assert!(run.stdout.starts_with("Not known to be solvable"), "{run:?}");
+}
+
+#[test]
+fn a_search_that_used_up_the_time_is_still_drawn() {
+    let (run, _) = show(LONG, "svg", &["--time-limit", "0", "--size", "100"]);
+    assert_eq!(run.code, 3);
+    assert_eq!(run.stdout, "Not known to be solvable: the time limit was reached.\n");
+}
+
+#[test]
+fn a_picture_that_just_fits_in_memory_is_the_same() {
+    // Its tiles all differ, and don't fit beside the canvas.
+    let level = include_str!("../examples/colonizers.txt");
+    for (format, size) in [("png", "1000"), ("gif", "800")] {
+        let (_, roomy) = show(level, format, &["--size", size]);
+        let (_, tight) = show(level, format, &["--size", size, "--memory-limit", "10M"]);
+        assert!(roomy == tight, "{format}");
+    }
+}
+
+#[test]
+fn a_picture_that_lacks_memory_leaves_the_old_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    for format in FORMATS {
+        let path = folder.path().join("a").with_extension(format);
+        fs::write(&path, "old").unwrap();
+        let args = ["show", "-", "", "--size", "4000", "--memory-limit", "1M", "-o"];
+        let level = include_str!("corpus/large/kitten-long-240.txt");
+        let run = outwit(&[&args[..], &[path.to_str().unwrap()]].concat(), level);
+        assert!(run.code == 3 && run.stderr.contains("memory limit"), "{run:?}");
+        assert_eq!(fs::read_to_string(path).unwrap(), "old");
+    }
+}
+
+#[test]
+fn the_library_stops_drawing_when_its_time_is_up() {
+    let level = outwit::read(CHASE).next().unwrap().unwrap();
+    let replay = level.replay(&[], &Budget::new()).unwrap();
+    for format in FORMATS {
+        let options = DrawOptions::new(ImageFormat::from_extension(format).unwrap());
+        let drawn = replay.draw(&options, &Budget::new().time(Duration::ZERO));
+        assert_eq!(drawn.err(), Some(Stop::Time), "{format}");
+    }
 }
 
 #[test]
