@@ -55,7 +55,9 @@ fn the_corpus_has_the_same_answers() {
         let expected: Value = serde_json::from_str(line).unwrap();
         for engine in [Engine::Fast, Engine::Plain] {
             let (text, budget) = (expected["text"].as_str().unwrap(), Budget::new());
+            let rule = expected["rule"].as_str().and_then(|rule| rule.split_once('='));
             let options = ReadOptions::new().engine(engine);
+            let options = rule.into_iter().fold(options, |it, (name, value)| it.rule(name, value));
             let entry = outwit::entries(text.as_bytes(), &options, &budget).next().unwrap();
             let solved = json!(entry.solve(&budget));
             assert_eq!(solved["verdict"] == "unsolvable", expected["length"].is_null(), "{text}");

@@ -62,17 +62,20 @@ pub fn levels<'a>(
         let text = if path == stdin {
             piped.take().unwrap_or_else(|| Err(Error::invalid(NAMED_TWICE)))
         } else {
-            let lacked_memory =
-                |text: &Result<_, _>| matches!(text, Err(Error::Stopped(stopped)) if stopped.by == Stop::Memory);
+            let lacked_memory = |text: &Result<_, Error>| {
+                text.as_ref().is_err_and(|error| error.stopped_by() == Some(Stop::Memory))
+            };
             runner.attempt(|_| load(path, &runner.budget), lacked_memory)
         };
         let options = flags.options(&path.to_string_lossy(), runner.engine);
-let mut entries = api::entries_of(text, &options, &runner.budget).peekable();
-std::iter::from_fn(move || {
-let entry = entries.next()?;
-let is_one_of_many = flags.level.is_some() || entry.number() > 1 || entries.peek().is_some();
-Some(Found { entry, is_one_of_many })
-}) })
+        let mut entries = api::entries_of(text, &options, &runner.budget).peekable();
+        std::iter::from_fn(move || {
+            let entry = entries.next()?;
+            let is_one_of_many =
+                flags.level.is_some() || entry.number() > 1 || entries.peek().is_some();
+            Some(Found { entry, is_one_of_many })
+        })
+    })
 }
 
 /// The level for a command that takes just one.
