@@ -68,7 +68,7 @@ pub fn levels<'a>(
             runner.attempt(|_| load(path, &runner.budget), lacked_memory)
         };
         let options = flags.options(&path.to_string_lossy(), runner.engine);
-        let mut entries = api::entries_of(text, &options, &runner.budget).peekable();
+        let mut entries = runner.read(|budget| api::entries_of(text, &options, budget)).peekable();
         std::iter::from_fn(move || {
             let entry = entries.next()?;
             let is_one_of_many =
@@ -82,10 +82,10 @@ pub fn levels<'a>(
 pub fn one_level(path: &PathBuf, flags: &LevelFlags, runner: &Runner) -> Result<Level, Error> {
     let mut found = levels(std::slice::from_ref(path), flags, runner);
     let first = found.next().expect("a file has at least one entry");
-    let Some(second) = found.next() else { return first.entry.read(&runner.budget) };
+    let Some(second) = found.next() else { return runner.read(|budget| first.entry.read(budget)) };
     // What looks like a second level may be only the faulty end of the first.
     if found.next().is_none() {
-        second.entry.read(&runner.budget)?;
+        runner.read(|budget| second.entry.read(budget))?;
     }
     Err(Error::invalid(format!("{} has several levels: choose one with --level", path.display())))
 }

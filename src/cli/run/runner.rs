@@ -16,6 +16,7 @@ use crate::search::Budget;
 
 /// More threads than this would only exhaust the system.
 const MAX_THREADS: usize = 512;
+const MIN_READING_TIME: Duration = Duration::from_millis(500);
 
 pub struct Runner {
     pub engine: Engine,
@@ -81,6 +82,14 @@ impl Runner {
     /// Runs the search of one level within the limits, showing its progress.
     pub fn search<T>(&self, search: impl FnOnce(&Budget) -> T) -> T {
         self.search_for(self.time_limit, search)
+    }
+
+    /// Reads levels within the limits. Compiling a game serves all its levels, so a very short time
+    /// limit is lengthened for it.
+    pub fn read<T>(&self, read: impl FnOnce(&Budget) -> T) -> T {
+        self.catch_interrupts();
+        let time = self.time_limit.map(|limit| limit.max(MIN_READING_TIME));
+        read(&time.into_iter().fold(self.budget.renewed(), Budget::time))
     }
 
     pub fn search_for<T>(&self, time: Option<Duration>, search: impl FnOnce(&Budget) -> T) -> T {

@@ -26,6 +26,11 @@ use crate::search::{Budget, Step, Stop};
 /// The order in which the reference engine numbers its inputs.
 const INPUTS: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
 
+const FIX_CHANCE: &str = "`--rule chance=fixed` searches with a fixed outcome for each draw, and \
+    tries the solution with real ones";
+const REAL_TIME: &str = "this is a real-time game: `W` is one tick, and keys are taken to be as \
+    quick as needed, with no tick between them";
+
 /// What the levels of a game share.
 pub struct SharedGame {
     /// The rules that are played: the game's, with any draws fixed.
@@ -103,7 +108,7 @@ impl ScriptLevel {
             if !fixed_chance {
                 let fault = source
                     .fault(influence.line, format!("chance may affect play: {}", influence.how));
-                return Err(fault.help("`--rule chance=fixed` searches with a fixed outcome for each draw, and tries the solution with real ones").into());
+                return Err(fault.help(FIX_CHANCE).into());
             }
             level.is_exact = false;
             level.warnings.push(Warning::new(
@@ -117,8 +122,8 @@ impl ScriptLevel {
         if let Some(line) = source.prelude.realtime_line {
             level.moves.push(Move::Wait);
             level.skips_ticks = !ticks_matter(game, &bounds, &drawn)?;
-            let caveat = "this is a real-time game: `W` is one tick, and keys are taken to be as quick as needed, with no tick between them";
-            level.warnings.extend((!level.skips_ticks).then(|| Warning::new(line, caveat)));
+
+            level.warnings.extend((!level.skips_ticks).then(|| Warning::new(line, REAL_TIME)));
         }
         Ok(level)
     }

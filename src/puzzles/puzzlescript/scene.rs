@@ -44,7 +44,7 @@ impl Draw for ScriptLevel {
     ) -> Result<(), Stop> {
         let generic = &self.generic().engine;
         let play = |on_again_turn: &mut dyn FnMut(&Board)| {
-            let mut simulator = generic.simulator(&self.position(state), &budget.renewed());
+            let mut simulator = generic.simulator(&self.position(state), budget);
             let step = generic.play(&mut simulator, Motion::from_move(mv), on_again_turn);
             simulator.unless_stopped(step)
         };

@@ -58,7 +58,8 @@ pub fn influence(
     }
     Ok(first_cosmetic.zip(cosmetics_matter(game, bounds)).map(|(line, repeating)| {
         let what = if repeating.commands.has(Commands::AGAIN) { "`again`" } else { "loop" };
-        let how = format!("chance may decide whether a turn changes the board, and the {what} on line {} depends on that", repeating.line);
+        let (start, at) = ("chance may decide whether a turn changes the board", repeating.line);
+        let how = format!("{start}, and the {what} on line {at} depends on that");
         Influence { line, how }
     }))
 }

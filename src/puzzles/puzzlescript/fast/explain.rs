@@ -39,7 +39,8 @@ pub fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
 pub fn missing_object(game: &CompiledGame, bounds: &Bounds) -> Option<String> {
     if bounds.possible_cells(&game.player).is_empty() {
         let has_part = game.player.objects().iter().any(|&part| !bounds.cells(part).is_empty());
-        let hint = " (it is defined with `and`, so one cell must hold all its parts; older engines read that as `or`)";
+        let hint = " (it is defined with `and`, so one cell must hold all its parts; \
+                    older engines read that as `or`)";
         return Some(format!("this level has no Player{}", if has_part { hint } else { "" }));
     }
     let missing = |condition: &WinCondition| {
