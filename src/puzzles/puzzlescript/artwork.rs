@@ -43,7 +43,8 @@ impl Artwork {
 fn symbols(game: &CompiledGame) -> Vec<char> {
     let mut symbols = vec![None; game.layers.objects];
     let mut taken = HashSet::new();
-    let mut glyphs: Vec<_> = game.source.names.glyphs().collect();
+    let mut glyphs: Vec<_> =
+        game.source.names.glyphs().filter(|(glyph, _)| !glyph.is_control()).collect();
     glyphs.sort_by_key(|(_, objects)| objects.len());
     for (glyph, objects) in glyphs {
         let top = objects.iter().copied().max_by_key(|&object| game.layers.of(object));

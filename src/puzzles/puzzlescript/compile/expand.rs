@@ -9,11 +9,13 @@ use std::collections::HashSet;
 
 use super::layers::Layers;
 
-use crate::format::Fault;
+use crate::format::{Fault, ReadError};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::diagnostics::Diagnostics;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, Name, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::{Cell, Item, Modifier, MotionClass, Rule};
+use crate::search::{Budget, Reservation};
 
 /// A limit on all variants of a game together, counting each cell and each object in it.
 const MAX_EXPANDED_SIZE: usize = 2_000_000;
@@ -61,20 +63,47 @@ struct Choice {
 pub struct Expander<'a> {
     source: &'a Source,
     layers: &'a Layers,
+    budget: &'a Budget,
     size: usize,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(source: &'a Source, layers: &'a Layers) -> Self {
-        Self { source, layers, size: 0 }
+    pub fn new(source: &'a Source, layers: &'a Layers, budget: &'a Budget) -> Self {
+        Self { source, layers, budget, size: 0 }
     }
 
-    pub fn variants(&mut self, rule: &Rule) -> Result<Vec<Variant>, Fault> {
-        let mut variants = Vec::new();
+    /// Whether the game has passed the limit on its size.
+    pub fn is_exhausted(&self) -> bool {
+        self.size > MAX_EXPANDED_SIZE
+    }
+
+    /// A rule's variants, with the memory that they take. A rule that is dropped has none.
+    pub fn variants(
+        &mut self,
+        rule: &Rule,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(Vec<Variant>, Vec<Reservation>), ReadError> {
+        let (mut variants, mut memory) = (Vec::new(), Vec::new());
+        let size = self.variant_size(rule);
         for forward in directions(rule) {
+            memory.push(self.grow(rule, size)?);
             let template = self.orient(rule, forward);
-            self.expand(rule, &template, &mut variants)
-                .map_err(|message| self.source.fault(rule.line, message))?;
+            let choices = self.choices(&template.cells);
+            let options = choices.iter().map(|choice| self.options(choice, template.direction));
+            let count = options.fold(1, usize::saturating_mul);
+            memory.push(self.grow(rule, (count - 1).saturating_mul(size))?);
+            for number in 0..count {
+                self.budget.poll()?;
+                variants.push(self.variant(rule, &template, &choices, number)?);
+            }
+            if let Some(name) = variants.last().and_then(Self::uninferred) {
+                let name = &self.source.names[name].text;
+                let message = format!(
+                    "the left of this rule doesn't say which `{name}` is meant on the right"
+                );
+                diagnostics.tolerate(self.source.fault(rule.line, message), "the rule is dropped");
+                return Ok(Default::default());
+            }
         }
         // Of two equal variants, keep the later one.
         let has_direction = rule.brackets.iter().any(|cells| cells.len() > 1);
@@ -84,7 +113,38 @@ impl<'a> Expander<'a> {
             .map(|v| seen.insert((has_direction.then_some(v.direction), &v.cells)))
             .collect();
         variants.retain(|_| is_new.pop() == Some(true));
-        Ok(variants)
+        Ok((variants, memory))
+    }
+
+    /// The cells and atoms of one variant.
+    fn variant_size(&self, rule: &Rule) -> usize {
+        let atoms = |item: &Item| match &self.source.names[item.name].meaning {
+            Meaning::Aggregate(objects) => objects.len(),
+            _ => 1,
+        };
+        let cells = rule.brackets.iter().flatten();
+        cells.map(|cell| 1 + cell.lhs.iter().chain(&cell.rhs).map(atoms).sum::<usize>()).sum()
+    }
+
+    /// Makes room for so many more cells and atoms.
+    fn grow(&mut self, rule: &Rule, size: usize) -> Result<Reservation, ReadError> {
+        self.size = self.size.saturating_add(size);
+        if self.is_exhausted() {
+            let message =
+                "with this rule, the game's properties and directions expand to too many rules";
+            return Err(self.source.fault(rule.line, message).into());
+        }
+        Ok(self.budget.reserve(size * size_of::<Cell<Atom>>())?)
+    }
+
+    /// A property on the right that nothing on the left has decided.
+    fn uninferred(variant: &Variant) -> Option<Name> {
+        variant.cells.iter().find_map(|cell| {
+            properties(&cell.rhs).find_map(|subject| match subject {
+                Subject::Property(name) if !has_property(&cell.lhs, subject) => Some(name),
+                _ => None,
+            })
+        })
     }
 
     /// The rule in one direction. Without an ellipsis, up and left become down and right, reversed.
@@ -129,52 +189,39 @@ impl<'a> Expander<'a> {
         atoms
     }
 
-    fn expand(
-        &mut self,
+    fn options(&self, choice: &Choice, direction: Motion) -> usize {
+        match choice.motion_class {
+            Some(motion_class) => motion_class.motions(direction).len(),
+            None => choice.subject.objects(self.source).len(),
+        }
+    }
+
+    /// The variant with this `number`. The last choice varies fastest.
+    fn variant(
+        &self,
         rule: &Rule,
         template: &Variant,
-        variants: &mut Vec<Variant>,
-    ) -> Result<(), String> {
-        let size: usize =
-            template.cells.iter().map(|cell| 1 + cell.lhs.len() + cell.rhs.len()).sum();
-        let choices = self.choices(&template.cells);
-        let options = |choice: &Choice| match choice.motion_class {
-            Some(motion_class) => motion_class.motions(template.direction).len(),
-            None => choice.subject.objects(self.source).len(),
-        };
-        let count = choices.iter().map(options).fold(1, usize::saturating_mul);
-        self.size = self.size.saturating_add(count.saturating_mul(size));
-        if self.size > MAX_EXPANDED_SIZE {
-            return Err(
-                "with this rule, the game's properties and directions expand to too many rules"
-                    .to_owned(),
-            );
-        }
+        choices: &[Choice],
+        mut number: usize,
+    ) -> Result<Variant, Fault> {
+        let direction = template.direction;
         let mut picks = vec![0; choices.len()];
-        for mut number in 0..count {
-            // The last choice varies fastest.
-            for (pick, choice) in picks.iter_mut().zip(&choices).rev() {
-                (number, *pick) = (number / options(choice), number % options(choice));
-            }
-            let mut cells = template.cells.clone();
-            for (index, cell) in cells.iter_mut().enumerate() {
-                let left = &template.cells[index].lhs;
-                for atom in cell.lhs.iter_mut().chain(&mut cell.rhs) {
-                    *atom = self.substitute(
-                        *atom,
-                        (index, left),
-                        template.direction,
-                        &choices,
-                        &picks,
-                    )?;
-                }
-                if !rule.late {
-                    self.make_spawned_objects_stationary(cell);
-                }
-            }
-            variants.push(Variant { direction: template.direction, cells });
+        for (pick, choice) in picks.iter_mut().zip(choices).rev() {
+            let options = self.options(choice, direction);
+            (number, *pick) = (number / options, number % options);
         }
-        Ok(())
+        let mut cells = template.cells.clone();
+        for (index, cell) in cells.iter_mut().enumerate() {
+            for atom in cell.lhs.iter_mut().chain(&mut cell.rhs) {
+                *atom = self
+                    .substitute(*atom, index, direction, choices, &picks)
+                    .map_err(|message| self.source.fault(rule.line, message))?;
+            }
+            if !rule.late {
+                self.make_spawned_objects_stationary(cell);
+            }
+        }
+        Ok(Variant { direction, cells })
     }
 
     /// The choices in the order of expansion: motions from the last cell backwards, then properties
@@ -200,7 +247,9 @@ impl<'a> Expander<'a> {
                 |subject: &Subject| self.layers.shared_by(subject.objects(self.source)).is_none();
             let split = properties(&contents.lhs)
                 .filter(|subject| inferred.contains(subject) || spans_layers(subject));
-            choices.extend(split.map(|subject| Choice { cell, subject, motion_class: None }));
+            for choice in split.map(|subject| Choice { cell, subject, motion_class: None }) {
+                choices.extend((!choices.contains(&choice)).then_some(choice));
+            }
         }
         choices
     }
@@ -210,11 +259,11 @@ impl<'a> Expander<'a> {
     fn substitute(
         &self,
         atom: Atom,
-        (cell, left): (usize, &[Atom]),
+        cell: usize,
         direction: Motion,
         choices: &[Choice],
         picks: &[usize],
-    ) -> Result<Atom, String> {
+    ) -> Result<Atom, &'static str> {
         let only = |fits: &dyn Fn(&Choice) -> bool| {
             let mut fitting = choices.iter().zip(picks).filter(|(choice, _)| fits(choice));
             fitting.next().filter(|_| fitting.next().is_none()).map(|(_, &pick)| pick)
@@ -232,21 +281,10 @@ impl<'a> Expander<'a> {
             let pick = pick.ok_or("a word such as `moving` or `horizontal` on the right has no single match on the left")?;
             substituted.modifier = Modifier::Absolute(motion_class.motions(direction)[pick]);
         }
-        if let Subject::Property(name) = atom.subject
-            && !matches!(atom.modifier, Modifier::No | Modifier::Random)
+        if !matches!(atom.modifier, Modifier::No | Modifier::Random)
+            && let Some(pick) = nearest(None)
         {
-            match nearest(None) {
-                Some(pick) => {
-                    substituted.subject = Subject::Object(atom.subject.objects(self.source)[pick])
-                }
-                None if has_property(left, atom.subject) => {}
-                None => {
-                    let name = &self.source.names[name].text;
-                    return Err(format!(
-                        "the left of this rule doesn't say which `{name}` is meant on the right"
-                    ));
-                }
-            }
+            substituted.subject = Subject::Object(atom.subject.objects(self.source)[pick]);
         }
         Ok(substituted)
     }

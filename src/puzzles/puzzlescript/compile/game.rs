@@ -1,20 +1,22 @@
 //! A compiled game: its rules in groups and loops, and the checks that need the whole game.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use super::expand::Expander;
-use super::layers::{Layers, layer_conflict_fault};
-use super::lower;
+use super::layers::Layers;
 use super::rule::Rule;
+use super::{checks, lower};
 use crate::format::{Fault, ReadError};
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::diagnostics::Diagnostics;
 use crate::puzzles::puzzlescript::parse::levels::Map;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::WinCondition;
-use crate::search::Budget;
+use crate::search::{Budget, Reservation, Stop};
 
 /// The reference engine has the same limit.
 const MAX_RIGID_GROUPS: u8 = 30;
@@ -56,29 +58,30 @@ pub struct Group {
 pub type ObjectPlanes = Vec<Bitboard>;
 
 impl CompiledGame {
-    pub fn compile(source: Source, budget: &Budget) -> Result<Self, ReadError> {
+    /// Fails with all the game's errors, those found in parsing included.
+    pub fn compile(mut source: Source, budget: &Budget) -> Result<Self, ReadError> {
         budget.poll()?;
-        let layers = Layers::new(&source)?;
-        check_aggregates(&source, &layers)?;
-        let player = required(&source, "player")?.0.clone();
-        let background = match required(&source, "background")? {
-            (meaning, _)
-                if !meaning.is_aggregate() && layers.shared_by(meaning.objects()).is_some() =>
-            {
-                meaning.objects()[0]
-            }
-            (_, line) => {
-                return Err(source
-                    .fault(
-                        line,
-                        "`background` must be one object, or several on one layer joined by `or`",
-                    )
-                    .into());
-            }
-        };
+        let mut diagnostics = take(&mut source.diagnostics);
+        checks::objects(&mut source, &mut diagnostics);
+        checks::glyphs(&mut source, &mut diagnostics);
+        let layers = Layers::new(&mut source, budget)?;
+        let player = checks::player(&source);
+        let background = checks::background(&source, &mut diagnostics);
+        let mut memory = Vec::new();
+        let [early, late] = groups(&source, &layers, &mut diagnostics, (budget, &mut memory))?
+            .map(|groups| blocks(groups, &source, &mut diagnostics));
+        for fault in [player.as_ref().err(), background.as_ref().err()].into_iter().flatten() {
+            diagnostics.fail(fault.clone());
+        }
+        if !diagnostics.is_playable() {
+            source.levels.report(&source.names, &mut diagnostics);
+        }
+        source.warnings.extend(diagnostics.finish()?);
+        let (player, background) = (player?, background?);
+        let input_terms = Motion::MOVING.len() * player.objects().len();
+        memory.push(budget.reserve(input_terms.saturating_mul(lower::term_size(&layers)))?);
+        source.memory.append(&mut memory);
         let inputs = Motion::MOVING.map(|motion| lower::input(&layers, &player, motion));
-        let [early, late] = groups(&source, &layers)?;
-        let (early, late) = (blocks(early, &source)?, blocks(late, &source)?);
         let win_conditions = source.win_conditions.clone();
         Ok(Self {
             source: Arc::new(source),
@@ -125,7 +128,7 @@ impl CompiledGame {
         let (mut without_background, mut first_background) = (grid.all_cells.clone(), None);
         for cell in 0..grid.cells() {
             let symbol = map.symbol(cell % grid.height, cell / grid.height);
-            for &object in self.source.names[symbol].meaning.objects() {
+            for &object in self.source.names[symbol].glyph.iter().flat_map(|glyph| &glyph.objects) {
                 planes[object].insert(cell);
                 if self.layers.of(object) == self.layers.of(self.background) {
                     without_background.remove(cell);
@@ -144,34 +147,32 @@ impl Block {
     }
 }
 
-/// The meaning of a name that every game must define, and the line that defines it.
-fn required<'a>(source: &'a Source, text: &str) -> Result<(&'a Meaning, usize), Fault> {
-    let missing = || {
-        source.fault(source.objects_line, format!("no object or legend entry is called `{text}`"))
-    };
-    let definition = &source.names[source.names.get(text).ok_or_else(missing)?];
-    Ok((&definition.meaning, definition.line))
-}
-
-fn check_aggregates(source: &Source, layers: &Layers) -> Result<(), Fault> {
-    for definition in source.names.definitions.iter().filter(|named| named.meaning.is_aggregate()) {
-        let mut occupants = vec![None; layers.count()];
-        for &object in definition.meaning.objects() {
-            if let Some(other) = occupants[layers.of(object)].replace(object) {
-                return Err(layer_conflict_fault(source, definition.line, [other, object]));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// The early groups and the late ones.
-fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
+/// The early groups and the late ones. Their memory is reserved in `memory`.
+fn groups(
+    source: &Source,
+    layers: &Layers,
+    diagnostics: &mut Diagnostics,
+    (budget, memory): (&Budget, &mut Vec<Reservation>),
+) -> Result<[Vec<Group>; 2], Stop> {
     let mut phases: [Vec<Group>; 2] = Default::default();
     let (mut last_group, mut rigid_groups) = ([0; 2], 0);
-    let mut expander = Expander::new(source, layers);
+    let mut expander = Expander::new(source, layers, budget);
     for written in &source.rules.list {
-        let rules = lower::rules(source, layers, written, &expander.variants(written)?)?;
+        let lowered = expander.variants(written, diagnostics).and_then(|(variants, _memory)| {
+            memory.push(budget.reserve(lower::size(source, layers, &variants))?);
+            lower::rules(source, layers, written, &variants, diagnostics, budget)
+        });
+        let rules = match lowered {
+            Ok(rules) => rules,
+            Err(ReadError::Stopped(stop)) => return Err(stop),
+            Err(ReadError::Bad(fault)) => {
+                diagnostics.fail(fault);
+                Vec::new()
+            }
+        };
+        if expander.is_exhausted() {
+            break;
+        }
         if rules.is_empty() {
             continue;
         }
@@ -188,14 +189,15 @@ fn groups(source: &Source, layers: &Layers) -> Result<[Vec<Group>; 2], Fault> {
         }
         if rigid_groups > MAX_RIGID_GROUPS {
             let message = format!("a game has at most {MAX_RIGID_GROUPS} groups with rigid rules");
-            return Err(source.fault(written.line, message));
+            diagnostics.fail(source.fault(written.line, message));
+            break;
         }
     }
     Ok(phases)
 }
 
 /// Divides groups into blocks at each `startloop` and `endloop`.
-fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
+fn blocks(groups: Vec<Group>, source: &Source, diagnostics: &mut Diagnostics) -> Vec<Block> {
     let markers: Vec<usize> =
         source.rules.loops.iter().flat_map(|&(start, end)| [start, end]).collect();
     let markers_above = |rule: &Rule| markers.partition_point(|&marker| marker < rule.line);
@@ -203,9 +205,9 @@ fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
     for group in groups {
         let block_index = markers_above(&group.rules[0]);
         if group.rules.last().map(markers_above) != Some(block_index) {
-            return Err(
-                source.fault(markers[block_index], "a loop can't start or end inside a `+` group")
-            );
+            let fault =
+                source.fault(markers[block_index], "a loop can't start or end inside a `+` group");
+            diagnostics.tolerate(fault, "the whole group goes with its first rule");
         }
         match blocks.last_mut() {
             Some(block) if current == Some(block_index) => block.groups.push(group),
@@ -213,5 +215,5 @@ fn blocks(groups: Vec<Group>, source: &Source) -> Result<Vec<Block>, Fault> {
         }
         current = Some(block_index);
     }
-    Ok(blocks)
+    blocks
 }

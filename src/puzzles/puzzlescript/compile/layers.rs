@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 use crate::format::Fault;
 use crate::puzzles::puzzlescript::parse::Source;
 use crate::puzzles::puzzlescript::parse::names::ObjectId;
+use crate::search::{Budget, Stop};
 
 /// An object, or the vacancy of a layer. Objects keep their ids, and the vacancies are numbered
 /// after them.
@@ -24,19 +25,19 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub(super) fn new(source: &Source) -> Result<Self, Fault> {
+    /// Objects that are in no layer get one of their own, though they never appear.
+    pub(super) fn new(source: &mut Source, budget: &Budget) -> Result<Self, Stop> {
         let objects = source.objects.list.len();
-        let mut layer_of = Vec::new();
-        for object in &source.objects.list {
-            if object.colors.is_empty() {
-                return Err(source.fault(object.line, format!("`{}` has no colour", object.name)));
-            }
-            let unlayered =
-                || source.fault(object.line, format!("`{}` is in no collision layer", object.name));
-            layer_of.push(object.layer.ok_or_else(unlayered)?);
-        }
-        layer_of.extend(0..source.layers);
-        let mut members = vec![OccupantSet::with_capacity(layer_of.len()); source.layers];
+        let mut layer_of: Vec<usize> = source
+            .objects
+            .list
+            .iter()
+            .map(|object| object.layer.unwrap_or(source.layers))
+            .collect();
+        let count = source.layers + usize::from(layer_of.contains(&source.layers));
+        layer_of.extend(0..count);
+        source.memory.push(budget.reserve(count.saturating_mul(layer_of.len() / 8))?);
+        let mut members = vec![OccupantSet::with_capacity(layer_of.len()); count];
         for (occupant, &layer) in layer_of.iter().enumerate() {
             members[layer].insert(occupant);
         }

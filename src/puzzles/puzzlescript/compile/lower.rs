@@ -4,43 +4,74 @@
 use super::expand::{Atom, Subject, Variant};
 use super::layers::{Layers, layer_conflict_fault};
 use super::rule::{Cell, Draw, Rule, Term};
-use crate::format::Fault;
+use crate::format::{Fault, ReadError};
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::Source;
+use crate::puzzles::puzzlescript::parse::diagnostics::Diagnostics;
 use crate::puzzles::puzzlescript::parse::names::{Meaning, ObjectId};
 use crate::puzzles::puzzlescript::parse::syntax::{self, Commands, Modifier};
+use crate::search::Budget;
 
 /// Why a variant can never match.
 enum Contradiction {
-    /// It requires both `X` and `no X` in one cell, or has `randomdir` on the left.
+    /// It requires both `X` and `no X` in one cell, or something else that no cell has.
     Negated,
     /// It requires two objects of one layer in one cell.
     SameLayer([ObjectId; 2]),
 }
 
-/// Variants that can't match are dropped. It is a fault if none is left and one of them needed two
-/// objects of one layer in a cell.
+/// The memory that one term takes.
+pub fn term_size(layers: &Layers) -> usize {
+    size_of::<Term>() + 2 * layers.occupant_count().div_ceil(128) * 16
+}
+
+/// At least the memory that the rules of these variants take.
+pub fn size(source: &Source, layers: &Layers, variants: &[Variant]) -> usize {
+    let cell_size = |cell: &syntax::Cell<Atom>| {
+        let (mut terms, mut outcomes) = (0, 0);
+        for atom in cell.lhs.iter().chain(&cell.rhs) {
+            match atom.modifier {
+                Modifier::No => terms += atom.subject.objects(source).len(),
+                Modifier::Random => outcomes += atom.subject.objects(source).len(),
+                Modifier::RandomDirection => outcomes += 1 + Motion::DIRECTIONS.len(),
+                _ => terms += 1,
+            }
+        }
+        (terms.min(layers.count()) + outcomes).saturating_mul(term_size(layers)) + size_of::<Cell>()
+    };
+    let cells = variants.iter().flat_map(|variant| &variant.cells);
+    cells.map(cell_size).fold(variants.len() * size_of::<Rule>(), usize::saturating_add)
+}
+
+/// Variants that can't match are dropped.
 pub fn rules(
     source: &Source,
     layers: &Layers,
     written: &syntax::Rule,
     variants: &[Variant],
-) -> Result<Vec<Rule>, Fault> {
+    diagnostics: &mut Diagnostics,
+    budget: &Budget,
+) -> Result<Vec<Rule>, ReadError> {
     let lowering = Lowering { source, layers, written };
     let (mut rules, mut conflict) = (Vec::new(), None);
     for variant in variants {
-        match lowering.contradiction(variant)? {
+        budget.poll()?;
+        match lowering.contradiction(variant, diagnostics)? {
             None => rules.push(lowering.rule(variant)),
             Some(Contradiction::SameLayer(objects)) => conflict = conflict.or(Some(objects)),
             Some(Contradiction::Negated) => {}
         }
     }
-    match conflict {
-        Some(objects) if rules.is_empty() => {
-            Err(layer_conflict_fault(source, written.line, objects))
+    if rules.is_empty() && !variants.is_empty() {
+        if let Some(objects) = conflict {
+            let fault = layer_conflict_fault(source, written.line, objects);
+            diagnostics.tolerate(fault, "the rule is dropped");
+        } else {
+            let message = "no cell can hold what this rule asks for, so it is dropped";
+            diagnostics.warn(source.fault(written.line, message));
         }
-        _ => Ok(rules),
     }
+    Ok(rules)
 }
 
 /// The rules that apply an input: they give `motion` to each layer in which a cell holds the
@@ -64,7 +95,9 @@ pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
         shows_message: false,
     };
     if player.is_aggregate() {
-        vec![rule(terms.collect())]
+        let terms: Vec<Term> = terms.collect();
+        // No cell holds two objects of one layer.
+        if terms.len() < objects.count_ones(..) { Vec::new() } else { vec![rule(terms)] }
     } else {
         terms.map(|term| rule(vec![term])).collect()
     }
@@ -107,30 +140,48 @@ impl Lowering<'_> {
         negations.flat_map(|atom| atom.subject.objects(self.source)).copied()
     }
 
-    fn layer_conflict(&self, atoms: &[Atom]) -> Option<[ObjectId; 2]> {
-        positive(atoms).enumerate().find_map(|(count, atom)| {
-            let other =
-                positive(atoms).take(count).find(|other| self.layer(other) == self.layer(atom))?;
-            Some([self.first_object(other), self.first_object(atom)])
+    /// Each atom that is on the layer of an earlier one, after that one.
+    fn layer_conflicts<'a>(&'a self, atoms: &'a [Atom]) -> impl Iterator<Item = [&'a Atom; 2]> {
+        positive(atoms).enumerate().filter_map(|(count, atom)| {
+            let earlier = positive(atoms).take(count);
+            Some([earlier.filter(|other| self.layer(other) == self.layer(atom)).last()?, atom])
         })
     }
 
-    fn contradiction(&self, variant: &Variant) -> Result<Option<Contradiction>, Fault> {
+    fn contradiction(
+        &self,
+        variant: &Variant,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<Contradiction>, Fault> {
+        let objects = |atoms: [&Atom; 2]| atoms.map(|atom| self.first_object(atom));
         let mut conflict = None;
         for cell in &variant.cells {
-            conflict = conflict.or_else(|| self.layer_conflict(&cell.lhs));
+            conflict = conflict.or_else(|| self.layer_conflicts(&cell.lhs).next().map(objects));
             let is_required =
                 |object| positive(&cell.lhs).any(|atom| atom.subject == Subject::Object(object));
-            let has_random_direction =
-                cell.lhs.iter().any(|atom| atom.modifier == Modifier::RandomDirection);
-            if has_random_direction || self.negated(&cell.lhs).any(is_required) {
+            if positive(&cell.lhs).any(|atom| self.never_matches(atom))
+                || self.negated(&cell.lhs).any(is_required)
+            {
                 return Ok(Some(Contradiction::Negated));
             }
-            if let (None, Some(objects)) = (conflict, self.layer_conflict(&cell.rhs)) {
-                return Err(layer_conflict_fault(self.source, self.written.line, objects));
+            for atoms @ [first, second] in
+                self.layer_conflicts(&cell.rhs).take_while(|_| conflict.is_none())
+            {
+                let fault = layer_conflict_fault(self.source, self.written.line, objects(atoms));
+                // The reference engine would put two objects, or two motions, on one layer.
+                if first != second {
+                    return Err(fault);
+                }
+                diagnostics.tolerate(fault, "it is placed once");
             }
         }
         Ok(conflict.map(Contradiction::SameLayer))
+    }
+
+    /// The reference engine looks for all the members at once of a property that hides an object.
+    fn never_matches(&self, atom: &Atom) -> bool {
+        atom.modifier == Modifier::RandomDirection
+            || matches!(atom.subject, Subject::Property(name) if self.source.names[name].hides_object())
     }
 
     fn rule(&self, variant: &Variant) -> Rule {

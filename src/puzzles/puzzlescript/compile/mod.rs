@@ -4,6 +4,7 @@
 //! [`expand`] turns each written rule into concrete variants, and [`lower`] restates each variant
 //! in terms of collision layers.
 
+mod checks;
 mod expand;
 mod game;
 mod layers;

@@ -7,16 +7,21 @@ use crate::format::Fault;
 
 pub const SECTIONS: &str = "tags mappings";
 
-pub const SETTINGS: &str = "allow_undo_level animate_interval author_color auto_level_titles \
-    case_sensitive continue_is_level_select debug_switch enable_pause export_options font_size \
-    custom_font game_uri keyhint_color level_select level_select_lock level_select_solve_symbol \
-    level_select_unlocked_ahead level_select_unlocked_rollover level_title_style load_images \
-    local_radius message_text_align mouse_clicks mouse_drag mouse_left mouse_obstacle mouse_rdrag \
-    mouse_right mouse_rup mouse_up nokeyboard puzzlescript puzzlescript_next_version \
-    runtime_metadata_twiddling runtime_metadata_twiddling_debug show_level_title_in_menu \
-    sitelock_hostname_whitelist sitelock_origin_whitelist skip_title_screen smoothscreen \
-    smoothscreen_debug sprite_size status_line text_controls text_message_continue title_color \
-    tween_easing tween_length tween_snap";
+/// The settings that change how a game is read or played.
+pub const SETTINGS: &str = "\
+    case_sensitive local_radius mouse_clicks mouse_drag mouse_left mouse_obstacle mouse_rdrag \
+    mouse_right mouse_rup mouse_up nokeyboard runtime_metadata_twiddling \
+    runtime_metadata_twiddling_debug sprite_size";
+
+/// The settings that leave play as it is.
+pub const DISPLAY_SETTINGS: &str = "\
+    allow_undo_level animate_interval author_color auto_level_titles continue_is_level_select \
+    debug_switch enable_pause export_options font_size custom_font game_uri keyhint_color \
+    level_select level_select_lock level_select_solve_symbol level_select_unlocked_ahead \
+    level_select_unlocked_rollover level_title_style load_images message_text_align puzzlescript \
+    puzzlescript_next_version show_level_title_in_menu sitelock_hostname_whitelist \
+    sitelock_origin_whitelist skip_title_screen smoothscreen smoothscreen_debug status_line \
+    text_controls text_message_continue title_color tween_easing tween_length tween_snap";
 
 pub const IN_OBJECTS: &str = "canvas copy flip rot scale shift text translate";
 
@@ -35,14 +40,14 @@ pub fn unsupported(line: &Line, word: &str) -> Fault {
     line.fault(word, message)
 }
 
-/// The fault for an unexpected word: "unsupported" if it is one of `words` or looks like a
-/// dialect's syntax, and otherwise `message`.
-pub fn unsupported_or(line: &Line, word: &str, words: &str, message: String) -> Fault {
-    // The dialects mark tags and options with a colon, and also use `//` and `--`.
-    let tagged = word.len() > 1 && word.contains(':');
-    if is_listed(words, word) || tagged || word.starts_with("//") || word.starts_with("--") {
-        unsupported(line, word)
-    } else {
-        line.fault(word, message)
+/// Fails if an unexpected word is one of `words` or looks like a dialect's syntax. The reference
+/// engine might play on, but not the game that was written.
+pub fn check(line: &Line, word: &str, words: &str) -> Result<(), Fault> {
+    // The dialects mark tags and options with a colon, and groups of layers with `--`.
+    let is_tagged =
+        word.split_once(':').is_some_and(|(_, tag)| tag.starts_with(char::is_alphabetic));
+    if (!word.is_empty() && is_listed(words, word)) || is_tagged || word == "--" {
+        return Err(unsupported(line, word));
     }
+    Ok(())
 }

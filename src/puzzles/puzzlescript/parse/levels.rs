@@ -1,10 +1,14 @@
 //! The LEVELS section: maps, with messages between them.
 
-use super::dialects;
+use super::diagnostics::{Diagnostics, MAX_SHOWN};
 use super::lines::{Line, skip_space, split_word};
-use super::names::{Meaning, Name, Names};
+use super::names::{Name, Names};
+use super::{damage, dialects};
 use crate::format::Fault;
-use crate::model::Warning;
+use crate::model::{Warning, plural};
+
+/// The most rows of one level that are warned of.
+const MAX_UNEVEN_ROWS: usize = 3;
 
 #[derive(Clone)]
 pub struct Map {
@@ -32,6 +36,18 @@ impl Map {
         let row = &self.rows[row];
         row[column.min(row.len() - 1)]
     }
+
+    fn check_length(&mut self, line: &Line, length: usize) {
+        let width = self.width();
+        if length != width && self.warnings.len() < MAX_UNEVEN_ROWS {
+            let effect =
+                if length < width { "its last symbol is repeated" } else { "the rest is cut off" };
+            let cells = plural(length, "cell");
+            let message =
+                format!("this row has {cells} and the level's first has {width}, so {effect}");
+            self.warnings.push(Warning::new(line.number, message));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -40,9 +56,23 @@ pub struct Levels {
     pub maps: Vec<Result<Map, Fault>>,
     pub screens: usize,
     in_map: bool,
+    /// That of the first row of the last map.
+    width: usize,
 }
 
 impl Levels {
+    /// Adds the faults of all maps to those of a game that is refused, unless a legend entry that is
+    /// ignored may be their cause.
+    pub fn report(&self, names: &Names, diagnostics: &mut Diagnostics) {
+        if names.ignored.is_empty() {
+            for first in self.maps.iter().filter_map(|map| map.as_ref().err()) {
+                for fault in [first].into_iter().chain(first.others()) {
+                    diagnostics.fail_once(fault.clone());
+                }
+            }
+        }
+    }
+
     pub fn end_map(&mut self) {
         self.in_map = false;
     }
@@ -54,8 +84,10 @@ impl Levels {
             self.end_map();
             return Ok(());
         }
-        let map = self.maps.last().filter(|_| self.in_map).and_then(|map| map.as_ref().ok());
-        let row = read_row(line, names, map.map_or(usize::MAX, Map::width));
+        if !self.in_map {
+            self.width = text.chars().count();
+        }
+        let row = read_row(line, names, self.width);
         let word = split_word(text).0;
         if row.is_err() && dialects::is_listed(dialects::IN_LEVELS, word) {
             return Err(dialects::unsupported(line, word));
@@ -72,13 +104,24 @@ impl Levels {
             self.screens += 1;
             self.in_map = true;
         }
-        if let Some(level) = self.maps.last_mut()
-            && let Ok(map) = level
-        {
-            match row {
-                Ok(row) => map.rows.push(row),
-                Err(fault) => *level = Err(fault),
+        let level = self.maps.last_mut().expect("a map has begun");
+        match (level.as_mut(), row) {
+            (Ok(map), Ok(row)) => {
+                map.rows.push(row);
+                map.check_length(line, text.chars().count());
             }
+            (Ok(_), Err(fault)) => *level = Err(fault),
+            (Err(first), Err(fault)) => {
+                let is_known = first
+                    .others()
+                    .iter()
+                    .chain([&*first])
+                    .any(|known| known.cause() == fault.cause());
+                if !is_known && first.others().len() + 1 < MAX_SHOWN {
+                    *first = first.clone().with_others([fault]);
+                }
+            }
+            (Err(_), Ok(_)) => {}
         }
         Ok(())
     }
@@ -87,9 +130,9 @@ impl Levels {
 /// Symbols beyond the first row's `width` are never drawn, and may include spaces.
 fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault> {
     let text = line.code_before_comment();
-    let symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);
-    let look_up = |symbol| match names.get(symbol) {
-        Some(name) if !matches!(names[name].meaning, Meaning::Property(_)) => Ok(name),
+    let mut symbols = text.char_indices().map(|(at, letter)| &text[at..at + letter.len_utf8()]);
+    let look_up = |symbol| match names.find(symbol)? {
+        Some(name) if names[name].glyph.is_some() => Ok(name),
         Some(_) => {
             Err(line
                 .fault(symbol, format!("`{symbol}` is defined with `or`, so a level can't use it")))
@@ -97,7 +140,13 @@ fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault
         None if text.starts_with("//") => Err(dialects::unsupported(line, &text[..2])),
         None => Err(line.fault(symbol, format!("`{symbol}` is not in the legend"))),
     };
-    let counts =
-        |&(column, symbol): &(usize, &str)| column < width || !skip_space(symbol).is_empty();
-    symbols.enumerate().filter(counts).map(|(_, symbol)| look_up(symbol)).collect()
+    let row: Result<Vec<Name>, Fault> = symbols.by_ref().take(width).map(look_up).collect();
+    let undrawn = symbols.filter(|symbol| !skip_space(symbol).is_empty());
+    let stray = undrawn.map(look_up).find_map(Result::err);
+    if (row.is_err() || stray.is_some())
+        && let Some(fault) = damage::find(line, text)
+    {
+        return Err(fault);
+    }
+    row
 }

@@ -16,10 +16,13 @@ pub struct Line<'a> {
     pub raw: &'a str,
     /// Comments are blanked rather than cut, so that columns stay true.
     code: String,
+    /// The whole line in lower case.
+    lower: String,
     /// Where the first comment that follows some code starts.
     first_comment: usize,
     /// A blank line ends an object or a level. A line that ends in a comment is not blank.
     pub blank: bool,
+    pub leaves_comment_open: bool,
 }
 
 impl Line<'_> {
@@ -28,16 +31,34 @@ impl Line<'_> {
         self.code.trim()
     }
 
-    /// The code before the first comment. The rest of the line is ignored in a rule, a setting, a
-    /// win condition or a level's row.
+    /// The code before the first comment. The rest of the line is ignored in a setting or a
+    /// level's row.
     pub fn code_before_comment(&self) -> &str {
         self.code[..self.first_comment].trim()
     }
 
-    /// The column, from 1, of `part`, which is a slice of this line's code.
+    /// What the reference engine takes as a rule or a win condition: the first run of text without
+    /// a `(`, even if that is in a comment.
+    pub fn statement(&self) -> &str {
+        self.lower.trim_start_matches('(').split('(').next().unwrap_or_default().trim()
+    }
+
+    /// The column, from 1, of `part`, which is a slice of this line's code or statement.
     pub fn column(&self, part: &str) -> usize {
-        let offset = part.as_ptr().addr().wrapping_sub(self.code.as_ptr().addr());
-        self.code.get(..offset).unwrap_or_default().chars().count() + 1
+        let before = [&self.code, &self.lower]
+            .into_iter()
+            .find_map(|text| text.get(..part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())));
+        before.unwrap_or_default().chars().count() + 1
+    }
+
+    /// Whether a word of the statement is in a comment.
+    pub fn is_in_comment(&self, word: &str) -> bool {
+        self.code.chars().nth(self.column(word) - 1) == Some(' ')
+    }
+
+    /// `part` of the line, in the letter case of the file.
+    pub fn as_written(&self, part: &str) -> String {
+        self.raw.chars().skip(self.column(part) - 1).take(part.chars().count()).collect()
     }
 
     pub fn fault(&self, part: &str, message: impl Into<String>) -> Fault {
@@ -93,7 +114,8 @@ impl Comments {
         }
         let first_comment = first_comment.unwrap_or(code.len());
         let blank = !has_code && !ends_in_comment;
-        Line { number, raw, code, first_comment, blank }
+        let lower = raw.chars().flat_map(char::to_lowercase).collect();
+        Line { number, raw, code, lower, first_comment, blank, leaves_comment_open: self.depth > 0 }
     }
 }
 
@@ -105,20 +127,6 @@ impl MessageStart {
             Self::AtLineStart => code.trim_start().starts_with("message"),
         }
     }
-}
-
-/// The lines of a file, with any kind of line ending. A Markdown code fence round the game is read
-/// as blank lines.
-pub fn split(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
-    let mut filled = lines.iter_mut().filter(|line| !line.trim().is_empty());
-    if let (Some(first), Some(last)) = (filled.next(), filled.next_back())
-        && first.trim_start().starts_with("```")
-        && last.trim() == "```"
-    {
-        (*first, *last) = ("", "");
-    }
-    lines
 }
 
 /// Whether a name may contain this character.
@@ -140,6 +148,6 @@ pub fn skip_space(text: &str) -> &str {
 
 /// The text up to the first space, cut short if it is too long to quote.
 pub fn first_token(text: &str) -> &str {
-    let token = text.split(char::is_whitespace).next().unwrap_or(text);
-    token.char_indices().nth(40).map_or(token, |(end, _)| &token[..end])
+    let start = text.char_indices().nth(40).map_or(text, |(end, _)| &text[..end]);
+    start.split(char::is_whitespace).next().unwrap_or(start)
 }

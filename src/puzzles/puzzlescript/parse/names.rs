@@ -1,16 +1,15 @@
-//! What each name stands for, and the LEGEND section, which defines synonyms, aggregates and
-//! properties.
+//! What each name stands for.
+//!
+//! A name that is defined twice is an error that published games often have. The reference engine
+//! then gives it up to three meanings: in the legend and the layers, in a level, and in a rule.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 
-use super::dialects;
-use super::lines::{Line, first_token, skip_space, split_word};
+use super::diagnostics::{Diagnostics, did_you_mean};
+use super::lines::{Line, first_token};
 
 use crate::format::Fault;
-
-/// Without a limit, entries that repeat earlier ones could double in size with each line.
-const MAX_MEMBERS: usize = 10_000;
 
 /// An object's index in the OBJECTS section.
 pub type ObjectId = usize;
@@ -19,7 +18,7 @@ pub type ObjectId = usize;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name(usize);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Meaning {
     Object(ObjectId),
     /// `a and b`: all of them in one cell.
@@ -41,10 +40,58 @@ impl Meaning {
     }
 }
 
+/// How a name is defined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Object,
+    Synonym(Name),
+    Aggregate,
+    Property,
+}
+
 pub struct Definition {
     pub text: String,
     pub line: usize,
+    /// In a rule or a win condition.
     pub meaning: Meaning,
+    /// In the legend and the layers.
+    pub listed: Meaning,
+    form: Form,
+    /// What it draws in a level.
+    pub glyph: Option<Glyph>,
+    /// The forms of all its definitions.
+    forms: Vec<Form>,
+    /// The error of a later definition that disagrees with the first.
+    conflict: Option<Fault>,
+    /// An error that leaves its meaning in a rule unclear, and so is fatal if a rule uses it.
+    unclear: Option<Fault>,
+    has_synonyms: bool,
+}
+
+#[derive(Clone)]
+pub struct Glyph {
+    pub objects: Vec<ObjectId>,
+    /// The line of the aggregate, if it is defined as one.
+    pub aggregate_line: Option<usize>,
+    /// Of several definitions, the first with the lowest rank is drawn.
+    rank: u8,
+}
+
+impl Definition {
+    /// Whether it is a property that has the name of an object too.
+    pub fn hides_object(&self) -> bool {
+        self.form == Form::Object && matches!(self.meaning, Meaning::Property(_))
+    }
+
+    /// Fails if it can't be known what a rule would mean by it.
+    pub fn check_clear(&self) -> Result<(), Fault> {
+        self.unclear.clone().map_or(Ok(()), Err)
+    }
+
+    /// Fails if it has been given different meanings.
+    pub fn check_unique(&self) -> Result<(), Fault> {
+        self.conflict.clone().map_or_else(|| self.check_clear(), Err)
+    }
 }
 
 #[derive(Default)]
@@ -52,6 +99,10 @@ pub struct Names {
     by_text: HashMap<String, Name>,
     pub definitions: Vec<Definition>,
     primary_names: Vec<Name>,
+    /// Names whose legend entry is ignored. That error is enough, without one for each use.
+    pub ignored: HashSet<String>,
+    /// Names whose legend entry the reference engine keeps in a broken state, with its error.
+    pub broken: HashMap<String, Fault>,
 }
 
 impl Index<Name> for Names {
@@ -67,126 +118,170 @@ impl Names {
         self.by_text.get(text).copied()
     }
 
+    /// As [`Self::get`], but fails for a name whose entry is broken.
+    pub fn find(&self, text: &str) -> Result<Option<Name>, Fault> {
+        self.broken.get(text).map_or_else(|| Ok(self.get(text)), |fault| Err(fault.clone()))
+    }
+
     /// The name that an object was declared with, rather than one of its aliases.
     pub fn primary_name(&self, object: ObjectId) -> Name {
         self.primary_names[object]
     }
 
+    /// Whether an object was declared with this name.
+    pub fn is_object(&self, name: Name) -> bool {
+        self[name].form == Form::Object
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().map(|definition| definition.text.as_str())
+    }
+
     /// The one-character names that a level may use, with the objects that each draws.
     pub fn glyphs(&self) -> impl Iterator<Item = (char, &[ObjectId])> {
-        let drawable =
-            self.definitions.iter().filter(|named| !matches!(named.meaning, Meaning::Property(_)));
-        drawable.filter_map(|named| Some((named.text.parse().ok()?, named.meaning.objects())))
+        let definitions = self.definitions.iter();
+        definitions
+            .filter_map(|named| Some((named.text.parse().ok()?, &*named.glyph.as_ref()?.objects)))
     }
 
-    pub fn define(&mut self, line: &Line, text: &str, meaning: Meaning) -> Result<(), Fault> {
-        if let Some(earlier) = self.get(text) {
-            let message = format!(
-                "`{}` is already defined on line {}",
-                first_token(text),
-                self[earlier].line
-            );
-            return Err(line.fault(text, message));
-        }
-        let name = Name(self.definitions.len());
-        if matches!(meaning, Meaning::Object(object) if object == self.primary_names.len()) {
-            self.primary_names.push(name);
-        }
-        self.by_text.insert(text.to_owned(), name);
-        self.definitions.push(Definition { text: text.to_owned(), line: line.number, meaning });
-        Ok(())
+    /// The error for defining `text` again.
+    pub fn clash(&self, line: &Line, text: &str) -> Option<Fault> {
+        let earlier = self[self.get(text)?].line;
+        let message = format!("`{}` is already defined on line {earlier}", first_token(text));
+        Some(line.fault(text, message))
     }
 
-    /// Reads the name at the start of `text`, and returns its meaning with the rest.
-    pub fn split_known<'a>(
+    pub fn define(
+        &mut self,
+        line: &Line,
+        text: &str,
+        (form, meaning): (Form, Meaning),
+        diagnostics: &mut Diagnostics,
+    ) {
+        let name = self.get(text).unwrap_or(Name(self.definitions.len()));
+        let objects = meaning.objects().to_vec();
+        let glyph = match form {
+            Form::Object => {
+                self.primary_names.push(name);
+                Some(Glyph { objects, aggregate_line: None, rank: 0 })
+            }
+            Form::Synonym(of) => {
+                self.definitions[of.0].has_synonyms = true;
+                let glyph = self[of].glyph.clone();
+                glyph.map(|glyph| Glyph { aggregate_line: None, rank: glyph.rank | 1, ..glyph })
+            }
+            Form::Aggregate => Some(Glyph { objects, aggregate_line: Some(line.number), rank: 2 }),
+            Form::Property => None,
+        };
+        let new = Definition {
+            text: text.to_owned(),
+            line: line.number,
+            listed: meaning.clone(),
+            meaning,
+            form,
+            glyph,
+            forms: vec![form],
+            conflict: None,
+            unclear: None,
+            has_synonyms: false,
+        };
+        if let Some(fault) = self.clash(line, text) {
+            self.definitions[name.0].redefine(new, fault, diagnostics);
+        } else {
+            self.by_text.insert(text.to_owned(), name);
+            self.definitions.push(new);
+        }
+    }
+
+    /// Once all names are defined, marks those that lead to one with several meanings.
+    pub fn settle(&mut self) {
+        for index in 0..self.definitions.len() {
+            let named = &self.definitions[index];
+            let through_synonym = named.forms.iter().find_map(|form| match *form {
+                Form::Synonym(of) => self[of].check_unique().err(),
+                _ => None,
+            });
+            let mut members =
+                named.meaning.objects().iter().map(|&id| &self[self.primary_name(id)]);
+            let fault =
+                through_synonym.or_else(|| members.find_map(|named| named.conflict.clone()));
+            let unclear = &mut self.definitions[index].unclear;
+            *unclear = unclear.take().or(fault);
+        }
+    }
+
+    /// The error for a word that should have been a name, or one of `keywords`.
+    pub fn unknown(&self, line: &Line, word: &str, keywords: &str) -> Fault {
+        let word = first_token(word);
+        let message = if self.get(word).is_some() || keywords.split(' ').any(|key| key == word) {
+            format!("`{word}` can't be used here")
+        } else {
+            let known = self.texts().chain(keywords.split(' '));
+            format!("`{word}` is not defined{}", did_you_mean(word, known))
+        };
+        line.fault(word, message)
+    }
+
+    /// Records that `word` is unknown, which the reference engine counts as so many `errors`.
+    pub fn tolerate_unknown(
         &self,
         line: &Line,
-        text: &'a str,
-    ) -> Result<(&Meaning, &'a str), Fault> {
-        let (word, rest) = split_word(text);
-        match self.get(word) {
-            Some(name) if !rest.starts_with(':') => Ok((&self[name].meaning, rest)),
-            _ if text.is_empty() => {
-                Err(line.fault(text, "a name is missing at the end of the line"))
-            }
-            _ if word.is_empty() || rest.starts_with(':') => {
-                Err(self.unknown(line, first_token(text), ""))
-            }
-            _ => Err(self.unknown(line, first_token(word), "")),
+        (word, keywords): (&str, &str),
+        (errors, recovery): (usize, &'static str),
+        diagnostics: &mut Diagnostics,
+    ) {
+        if self.ignored.contains(word) {
+            diagnostics.count(errors);
+        } else if !diagnostics.is_full()
+            && diagnostics.tolerate(self.unknown(line, word, keywords), recovery)
+        {
+            diagnostics.count(errors - 1);
         }
     }
+}
 
-    /// The fault for a word that should have been a name. `dialect_words` lists what PuzzleScript
-    /// Plus or Next would allow here.
-    pub fn unknown(&self, line: &Line, word: &str, dialect_words: &str) -> Fault {
-        let known = self.definitions.iter().map(|definition| definition.text.as_str());
-        let distances =
-            known.map(|text| (strsim::damerau_levenshtein(first_token(text), word), text));
-        let message = match distances.min().filter(|&(distance, _)| distance * 3 <= word.len()) {
-            Some((1.., nearest)) => format!("`{word}` is not defined; did you mean `{nearest}`?"),
-            Some(_) => format!("`{word}` can't be used here"),
-            None => format!("`{word}` is not defined"),
+impl Definition {
+    fn redefine(&mut self, new: Self, fault: Fault, diagnostics: &mut Diagnostics) {
+        let rank = |form| match form {
+            Form::Object => 0,
+            Form::Synonym(_) => 1,
+            Form::Aggregate => 2,
+            Form::Property => 3,
         };
-        dialects::unsupported_or(line, word, dialect_words, message)
-    }
-
-    /// Reads `a = b`, `a = b and c ...` or `a = b or c ...`.
-    pub fn read_legend(&mut self, line: &Line) -> Result<(), Fault> {
-        let text = skip_space(line.code());
-        let name_end = text.find(|c: char| c == '=' || c.is_whitespace());
-        let (name, rest) = text.split_at(name_end.unwrap_or(text.len()));
-        let Some(rest) = skip_space(rest).strip_prefix('=') else {
-            let message = "a legend entry is `A = B`, `A = B and C` or `A = B or C`".to_owned();
-            return Err(dialects::unsupported_or(line, name, "", message));
+        let glyph_rank = |named: &Self| named.glyph.as_ref().map_or(u8::MAX, |glyph| glyph.rank);
+        let (is_listed, is_drawn) =
+            (rank(new.form) < rank(self.form), glyph_rank(&new) < glyph_rank(self));
+        // The synonyms' meanings would change after they have been used.
+        if self.has_synonyms && (is_listed || is_drawn) {
+            return diagnostics.fail(fault);
+        }
+        let recovery = if is_drawn {
+            "levels use this definition"
+        } else {
+            "levels keep the earlier definition"
         };
-        let body = skip_space(rest);
-        let (first, rest) = self.split_known(line, body)?;
-        let meaning = match split_word(rest).0 {
-            _ if rest.is_empty() => first.clone(),
-            "and" => Meaning::Aggregate(self.read_members(line, body, "and")?),
-            _ => Meaning::Property(self.read_members(line, body, "or")?),
-        };
-        self.define(line, name, meaning)
-    }
-
-    fn read_members(
-        &self,
-        line: &Line,
-        mut text: &str,
-        joiner: &str,
-    ) -> Result<Vec<ObjectId>, Fault> {
-        let mut members = Vec::new();
-        loop {
-            let (meaning, rest) = self.split_known(line, text)?;
-            if let (Meaning::Property(_), "and") | (Meaning::Aggregate(_), "or") = (meaning, joiner)
-            {
-                return Err(line.fault(
-                    text,
-                    "a legend entry can't mix `and` with `or`, even through another name",
-                ));
-            }
-            members.extend(meaning.objects());
-            if members.len() > MAX_MEMBERS {
-                return Err(
-                    line.fault(text, format!("this entry has more than {MAX_MEMBERS} members"))
-                );
-            }
-            match split_word(rest) {
-                _ if rest.is_empty() => return Ok(members),
-                (word, next) if word == joiner => text = next,
-                ("and" | "or", _) => {
-                    return Err(line.fault(rest, "a legend entry can't mix `and` with `or`"));
+        diagnostics.tolerate(fault.clone(), recovery);
+        if new.meaning != self.meaning {
+            // Rules take the last definition, if the two are of one kind or the first is an object.
+            let is_clear = match (&self.forms[..], new.form, &new.meaning) {
+                ([Form::Object], Form::Property, _) => true,
+                ([Form::Object | Form::Synonym(_)], Form::Synonym(_), Meaning::Object(_)) => {
+                    matches!(self.meaning, Meaning::Object(_))
                 }
-                _ => {
-                    let word = first_token(rest);
-                    return Err(dialects::unsupported_or(
-                        line,
-                        word,
-                        "",
-                        format!("expected `and` or `or`, found `{word}`"),
-                    ));
+                (forms, Form::Aggregate | Form::Property, _) => {
+                    forms.iter().all(|&form| form == new.form)
                 }
-            }
+                _ => false,
+            };
+            self.unclear = self.unclear.take().or_else(|| (!is_clear).then(|| fault.clone()));
+            (self.meaning, self.conflict) = (new.meaning, Some(fault));
+        }
+        self.forms.push(new.form);
+        if is_listed {
+            (self.form, self.listed) = (new.form, new.listed);
+        }
+        if is_drawn {
+            self.glyph = new.glyph;
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The OBJECTS section: for each object a line of names, a line of colours, and perhaps a sprite.
 
-use super::dialects;
+use super::diagnostics::{Diagnostics, MAX_SHOWN, did_you_mean};
 use super::lines::{Line, first_token, skip_space, split_word};
-use super::names::{Meaning, Names};
-use super::palette::{Color, Palette};
+use super::names::{Form, Meaning, Names};
+use super::palette::{Color, Palette, color_names};
+use super::{damage, dialects};
 
 use crate::format::Fault;
 
@@ -18,6 +19,10 @@ pub struct Object {
     pub rank: usize,
     pub colors: Vec<Color>,
     rows: Vec<Vec<Color>>,
+    /// Whether a row of its sprite was too long.
+    is_odd: bool,
+    /// Whether an error that has been recorded explains why it may lack a colour or a layer.
+    pub is_excused: bool,
 }
 
 impl Object {
@@ -29,67 +34,74 @@ impl Object {
         *self.rows.get(row)?.get(column)?
     }
 
-    fn read_colors(&mut self, line: &Line, palette: Palette) -> Result<(), Fault> {
-        let mut text = skip_space(line.code());
-        while !text.is_empty() {
-            let Some((color, rest)) = palette.split_color(text) else {
-                return Err(self.not_a_color(line, text));
-            };
-            if self.colors.len() == MAX_COLORS {
-                return Err(
-                    line.fault(text, format!("`{}` has more than {MAX_COLORS} colours", self.name))
-                );
-            }
-            self.colors.push(color);
-            text = skip_space(rest);
-        }
-        Ok(())
+    /// Whether it has a sprite that isn't 5 by 5.
+    pub fn has_odd_sprite(&self) -> bool {
+        self.is_odd
+            || !matches!(self.rows.len(), 0 | SPRITE_SIDE)
+            || self.rows.iter().any(|row| row.len() != SPRITE_SIDE)
     }
 
-    fn not_a_color(&self, line: &Line, text: &str) -> Fault {
-        let has_alpha = |word: &&str| word.starts_with('#') && matches!(word.len(), 5 | 9);
-        if let Some(word) = line.code().split_whitespace().find(has_alpha) {
-            return dialects::unsupported(line, word);
+    fn read_colors(&mut self, line: &Line, palette: Palette, errors: &mut Vec<Fault>) {
+        let mut text = skip_space(line.code());
+        while !text.is_empty() && errors.len() < MAX_SHOWN {
+            if let Some((color, rest)) = palette.split_color(text) {
+                if self.colors.len() == MAX_COLORS {
+                    let message = format!("`{}` has more than {MAX_COLORS} colours", self.name);
+                    errors.push(line.fault(text, message));
+                }
+                self.colors.push(color);
+                text = skip_space(rest);
+                continue;
+            }
+            let word = first_token(text);
+            let hint = did_you_mean(word, color_names());
+            let message = format!("expected a colour for `{}`, found `{word}`{hint}", self.name);
+            let has_alpha = |word: &&str| word.starts_with('#') && matches!(word.len(), 5 | 9);
+            errors.push(match line.code().split_whitespace().find(has_alpha) {
+                Some(word) => dialects::unsupported(line, word),
+                None => line.fault(word, message),
+            });
+            self.is_excused |= self.colors.is_empty();
+            // A word is skipped alone, and a symbol with the rest of the line.
+            text = match split_word(text) {
+                ("", _) => "",
+                (_, rest) => rest,
+            };
         }
-        let word = first_token(text);
-        let message = format!("expected a colour for `{}`, found `{word}`", self.name);
-        dialects::unsupported_or(line, word, "", message)
     }
 
     /// Returns what follows the sprite on this line, if the row completes it.
-    fn read_row<'a>(&mut self, line: &'a Line) -> Result<Option<&'a str>, Fault> {
-        let mut text = skip_space(line.code());
-        let mut row = Vec::new();
+    fn read_row<'a>(&mut self, line: &'a Line, errors: &mut Vec<Fault>) -> Option<&'a str> {
+        let (mut text, mut row) = (skip_space(line.code()), Vec::new());
         let is_last = self.rows.len() + 1 == SPRITE_SIDE;
-        while let Some(pixel) = text.chars().next() {
+        let mut missing_colors = Vec::new();
+        while let Some(pixel) = text.chars().next().filter(|_| row.len() < SPRITE_SIDE || !is_last)
+        {
             if !is_pixel(pixel) {
-                let word = first_token(text);
-                let message = format!(
-                    "the sprite of `{}` has `{word}` in place of digits and dots",
-                    self.name
-                );
-                return Err(dialects::unsupported_or(line, word, "", message));
-            }
-            if row.len() == SPRITE_SIDE {
+                let (name, word) = (&self.name, first_token(text));
+                let message =
+                    format!("the sprite of `{name}` has `{word}` in place of digits and dots");
+                errors.push(damage::find(line, word).unwrap_or_else(|| line.fault(word, message)));
                 break;
             }
-            row.push(match pixel.to_digit(10) {
-                None => None,
-                Some(index) => *self.colors.get(index as usize).ok_or_else(|| {
-                    line.fault(
-                        text,
-                        format!("`{}` has no colour {index}: colours count from 0", self.name),
-                    )
-                })?,
-            });
-            text = skip_space(&text[1..]);
-            if is_last && row.len() == SPRITE_SIDE {
-                self.rows.push(row);
-                return Ok(Some(text));
+            if row.len() == SPRITE_SIDE {
+                self.is_odd = true;
+                break;
             }
+            let color =
+                pixel.to_digit(10).map_or(Some(&None), |index| self.colors.get(index as usize));
+            if color.is_none() && !missing_colors.contains(&pixel) {
+                missing_colors.push(pixel);
+                let message =
+                    format!("`{}` has no colour {pixel}: colours count from 0", self.name);
+                errors.push(line.fault(text, message));
+            }
+            row.push(color.copied().flatten());
+            text = skip_space(&text[1..]);
         }
-        self.rows.push(row);
-        Ok(None)
+        let is_complete = is_last && row.len() == SPRITE_SIDE;
+        self.rows.extend((!row.is_empty()).then_some(row));
+        is_complete.then_some(text)
     }
 }
 
@@ -102,62 +114,129 @@ enum Expect {
     #[default]
     Name,
     Colors,
-    Sprite,
+    /// With the number of rows so far.
+    Sprite(usize),
 }
 
 #[derive(Default)]
 pub struct Objects {
     pub list: Vec<Object>,
     expect: Expect,
+    /// Whether there has been an error since the last blank line. The lines after one are often
+    /// misread, so their errors are only counted.
+    has_error: bool,
 }
 
 impl Objects {
     pub fn end_object(&mut self) {
-        self.expect = Expect::Name;
+        (self.expect, self.has_error) = (Expect::Name, false);
     }
 
-    pub fn read(&mut self, line: &Line, palette: Palette, names: &mut Names) -> Result<(), Fault> {
-        let text = skip_space(line.code());
-        match (self.expect, self.list.last_mut()) {
+    pub fn read(
+        &mut self,
+        line: &Line,
+        palette: Palette,
+        names: &mut Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Fault> {
+        let (text, mut errors) = (skip_space(line.code()), Vec::new());
+        let aliases = match (self.expect, self.list.last_mut()) {
             (Expect::Colors, Some(object)) => {
-                self.expect = Expect::Sprite;
-                object.read_colors(line, palette)
+                self.expect = Expect::Sprite(0);
+                object.read_colors(line, palette, &mut errors);
+                ""
             }
-            (Expect::Sprite, Some(object))
-                if text.starts_with(is_pixel) || !object.rows.is_empty() =>
-            {
-                let Some(rest) = object.read_row(line)? else { return Ok(()) };
-                self.expect = Expect::Name;
-                self.read_aliases(line, rest, names)
+            (Expect::Sprite(rows), Some(object)) if text.starts_with(is_pixel) || rows > 0 => {
+                object.rows.truncate(rows);
+                let rest = object.read_row(line, &mut errors);
+                self.expect = rest.map_or(Expect::Sprite(object.rows.len()), |_| Expect::Name);
+                object.is_odd |= rest.is_some_and(|rest| !rest.is_empty());
+                rest.unwrap_or_default()
             }
-            _ => self.read_name(line, text, names),
+            _ => self.read_name(line, text, names, diagnostics)?,
+        };
+        for fault in errors {
+            self.tolerate(fault, "only the picture suffers", diagnostics);
+        }
+        self.read_aliases(line, aliases, names, diagnostics)
+    }
+
+    fn tolerate(&mut self, fault: Fault, recovery: &'static str, diagnostics: &mut Diagnostics) {
+        if std::mem::replace(&mut self.has_error, true) {
+            diagnostics.count(1);
+        } else {
+            diagnostics.tolerate(fault, recovery);
         }
     }
 
-    fn read_name(&mut self, line: &Line, text: &str, names: &mut Names) -> Result<(), Fault> {
+    /// Returns the rest of the line.
+    fn read_name<'a>(
+        &mut self,
+        line: &Line,
+        text: &'a str,
+        names: &mut Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<&'a str, Fault> {
         let (name, aliases) = split_word(text);
         if name.is_empty() {
-            // The reference engine skips such a line with a warning.
-            return Ok(());
+            let message =
+                format!("`{}` is not an object's name, so the line is ignored", first_token(text));
+            diagnostics.warn(damage::find(line, text).unwrap_or_else(|| line.fault(text, message)));
+            return Ok("");
         }
         if aliases.starts_with(':') && first_token(text).len() > name.len() + 1 {
             return Err(dialects::unsupported(line, first_token(text)));
         }
-        names.define(line, name, Meaning::Object(self.list.len()))?;
-        let (colors, rows) = (Vec::new(), Vec::new());
+        if self.is_taken(line, name, names, diagnostics) {
+            return Ok(aliases);
+        }
+        names.define(line, name, (Form::Object, Meaning::Object(self.list.len())), diagnostics);
+        if name.bytes().all(|byte| byte.is_ascii_digit())
+            && name.len() >= SPRITE_SIDE
+            && !self.has_error
+        {
+            let message = format!(
+                "`{}` is read as an object's name: a sprite has only 5 rows",
+                first_token(name)
+            );
+            diagnostics.warn(line.fault(name, message));
+        }
         self.list.push(Object {
             name: name.to_owned(),
             line: line.number,
             layer: None,
             rank: 0,
-            colors,
-            rows,
+            colors: Vec::new(),
+            rows: Vec::new(),
+            is_odd: false,
+            is_excused: self.has_error,
         });
         self.expect = Expect::Colors;
-        self.read_aliases(line, aliases, names)
+        Ok(aliases)
     }
 
-    fn read_aliases(&mut self, line: &Line, text: &str, names: &mut Names) -> Result<(), Fault> {
+    /// Whether `word` is the name of an earlier object, which is an error.
+    fn is_taken(
+        &mut self,
+        line: &Line,
+        word: &str,
+        names: &Names,
+        diagnostics: &mut Diagnostics,
+    ) -> bool {
+        let is_taken = names.get(word).is_some_and(|name| names.is_object(name));
+        if is_taken && let Some(fault) = names.clash(line, word) {
+            self.tolerate(fault, "the word is skipped", diagnostics);
+        }
+        is_taken
+    }
+
+    fn read_aliases(
+        &mut self,
+        line: &Line,
+        text: &str,
+        names: &mut Names,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Fault> {
         for alias in text.split(|c: char| c.is_whitespace() || c == ')').filter(|a| !a.is_empty()) {
             if alias
                 .split_once(':')
@@ -165,8 +244,12 @@ impl Objects {
             {
                 return Err(dialects::unsupported(line, alias));
             }
-            names.define(line, alias, Meaning::Object(self.list.len() - 1))?;
-            self.expect = Expect::Colors;
+            if !diagnostics.is_full() && !self.is_taken(line, alias, names, diagnostics) {
+                let object = self.list.len() - 1;
+                let form = Form::Synonym(names.primary_name(object));
+                names.define(line, alias, (form, Meaning::Object(object)), diagnostics);
+                self.expect = Expect::Colors;
+            }
         }
         Ok(())
     }

@@ -90,6 +90,15 @@ impl Default for Palette {
     }
 }
 
+/// Every colour's name.
+pub fn color_names() -> impl Iterator<Item = &'static str> {
+    NAMES.split(' ').chain(["gray", "darkgray", "lightgray", "transparent"])
+}
+
+pub fn palette_names() -> impl Iterator<Item = &'static str> {
+    PALETTES.iter().map(|&(name, _)| name)
+}
+
 impl Palette {
     pub fn named(name: &str) -> Option<Self> {
         let is_it = |&(number, (known, _)): &(u8, (&str, &str))| {

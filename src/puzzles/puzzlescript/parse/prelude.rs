@@ -1,10 +1,16 @@
 //! The settings at the top of a game.
 
+use super::diagnostics::{Diagnostics, did_you_mean};
 use super::dialects;
-use super::lines::{Line, first_token, skip_space, split_word};
-use super::palette::{Color, Palette};
+use super::lines::{Line, first_token, is_name_char, skip_space, split_word};
+use super::palette::{Color, Palette, color_names, palette_names};
 
 use crate::format::Fault;
+
+const FLAGS: &str = "run_rules_on_level_start require_player_movement noaction debug \
+    verbose_logging scanline throttle_movement norepeat_action noundo norestart";
+const VALUED: &str = "title color_palette background_color text_color author homepage youtube \
+    key_repeat_interval again_interval realtime_interval flickscreen zoomscreen";
 
 #[derive(Default)]
 pub struct Prelude {
@@ -19,50 +25,53 @@ pub struct Prelude {
 }
 
 impl Prelude {
-    pub fn read(&mut self, line: &Line) -> Result<(), Fault> {
+    pub fn read(&mut self, line: &Line, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
         let text = skip_space(line.code_before_comment());
         let (setting, value) = split_word(text);
-        match setting {
-            "run_rules_on_level_start" => self.run_rules_on_level_start = true,
-            "require_player_movement" => self.require_player_movement = true,
-            "noaction" => self.no_action = true,
-            "debug" | "verbose_logging" | "scanline" | "throttle_movement" | "norepeat_action"
-            | "noundo" | "norestart" => {}
-            "realtime_interval" => self.realtime_line = Some(line.number),
-            "title"
-            | "color_palette"
-            | "background_color"
-            | "text_color"
-            | "author"
-            | "homepage"
-            | "youtube"
-            | "key_repeat_interval"
-            | "again_interval"
-            | "flickscreen"
-            | "zoomscreen" => return self.set(line, setting, value),
-            _ => {
-                let word =
-                    if setting.is_empty() { first_token(text) } else { first_token(setting) };
-                let message = format!("`{word}` is not a prelude setting");
-                return Err(dialects::unsupported_or(line, word, dialects::SETTINGS, message));
+        let fault = match setting {
+            _ if dialects::is_listed(FLAGS, setting) => {
+                self.run_rules_on_level_start |= setting == "run_rules_on_level_start";
+                self.require_player_movement |= setting == "require_player_movement";
+                self.no_action |= setting == "noaction";
+                None
             }
+            _ if dialects::is_listed(VALUED, setting) => self.set(line, setting, value).err(),
+            _ if dialects::is_listed(dialects::DISPLAY_SETTINGS, setting) => {
+                Some(dialects::unsupported(line, setting))
+            }
+            _ => {
+                dialects::check(line, setting, dialects::SETTINGS)?;
+                // The reference engine counts one error for the word, and one for any symbols.
+                let has_symbols = value.contains(|c: char| !is_name_char(c) && !c.is_whitespace());
+                diagnostics.count(usize::from(!setting.is_empty() && has_symbols));
+                let word = first_token(if setting.is_empty() { text } else { setting });
+                let hint = did_you_mean(word, FLAGS.split(' ').chain(VALUED.split(' ')));
+                Some(line.fault(word, format!("`{word}` is not a prelude setting{hint}")))
+            }
+        };
+        if let Some(fault) = fault {
+            diagnostics.tolerate(fault, "the line is ignored");
         }
         Ok(())
     }
 
     fn set(&mut self, line: &Line, setting: &str, value: &str) -> Result<(), Fault> {
-        let unknown = |what| line.fault(value, format!("`{}` is not a {what}", first_token(value)));
+        let unknown = |what, hint| {
+            line.fault(value, format!("`{}` is not a {what}{hint}", first_token(value)))
+        };
         match setting {
             _ if line.code_before_comment().ends_with(setting) && value.is_empty() => {
                 return Err(line.fault(setting, format!("`{setting}` needs a value")));
             }
-            "title" => self.title = Some(as_written(line, value)),
+            "title" => self.title = Some(line.as_written(value)),
+            "realtime_interval" => self.realtime_line = Some(line.number),
             "color_palette" => {
-                self.palette = Palette::named(value).ok_or_else(|| unknown("palette"))?
+                self.palette = Palette::named(value)
+                    .ok_or_else(|| unknown("palette", did_you_mean(value, palette_names())))?
             }
             "background_color" | "text_color" => {
                 if !matches!(self.palette.split_color(value), Some((_, ""))) {
-                    return Err(unknown("colour"));
+                    return Err(unknown("colour", did_you_mean(value, color_names())));
                 }
                 if setting == "background_color" {
                     value.clone_into(&mut self.background_color);
@@ -77,10 +86,4 @@ impl Prelude {
     pub fn background_color(&self) -> Color {
         self.palette.split_color(&self.background_color)?.0
     }
-}
-
-/// `part` of the line's code, in the letter case of the file.
-pub fn as_written(line: &Line, part: &str) -> String {
-    let letters = line.raw.chars().skip(line.column(part) - 1);
-    letters.take(part.chars().count()).collect()
 }

@@ -1,7 +1,7 @@
 //! The SOUNDS section. Sounds have no effect on play, so they are only checked.
 
 use super::dialects;
-use super::lines::{Line, first_token, skip_space, split_word};
+use super::lines::{Line, skip_space, split_word};
 use super::names::Names;
 
 use crate::format::Fault;
@@ -23,11 +23,13 @@ pub fn check(line: &Line, names: &Names) -> Result<(), Fault> {
     }
     let mut needs_seed = false;
     if !is_effect(subject) && !dialects::is_listed(EVENTS, subject) {
-        let (meaning, _) = names.split_known(line, text)?;
+        let Some(name) = names.get(subject) else {
+            return Err(names.unknown(line, subject, EVENTS));
+        };
         if rest.is_empty() {
             return Ok(());
         }
-        if meaning.is_aggregate() {
+        if names[name].meaning.is_aggregate() {
             return Err(line.fault(
                 subject,
                 format!("`{subject}` is defined with `and`, so it can't have a sound"),
@@ -40,12 +42,10 @@ pub fn check(line: &Line, names: &Names) -> Result<(), Fault> {
     if !seed.bytes().all(|byte| byte.is_ascii_digit())
         || (seed.is_empty() && (needs_seed || !extra.is_empty()))
     {
-        let message = "expected the number of a sound".to_owned();
-        return Err(dialects::unsupported_or(line, first_token(rest), "", message));
+        return Err(line.fault(rest, "expected the number of a sound"));
     }
     if !extra.is_empty() {
-        let message = "nothing may follow the number of a sound".to_owned();
-        return Err(dialects::unsupported_or(line, first_token(extra), "", message));
+        return Err(line.fault(extra, "nothing may follow the number of a sound"));
     }
     Ok(())
 }

@@ -1,9 +1,14 @@
 //! The WINCONDITIONS section.
 
+use super::diagnostics::{Diagnostics, did_you_mean};
+use super::dialects;
 use super::lines::{Line, first_token, split_word};
-use super::names::{Meaning, Names};
-use super::prelude::as_written;
+use super::names::{Meaning, Names, ObjectId};
 use crate::format::Fault;
+use crate::model::printable;
+
+const QUANTIFIERS: [&str; 4] = ["all", "some", "any", "no"];
+const IGNORED: &str = "the condition is ignored";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quantifier {
@@ -23,40 +28,87 @@ pub struct WinCondition {
     pub names: [String; 2],
 }
 
-pub fn read(line: &Line, names: &Names) -> Result<WinCondition, Fault> {
-    let (word, rest) = split_word(line.code_before_comment());
-    let quantifier = match word {
-        "all" => Quantifier::All,
-        "some" | "any" => Quantifier::Some,
-        "no" => Quantifier::No,
+impl WinCondition {
+    /// The objects of its subject and its target.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.target.iter().chain([&self.subject]).flat_map(Meaning::objects).copied()
+    }
+}
+
+/// The reference engine goes by the places of the words, and finds a target only in a line of four.
+pub fn read(
+    line: &Line,
+    names: &Names,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<WinCondition>, Fault> {
+    let words: Vec<&str> = line.statement().split_whitespace().collect();
+    let (quantifier, subject, target) = match words[..] {
+        [quantifier, subject, _, target] => (quantifier, subject, Some(target)),
+        [quantifier, subject, ..] => (quantifier, subject, None),
         _ => {
-            return Err(
-                line.fault(word, "a win condition starts with `all`, `some`, `any` or `no`")
-            );
+            let message = "a win condition is like `no Crate` or `all Crate on Target`";
+            diagnostics.tolerate(line.fault(line.code(), message), IGNORED);
+            return Ok(None);
         }
     };
-    let mut written = [as_written(line, split_word(rest).0), String::new()];
-    let (subject, rest) = names.split_known(line, rest)?;
-    let unexpected =
-        |text| line.fault(text, format!("unexpected `{}` in a win condition", first_token(text)));
-    let target = match split_word(rest) {
-        ("" | "on", "") => None,
-        ("on", text) => match names.split_known(line, text)? {
-            (target, "") => {
-                written[1] = as_written(line, split_word(text).0);
-                Some(target.clone())
-            }
-            (_, extra) => return Err(unexpected(extra)),
-        },
-        _ => return Err(unexpected(rest)),
-    };
-    // The reference engine counts a stray `)` as a word, and then ignores the target.
-    let target = target.filter(|_| line.code_before_comment().split_whitespace().count() == 4);
-    Ok(WinCondition {
+    let mut meanings = Vec::new();
+    for word in [subject].into_iter().chain(target) {
+        if let Some(name) = names.find(word)? {
+            names[name].check_clear()?;
+            meanings.push(names[name].meaning.clone());
+        } else {
+            dialects::check(line, word, "")?;
+            names.tolerate_unknown(line, (word, ""), (2, IGNORED), diagnostics);
+        }
+    }
+    if meanings.len() < 1 + usize::from(target.is_some()) {
+        return Ok(None);
+    }
+    check_wording(line, &words, diagnostics);
+    Ok(Some(WinCondition {
         line: line.number,
-        quantifier,
-        subject: subject.clone(),
-        target,
-        names: written,
-    })
+        quantifier: match quantifier {
+            "all" => Quantifier::All,
+            "no" => Quantifier::No,
+            _ => Quantifier::Some,
+        },
+        subject: meanings.remove(0),
+        target: meanings.pop(),
+        names: [Some(subject), target]
+            .map(|word| word.map(|word| printable(&line.as_written(word))).unwrap_or_default()),
+    }))
+}
+
+fn check_wording(line: &Line, words: &[&str], diagnostics: &mut Diagnostics) {
+    let shortened = "only the first two words count";
+    for (index, &word) in words.iter().enumerate() {
+        let (message, recovery) = match index {
+            0 if !QUANTIFIERS.contains(&word) => {
+                let hint = did_you_mean(word, QUANTIFIERS);
+                let message =
+                    format!("a win condition starts with `all`, `some`, `any` or `no`{hint}");
+                (message, "it is read as `some`")
+            }
+            1 | 3 if split_word(word).0 != word => {
+                ("a win condition should use a name, not a symbol".to_owned(), "it is accepted")
+            }
+            2 if word != "on" && word != ")" => (
+                format!("expected `on`, found `{}`", first_token(word)),
+                if words.len() == 4 { "it is read as `on`" } else { shortened },
+            ),
+            4.. if word != ")" => {
+                (format!("unexpected `{}` in a win condition", first_token(word)), shortened)
+            }
+            _ => continue,
+        };
+        diagnostics.tolerate(line.fault(word, message), recovery);
+        // The reference engine stops checking at the first symbol.
+        if split_word(word).0 != word {
+            return;
+        }
+    }
+    if matches!(words, [_, _, "on" | ")"] | [_, _, _, _, ")"]) {
+        let message = format!("this win condition is malformed, so {shortened}");
+        diagnostics.warn(line.fault(words[0], message));
+    }
 }

@@ -2,6 +2,7 @@
 
 mod faults;
 mod language;
+mod loading;
 mod naive;
 mod playthroughs;
 mod properties;

@@ -189,15 +189,13 @@ fn check(case: &Value) -> Result<(), String> {
         .ok_or("the specialised engine differs".to_owned())
 }
 
-/// The cases that are deterministic and compile cleanly, and the others.
+/// The cases without chance, and those with it.
 fn cases() -> (Vec<Value>, Vec<Value>) {
     let corpus = std::env::var("OUTWIT_CORPUS").expect("OUTWIT_CORPUS names the corpus folder");
     let text =
         std::fs::read_to_string(format!("{corpus}/puzzlescript/playthroughs.jsonl")).unwrap();
-    let is_supported = |case: &Value| {
-        !["random", "realtime", "compile_errors"].iter().any(|flag| has_flag(case, flag))
-    };
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).partition(is_supported)
+    let cases = text.lines().map(|line| serde_json::from_str(line).unwrap());
+    cases.partition(|case| !has_flag(case, "random"))
 }
 
 fn has_flag(case: &Value, flag: &str) -> bool {
@@ -213,18 +211,18 @@ fn deterministic_playthroughs_end_on_the_recorded_board() {
     };
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert_eq!(cases.len(), 366);
+    assert_eq!(cases.len(), 392);
 }
 
 #[test]
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
-fn the_other_playthroughs_are_refused() {
-    let loads = |case: &&Value| {
-        let game = compile(case["source"].as_str().unwrap());
-        game.is_ok_and(|game| game.source.levels.maps.iter().all(Result::is_ok))
-    };
+fn the_games_with_chance_compile() {
     let (_, cases) = cases();
-    let loaded: Vec<String> =
-        cases.iter().filter(loads).map(|case| format!("{} {}", case["id"], case["name"])).collect();
-    assert!(loaded.is_empty(), "{}", loaded.join("\n"));
+    let failure = |case: &Value| {
+        let fault = compile(case["source"].as_str().unwrap()).err()?;
+        Some(format!("{} {}: {fault}", case["id"], case["name"]))
+    };
+    let failures: Vec<String> = cases.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(!cases.is_empty());
 }

@@ -1,0 +1,100 @@
+//! Finds a game's text in the file that holds it: a page exported by the PuzzleScript editor, or a
+//! fenced block among prose.
+
+use std::str::Chars;
+
+use super::damage;
+use super::sections::{Section, is_game};
+
+use crate::format::Fault;
+
+/// The game in an exported page, which every version of the editor writes as a JavaScript string
+/// that is assigned to `sourceCode`. `None` if `text` is no page.
+pub fn exported_game(text: &str) -> Result<Option<String>, Fault> {
+    let literal = |(at, name): (usize, &str)| {
+        let value = text[at + name.len()..].trim_start().strip_prefix('=')?;
+        string_literal(value.trim_start()).filter(|source| is_game(source))
+    };
+    // The engine's own code, which comes first, also uses the name.
+    let game = text.rmatch_indices("sourceCode").take(100).find_map(literal);
+    let start = text.trim_start().chars().take(9).collect::<String>().to_lowercase();
+    if game.is_none() && (start == "<!doctype" || start.starts_with("<html")) {
+        let cause = "this web page has no complete `sourceCode` string, as an exported game does";
+        return Err(Fault::new(text.lines().next().unwrap_or_default(), 1, 1, cause)
+            .help("save the game's source as a text file"));
+    }
+    Ok(game)
+}
+
+/// The value of the JavaScript string that `text` starts with.
+fn string_literal(text: &str) -> Option<String> {
+    let mut letters = text.chars();
+    let quote = letters.next().filter(|letter| matches!(letter, '"' | '\'' | '`'))?;
+    let mut units = Vec::new();
+    loop {
+        let letter = match letters.next()? {
+            letter if letter == quote => return Some(String::from_utf16_lossy(&units)),
+            '\\' => match letters.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'b' => '\u{8}',
+                'f' => '\u{c}',
+                '\n' => continue,
+                kind @ ('u' | 'x') => {
+                    units.push(hex_unit(&mut letters, if kind == 'u' { 4 } else { 2 })?);
+                    continue;
+                }
+                other => other,
+            },
+            other => other,
+        };
+        units.extend_from_slice(letter.encode_utf16(&mut [0; 2]));
+    }
+}
+
+fn hex_unit(letters: &mut Chars, digits: usize) -> Option<u16> {
+    u16::from_str_radix(&letters.take(digits).collect::<String>(), 16).ok()
+}
+
+/// The lines of a game, with any kind of line ending. If it is in a fenced block, all outside that
+/// is blank, so that lines keep their numbers.
+pub fn lines(text: &str) -> Result<Vec<&str>, Fault> {
+    let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
+    // Prose is unlikely to have a line that starts with one of these.
+    let is_telling = |line: &str| {
+        matches!(Section::heading(line), Some(Section::CollisionLayers | Section::WinConditions))
+    };
+    if let Some(inside) = lines.iter().position(|line| is_telling(line)) {
+        if let Some((open, close)) = fences_round(&lines, inside) {
+            lines[..=open].fill("");
+            lines.truncate(close);
+        }
+    } else if let Some(at) = lines.iter().position(|line| is_telling(damage::unquoted(line))) {
+        return Err(damage::quoted(lines[at], at + 1));
+    }
+    Ok(lines)
+}
+
+/// Where the fenced block that holds line `inside` opens and closes.
+fn fences_round(lines: &[&str], inside: usize) -> Option<(usize, usize)> {
+    let mut open: Option<(usize, &str)> = None;
+    for (at, line) in lines.iter().map(|line| line.trim()).enumerate() {
+        match open {
+            Some((start, fence)) if line == fence && at > inside => return Some((start, at)),
+            Some((_, fence)) if line == fence => open = None,
+            None if at > inside => break,
+            None => open = opening_fence(line).map(|fence| (at, fence)),
+            Some(_) => {}
+        }
+    }
+    None
+}
+
+/// A longer row of `~` is more likely to be an ornament.
+fn opening_fence(line: &str) -> Option<&str> {
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let label = line.trim_start_matches(mark);
+    let fence = &line[..line.len() - label.len()];
+    ((fence.starts_with("```") || fence == "~~~") && !label.contains(mark)).then_some(fence)
+}
