@@ -61,6 +61,11 @@ fn hex_unit(letters: &mut Chars, digits: usize) -> Option<u16> {
 /// is blank, so that lines keep their numbers.
 pub fn lines(text: &str) -> Result<Vec<&str>, Fault> {
     let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
+    if let Some(fault) =
+        lines.iter().zip(1..).find_map(|(line, number)| damage::tagged(line, number))
+    {
+        return Err(fault);
+    }
     // Prose is unlikely to have a line that starts with one of these.
     let is_telling = |line: &str| {
         matches!(Section::heading(line), Some(Section::CollisionLayers | Section::WinConditions))

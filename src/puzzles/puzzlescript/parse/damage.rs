@@ -27,8 +27,6 @@ pub fn find(line: &Line, text: &str) -> Option<Fault> {
         let rest = &text[at..];
         let (what, mend) = if let Some((entity, meant)) = entity(rest) {
             (format!("`{entity}` is an HTML entity"), format!("replace each with `{meant}`"))
-        } else if rest.starts_with("<br") {
-            ("`<br>` is an HTML tag".to_owned(), "remove each".to_owned())
         } else {
             let (_, meant) = TYPOGRAPHY.iter().find(|(letters, _)| letters.contains(letter))?;
             (
@@ -63,6 +61,16 @@ pub fn unquoted(mut text: &str) -> &str {
             None => return text,
         }
     }
+}
+
+/// The fault for a game whose lines end in HTML tags, if this line shows that.
+pub fn tagged(raw: &str, number: usize) -> Option<Fault> {
+    let (before, _) = raw.split_once("<br")?;
+    raw.to_lowercase().contains("collisionlayers<br").then(|| {
+        let cause = "`<br>` is an HTML tag, so the game was damaged in pasting";
+        Fault::new(raw, number, before.chars().count() + 1, cause)
+            .help("make each a plain line break")
+    })
 }
 
 /// The fault for a game that is quoted as a whole, given one of its lines.

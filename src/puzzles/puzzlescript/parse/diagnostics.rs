@@ -3,6 +3,7 @@
 //! The reference engine recovers from most errors, and plays a game that has no more than five.
 //! An error is *tolerated* only where its recovery is reproduced exactly. Any other is *fatal*.
 
+use std::collections::HashSet;
 use std::mem::take;
 
 use crate::format::Fault;
@@ -19,6 +20,8 @@ pub struct Diagnostics {
     errors: Vec<(Fault, &'static str)>,
     /// As the reference engine counts them. One mistake often makes several.
     error_count: usize,
+    /// The words that [`Self::count_once`] has counted on its latest line.
+    counted: (usize, HashSet<String>),
     is_refused: bool,
     warnings: Vec<Warning>,
     hidden_warnings: usize,
@@ -45,6 +48,16 @@ impl Diagnostics {
     /// Errors that the reference engine counts, but that only follow from one already recorded.
     pub fn count(&mut self, errors: usize) {
         self.error_count += errors;
+    }
+
+    /// As [`Self::count`], but only for the first time that `word` occurs on its line.
+    pub fn count_once(&mut self, line: usize, word: &str, errors: usize) {
+        if self.counted.0 != line {
+            self.counted = (line, HashSet::new());
+        }
+        if self.counted.1.insert(word.to_owned()) {
+            self.count(errors);
+        }
     }
 
     pub fn fail(&mut self, fault: Fault) {

@@ -125,6 +125,8 @@ impl Source {
                 match self.read(&line, sections.current) {
                     Ok(0) => {}
                     Ok(members) => self.memory.push(budget.reserve(members * size_of::<usize>())?),
+                    // Objects in another dialect would make nonsense of all that follows.
+                    Err(fault) if sections.current == Section::Objects => return Err(fault.into()),
                     Err(fault) => self.diagnostics.fail(fault),
                 }
             }

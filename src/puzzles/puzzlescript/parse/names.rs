@@ -231,7 +231,7 @@ impl Names {
         diagnostics: &mut Diagnostics,
     ) {
         if self.ignored.contains(word) {
-            diagnostics.count(errors);
+            diagnostics.count_once(line.number, word, errors);
         } else if !diagnostics.is_full()
             && diagnostics.tolerate(self.unknown(line, word, keywords), recovery)
         {
