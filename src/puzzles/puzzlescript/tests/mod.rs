@@ -3,6 +3,7 @@
 mod chance;
 mod faults;
 mod language;
+mod loading;
 mod naive;
 mod playthroughs;
 mod properties;
