@@ -168,7 +168,8 @@ mod process {
         let all = [Seconds(0.1), Mebibytes(24), CtrlC(0.1)];
         add("generate colonizers --size 4096x4096 --seed 1".into(), &all, 3);
 
-        // Work that comes before any search, or in one move of it. Only compiling needs much memory.
+        // Work that comes before any search, or in one move of it. Only compiling needs much
+        // memory.
         for (game, limits) in
             [("slow-opening", &clock[..]), ("slow-move", &clock), ("slow-compile", &all)]
         {

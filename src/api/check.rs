@@ -25,7 +25,8 @@ pub struct CheckReport {
     pub warnings: Vec<Warning>,
 }
 
-/// An answer, judged against a shortest solution. It serialises as a line of `outwit check --batch`.
+/// An answer, judged against a shortest solution. It serialises as a line of `outwit check
+/// --batch`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Grade {

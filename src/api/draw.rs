@@ -43,8 +43,8 @@ impl Level {
         render::of_moves(self, moves.to_vec(), budget)
     }
 
-    /// Solves the level, and shows the solution, or else why there is none. It fails only if a limit
-    /// is reached before the level has a starting position to show.
+    /// Solves the level, and shows the solution, or else why there is none. It fails only if a
+    /// limit is reached before the level has a starting position to show.
     pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
         let start = self.start(budget)?;
         let verdict = start.solve(self.engine, budget);

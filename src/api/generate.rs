@@ -11,7 +11,8 @@ use crate::model::{Engine, Move, Size, Solution};
 use crate::puzzles::PuzzleKind;
 use crate::search::Budget;
 
-/// What levels to [`generate`]. Start from [`GenerateOptions::new`], and set the fields that matter.
+/// What levels to [`generate`]. Start from [`GenerateOptions::new`], and set the fields that
+/// matter.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GenerateOptions {
@@ -125,8 +126,8 @@ pub struct GenerateSummary {
 
 /// Makes levels, and passes each to `deliver` as soon as the solver has verified it.
 ///
-/// It fails at once if the options plainly can't be met. Otherwise it goes on until it has them all,
-/// so give `budget` a time limit or a way to cancel.
+/// It fails at once if the options plainly can't be met. Otherwise it goes on until it has them
+/// all, so give `budget` a time limit or a way to cancel.
 ///
 /// ```
 /// use outwit::search::Budget;

@@ -163,8 +163,8 @@ impl Entry {
             .with_engine(self.engine))
     }
 
-    /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it is
-    /// reached in reading or in searching, so the verdict is never unknown.
+    /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it
+    /// is reached in reading or in searching, so the verdict is never unknown.
     pub fn solve(&self, budget: &Budget) -> Report<Verdict> {
         let mut report = self.report(budget, |level, budget| match level.solve(budget) {
             Verdict::Unknown(stopped) => Err(stopped),

@@ -86,8 +86,8 @@ impl Fault {
         self.0.help.as_deref()
     }
 
-    /// The part of its line just before the fault, and the part from the fault on. Long lines are cut
-    /// short, and control characters are replaced.
+    /// The part of its line just before the fault, and the part from the fault on. Long lines are
+    /// cut short, and control characters are replaced.
     pub fn excerpt(&self) -> (&str, &str) {
         (&self.0.excerpt.0, &self.0.excerpt.1)
     }

@@ -117,8 +117,8 @@ impl Settings {
         self.given.iter().filter(move |setting| setting.name == name)
     }
 
-    /// Header lines for the options that differ from their defaults. Options that name cells are left
-    /// out, since the puzzle writes those with its board.
+    /// Header lines for the options that differ from their defaults. Options that name cells are
+    /// left out, since the puzzle writes those with its board.
     pub fn header(&self) -> String {
         let rules =
             self.options.iter().filter(|o| !matches!(o.values, Values::Cell | Values::Cells));

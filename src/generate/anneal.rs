@@ -18,8 +18,8 @@ impl<'a> Annealer<'a> {
 
     /// Tries one mutation, and gives the new rating if it is kept.
     ///
-    /// A mutation that loses `temperature` millionths of the score is kept half of the time. Because
-    /// that is a fraction, one temperature suits short levels and long ones alike.
+    /// A mutation that loses `temperature` millionths of the score is kept half of the time.
+    /// Because that is a fraction, one temperature suits short levels and long ones alike.
     pub fn step(&mut self, temperature: u64) -> Result<Option<Rating>, Stop> {
         let tolerance = temperature * self.dice.neg_log2_uniform() / 256;
         let floor = self.score * 1_000_000 / (1_000_000 + tolerance);
@@ -35,8 +35,8 @@ impl<'a> Annealer<'a> {
         Ok(Some(rating))
     }
 
-    /// A temperature at which a board keeps changing and yet holds most of its score. A larger board
-    /// has more ways to get worse, so it needs a lower one.
+    /// A temperature at which a board keeps changing and yet holds most of its score. A larger
+    /// board has more ways to get worse, so it needs a lower one.
     pub fn working_temperature(&self) -> u64 {
         1_100_000 / (self.evaluator.spec.size.area() as u64).max(16)
     }

@@ -75,15 +75,16 @@ impl Dice {
         neighbour.unwrap_or_else(|| self.cell(size))
     }
 
-    /// About `-log2` of a uniform fraction, in 256ths. It is interpolated linearly between powers of two.
+    /// About `-log2` of a uniform fraction, in 256ths. It is interpolated linearly between powers
+    /// of two.
     pub fn neg_log2_uniform(&mut self) -> u64 {
         let word = self.word() | 1;
         let halvings = word.leading_zeros();
         256 * u64::from(halvings + 1) - (word << halvings << 1 >> 56)
     }
 
-    /// Calls `open` with each step of a random depth-first tree that spans the board: a labyrinth of
-    /// long corridors.
+    /// Calls `open` with each step of a random depth-first tree that spans the board: a labyrinth
+    /// of long corridors.
     pub fn labyrinth(&mut self, size: Size, mut open: impl FnMut(Cell, Move)) {
         let mut stack = vec![self.cell(size)];
         let mut visited = CellSet::of(size, [stack[0]]);

@@ -25,7 +25,8 @@ pub struct Evaluator<'a> {
     pub spec: &'a Spec,
     /// A search ends with the layer in which it passes this many states.
     pub limit: usize,
-    /// The states expanded so far. Unlike time, this measure of effort is the same on every machine.
+    /// The states expanded so far. Unlike time, this measure of effort is the same on every
+    /// machine.
     work: u64,
     next_poll: u64,
     states: VisitedStates,
@@ -73,8 +74,8 @@ impl<'a> Evaluator<'a> {
         if self.cancelled.load(Relaxed) { Err(Stop::Interrupt) } else { self.budget.poll() }
     }
 
-    /// Searches from `state`, which it overwrites, to `max_depth` or the first win. It calls `visit`
-    /// with the result of each move from each state, in order of depth.
+    /// Searches from `state`, which it overwrites, to `max_depth` or the first win. It calls
+    /// `visit` with the result of each move from each state, in order of depth.
     #[inline]
     pub fn explore<R: Rules>(
         &mut self,

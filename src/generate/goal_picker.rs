@@ -45,7 +45,8 @@ impl GoalPicker {
         self.max_depth = None;
     }
 
-    /// Searches a level that has no goal. `arrives` gives the cell where a goal would have been reached.
+    /// Searches a level that has no goal. `arrives` gives the cell where a goal would have been
+    /// reached.
     #[inline]
     pub fn explore<R: Rules>(
         &mut self,
@@ -79,7 +80,8 @@ impl GoalPicker {
         options.and(self.arrivals.try_reserve_exact(self.size.area())).map_err(|_| Stop::Memory)
     }
 
-    /// Lists the cells that could be the goal. Call it after exploring the level with all its pieces.
+    /// Lists the cells that could be the goal. Call it after exploring the level with all its
+    /// pieces.
     pub fn list_options(&mut self, evaluator: &Evaluator, is_free: impl Fn(Cell) -> bool) {
         let spec = evaluator.spec;
         let suits = |arrival: Arrival| match arrival.ways {
@@ -93,8 +95,8 @@ impl GoalPicker {
         self.max_depth = self.options.iter().map(|(_, arrival, _)| arrival.length.into()).max();
     }
 
-    /// Adds a flaw to each cell for which a piece doesn't have this effect. Call it after exploring the
-    /// level without that piece.
+    /// Adds a flaw to each cell for which a piece doesn't have this effect. Call it after exploring
+    /// the level without that piece.
     pub fn require(&mut self, effect: Effect) {
         for (cell, original, flaws) in &mut self.options {
             let without = self.arrivals[self.size.index(*cell)].length;

@@ -64,8 +64,8 @@ fn run(
     budget: &Budget,
     unique: &mut UniqueLevels,
 ) -> Result<(), Shortfall> {
-    // A surplus job can be cancelled only while it rates, and huge levels spend their time verifying.
-    // So for those, no more jobs run at once than there are levels to make.
+    // A surplus job can be cancelled only while it rates, and huge levels spend their time
+    // verifying. So for those, no more jobs run at once than there are levels to make.
     let wanted = if generator.space.is_huge { generator.spec.count } else { usize::MAX };
     let mut budgets = vec![budget.clone().threads(1); budget.available_threads().min(wanted)];
     let (next, waiting, failures, end) = Default::default();

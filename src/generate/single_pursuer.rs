@@ -2,7 +2,8 @@
 //!
 //! A position is two small numbers, so it indexes an array and needs no hashing. The pursuer's turn
 //! is one look-up, because two greedy steps depend only on its cell and on the hero's *offset* from
-//! it, clamped to ±2. The search has no branch that depends on a move: those would be unpredictable.
+//! it, clamped to ±2. The search has no branch that depends on a move: those would be
+//! unpredictable.
 
 use super::{Evaluator, Rating, Spec};
 use crate::model::{Axis, Cell, Move, Size};
@@ -36,8 +37,8 @@ struct CellRef {
 struct CellTable {
     /// A bit for each of [`Move::STEPS`].
     open: u8,
-    /// Where the hero can be after a move from here, filled up with repeats. A hero with no move stays
-    /// put even if waiting is forbidden, which is harmless since it reaches no new cell.
+    /// Where the hero can be after a move from here, filled up with repeats. A hero with no move
+    /// stays put even if waiting is forbidden, which is harmless since it reaches no new cell.
     next: [CellRef; 5],
     /// Whether the fifth of `next` differs from the others.
     has_five: bool,
@@ -78,8 +79,8 @@ pub struct SinglePursuerSearch {
 struct Farthest {
     cell: Cell,
     length: u64,
-    /// Whether the length is at least the number of cells reached. No direct walk is that long, so the
-    /// pursuer must matter.
+    /// Whether the length is at least the number of cells reached. No direct walk is that long, so
+    /// the pursuer must matter.
     needs_detour: bool,
 }
 
@@ -138,8 +139,8 @@ impl SinglePursuerSearch {
         (table.has_five, table.has_replies) = (count == 4 && self.pursuit.may_wait, false);
     }
 
-    /// Rates the level by its farthest cell, and puts `goal` there. Gives `None` if it takes the general
-    /// search to tell whether that level has flaws.
+    /// Rates the level by its farthest cell, and puts `goal` there. Gives `None` if it takes the
+    /// general search to tell whether that level has flaws.
     pub fn rate(
         &mut self,
         evaluator: &mut Evaluator,

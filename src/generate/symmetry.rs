@@ -6,10 +6,11 @@ use crate::search::{Budget, Stop};
 /// A hash that is the same for all reflections and rotations of a level. A collision only makes the
 /// generator skip a level.
 ///
-/// `mark` gives each cell a number that doesn't change when the board is flipped. `transposed` is what
-/// a mark becomes when rows are swapped for columns, if the rules respect that.
+/// `mark` gives each cell a number that doesn't change when the board is flipped. `transposed` is
+/// what a mark becomes when rows are swapped for columns, if the rules respect that.
 ///
-/// Each image of the board hashes to a sum over its cells, so one pass serves them all, with no copy.
+/// Each image of the board hashes to a sum over its cells, so one pass serves them all, with no
+/// copy.
 pub fn fingerprint(
     size: Size,
     mark: impl Fn(Cell) -> u64,

@@ -101,7 +101,8 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
         }
     }
 
-    /// Replays a solution. It skips the bookkeeping of `step`, since there may be millions of moves.
+    /// Replays a solution. It skips the bookkeeping of `step`, since there may be millions of
+    /// moves.
     fn is_won_by(&self, moves: &[Move], budget: &Budget) -> Result<bool, Stop> {
         let (puzzle, mut state, mut last) = (&*self.puzzle, self.state.clone(), Step::On);
         for &mv in moves {

@@ -30,8 +30,8 @@ pub trait Puzzle:
     /// The board, as it is written in a file.
     fn text(&self) -> String;
 
-    /// Does whatever slow work [`Rules::start`] needs, such as running an opening turn, so that `start`
-    /// itself is quick.
+    /// Does whatever slow work [`Rules::start`] needs, such as running an opening turn, so that
+    /// `start` itself is quick.
     fn prepare(&self, _budget: &Budget) -> Result<(), Stop> {
         Ok(())
     }
@@ -41,7 +41,8 @@ pub trait Puzzle:
         Ok(())
     }
 
-    /// [`Rules::step`], for a puzzle in which one move can take long. A limit leaves `state` as it was.
+    /// [`Rules::step`], for a puzzle in which one move can take long. A limit leaves `state` as it
+    /// was.
     #[inline]
     fn step_within(
         &self,

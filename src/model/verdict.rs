@@ -40,7 +40,8 @@ impl Verdict {
                 if !search.exhausted() && limit < rules.horizon().unwrap_or(u64::MAX) {
                     return Why::move_limit(limit);
                 }
-                // The verdict is already proven, so it stands even if a limit stops its explanation.
+                // The verdict is already proven, so it stands even if a limit stops its
+                // explanation.
                 explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
             }))
         }))
@@ -116,8 +117,8 @@ impl Solution {
         }
     }
 
-    /// Whether it is proven that no solution is shorter. One for colonizers may not be, and one for a
-    /// game of chance never is.
+    /// Whether it is proven that no solution is shorter. One for colonizers may not be, and one for
+    /// a game of chance never is.
     pub fn is_shortest(&self) -> bool {
         self.shortest
     }

@@ -87,8 +87,8 @@ impl Budget {
     /// Shows `callback` how the work is going: when it begins, and then about 20 times a second.
     /// Returning [`ControlFlow::Break`] cancels it, with [`Stop::Interrupt`].
     ///
-    /// The callback runs on one of the searching threads, so it needs no thread of its own. Clones of
-    /// the budget share it, and once it has cancelled, they all stay cancelled.
+    /// The callback runs on one of the searching threads, so it needs no thread of its own. Clones
+    /// of the budget share it, and once it has cancelled, they all stay cancelled.
     ///
     /// ```
     /// use outwit::search::{Budget, Outcome, Stop, solve_simple};
@@ -110,7 +110,8 @@ impl Budget {
         self.renewed()
     }
 
-    /// This budget without a time limit, that nothing can interrupt: for saving work that is already done.
+    /// This budget without a time limit, that nothing can interrupt: for saving work that is
+    /// already done.
     pub(crate) fn uninterruptible(&self) -> Self {
         Self { deadline: None, interrupt: None, observer: None, ..self.renewed() }
     }
@@ -166,8 +167,8 @@ impl Budget {
 
     /// Fails once the time is up or the run is interrupted. Call it every few milliseconds.
     ///
-    /// Once it has failed it keeps failing, even if the interrupt flag is lowered again, so a search
-    /// can't miss that a move was cut short. Each new search looks at the flag afresh.
+    /// Once it has failed it keeps failing, even if the interrupt flag is lowered again, so a
+    /// search can't miss that a move was cut short. Each new search looks at the flag afresh.
     #[inline]
     pub fn poll(&self) -> Result<(), Stop> {
         if let Some(&stop) = self.stop.get() {

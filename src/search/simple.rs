@@ -1,4 +1,5 @@
-//! Searching states that aren't packed: each is kept whole in a set, and its key is its index there.
+//! Searching states that aren't packed: each is kept whole in a set, and its key is its index
+//! there.
 
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard};

@@ -64,7 +64,8 @@ impl LevelView<'_> {
         }
     }
 
-    /// Runs a turn that may be slow. In raw mode Ctrl-C is only a keystroke, so it watches for that.
+    /// Runs a turn that may be slow. In raw mode Ctrl-C is only a keystroke, so it watches for
+    /// that.
     fn within_limits<T>(&self, turn: impl FnOnce(&Budget) -> Result<T, Stop>) -> Result<T, Stop> {
         let budget = self.budget.clone().time(self.time).progress(|progress| {
             let is_cancelled = progress.elapsed > TYPE_AHEAD_TIME && controls::wants_to_stop();

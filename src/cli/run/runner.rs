@@ -26,8 +26,8 @@ pub struct Runner {
     interrupted: Arc<AtomicBool>,
     catching_interrupts: Once,
     progress: Option<ProgressLine>,
-    /// Held for reading by attempts that run side by side, and for writing by one that is being retried
-    /// with all the memory.
+    /// Held for reading by attempts that run side by side, and for writing by one that is being
+    /// retried with all the memory.
     memory_lock: RwLock<()>,
     /// Counts of attempts, which tell whether one overlapped with any other.
     begun: AtomicUsize,
@@ -73,8 +73,8 @@ impl Runner {
         });
     }
 
-    /// From now on SIGTERM stops the searches too. A second one does no more, because `timeout` sends
-    /// it twice: to the program, and to its process group.
+    /// From now on SIGTERM stops the searches too. A second one does no more, because `timeout`
+    /// sends it twice: to the program, and to its process group.
     pub fn catch_termination(&self) {
         let _ = signal_hook::flag::register(SIGTERM, self.interrupted.clone());
     }

@@ -108,7 +108,8 @@ impl Sections {
         let header = Header::read(lines.clone(), reader.letters, format.options);
         let (title, mut settings) = header.apply(format)?;
         let first = header.first_body_line()?;
-        // Two fenced boards would otherwise be read as one. Cases are safe, since they state their size.
+        // Two fenced boards would otherwise be read as one. Cases are safe, since they state their
+        // size.
         if reader.skip_case.is_none()
             && let Some(extra) = header.body.clone().first_after_fence()
         {
@@ -122,7 +123,8 @@ impl Sections {
         Ok(Section { format, reader, title, settings, body: header.body.span() })
     }
 
-    /// Detects the puzzle from the body's shape. If it looks like two, the one that can read it wins.
+    /// Detects the puzzle from the body's shape. If it looks like two, the one that can read it
+    /// wins.
     fn detect(&self, lines: &Lines) -> Option<Result<Section, Fault>> {
         let fits = |format: &&PuzzleFormat| match &format.reader {
             Reader::Sectioned(reader) => {

@@ -23,8 +23,8 @@ impl Text {
     }
 
     pub fn decode(bytes: BudgetVec<u8>, budget: &Budget) -> Result<Self, Stop> {
-        // Level files are promised to open in these encodings even without a byte order mark, and no
-        // crate tells all four apart. A mark overrides this choice.
+        // Level files are promised to open in these encodings even without a byte order mark, and
+        // no crate tells all four apart. A mark overrides this choice.
         let encoding = match *bytes {
             [1..=127, 0, ..] => UTF_16LE,
             [0, 1..=127, ..] => UTF_16BE,

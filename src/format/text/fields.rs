@@ -85,8 +85,8 @@ impl Layout {
         self.fields(line).flatten().map(|field| field.chars().count()).sum()
     }
 
-    /// Reads a row of exactly `width` one-character cells. `read` gets each one's column and symbol, in
-    /// upper case, and says what is wrong with it if anything is.
+    /// Reads a row of exactly `width` one-character cells. `read` gets each one's column and
+    /// symbol, in upper case, and says what is wrong with it if anything is.
     #[inline]
     pub fn cells(
         self,

@@ -16,7 +16,8 @@ use crate::search::{Budget, Rules, Stop};
 pub trait Draw: Rules {
     fn scene<'a>(&'a self, state: &'a Self::State) -> Scene<'a>;
 
-    /// Calls `show` with each scene between `state` and the position after `mv`, such as a pursuer's steps.
+    /// Calls `show` with each scene between `state` and the position after `mv`, such as a
+    /// pursuer's steps.
     fn substeps(
         &self,
         _state: &Self::State,
@@ -36,8 +37,8 @@ pub struct Scene<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// A few words on what the board doesn't show, such as the player's strength.
     pub status: String,
-    /// Scenes of a level that have the same `Some` revision have the same tiles and borders, so those
-    /// need not be drawn again.
+    /// Scenes of a level that have the same `Some` revision have the same tiles and borders, so
+    /// those need not be drawn again.
     pub revision: Option<u64>,
     tiles: Tiles<'a>,
     borders: Option<Borders<'a>>,

@@ -23,7 +23,8 @@ pub fn trimmings<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Trimmed<'a>> {
     margins.filter_map(move |(side, depth)| drawing.trim(side, depth))
 }
 
-/// Lines in their columns. Indents count here, since they place an exit that is above or to the left.
+/// Lines in their columns. Indents count here, since they place an exit that is above or to the
+/// left.
 struct Drawing<'a, 'b> {
     lines: &'b [Line<'a>],
     /// The indent that all lines share.

@@ -1,9 +1,9 @@
 //! One level of a game: what is decided when it is read, and the engines that play it.
 //!
-//! A level has three engines, each built on first use and within a budget. The *generic* one assumes
-//! nothing about the level. It plays single moves, and so checks every solution. The *specialised*
-//! one leaves out whatever can't happen in the level, and packs and expands positions in the general
-//! search. The *reduced* one does that for the fast search.
+//! A level has three engines, each built on first use and within a budget. The *generic* one
+//! assumes nothing about the level. It plays single moves, and so checks every solution. The
+//! *specialised* one leaves out whatever can't happen in the level, and packs and expands positions
+//! in the general search. The *reduced* one does that for the fast search.
 
 use std::sync::{Arc, OnceLock};
 
@@ -76,7 +76,8 @@ pub struct Generic {
 }
 
 impl ScriptLevel {
-    /// A level in which chance may affect play is refused, unless the caller accepts `fixed_chance`.
+    /// A level in which chance may affect play is refused, unless the caller accepts
+    /// `fixed_chance`.
     pub fn new(
         shared: &Arc<SharedGame>,
         map: Map,

@@ -135,7 +135,8 @@ impl Puzzle for ScriptLevel {
     }
 
     fn win_warnings(&self, from: &State, moves: &[Move], budget: &Budget) -> Vec<Warning> {
-        // The moves have been replayed once already, so this is quick, and the caveat mustn't be lost.
+        // The moves have been replayed once already, so this is quick, and the caveat mustn't be
+        // lost.
         let line = self.dropped_win(&self.position(from), moves, &budget.uninterruptible());
         let caveat = "these moves win by this `win` command, in a turn that shows a message; \
                       PuzzleScript's web player drops such a win";

@@ -24,7 +24,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Runs a search to its end, calling `on_layer` with each layer. No solution can be read from it.
+    /// Runs a search to its end, calling `on_layer` with each layer. No solution can be read from
+    /// it.
     pub fn explore<R: Rules>(
         search: &mut BreadthFirst<R>,
         mut on_layer: impl FnMut(Range<usize>) -> Result<(), Stop>,

@@ -53,8 +53,9 @@ impl<R: Rules> Batch<R> {
         })
     }
 
-    /// A batch that may leave out a successor that it gave recently. Many duplicates come soon after
-    /// each other, from the same moves in another order, and this saves their costly look-ups.
+    /// A batch that may leave out a successor that it gave recently. Many duplicates come soon
+    /// after each other, from the same moves in another order, and this saves their costly
+    /// look-ups.
     pub fn deduplicating(rules: &R, budget: &Budget) -> Result<Self, Stop> {
         let recent = (rules.key_words() == 1).then(bytemuck::zeroed_box);
         Ok(Self { recent, ..Self::new(rules, budget)? })

@@ -1,10 +1,10 @@
 //! Expanding a layer on several threads, so that states get the same indices as on one thread.
 //!
-//! A round has two phases. First the threads expand their parents, and *claim* a table slot for each
-//! new state under a *provisional* index. Those indices rise with the parent and the move, so where
-//! two moves reach one state, the lower index displaces the higher, just as the earlier move would
-//! have come first. Then the surviving claims are counted in order to give the final indices, and
-//! the threads store the states under those.
+//! A round has two phases. First the threads expand their parents, and *claim* a table slot for
+//! each new state under a *provisional* index. Those indices rise with the parent and the move, so
+//! where two moves reach one state, the lower index displaces the higher, just as the earlier move
+//! would have come first. Then the surviving claims are counted in order to give the final indices,
+//! and the threads store the states under those.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

@@ -16,8 +16,8 @@ const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
 /// Finds a shortest solution, or proves that there is none.
 ///
 /// Of several shortest solutions it gives the first in the order of [`Rules::moves`], at any thread
-/// count. In a large search, a state costs its key and at most 9 bytes. See the [module](crate::search)
-/// for an example.
+/// count. In a large search, a state costs its key and at most 9 bytes. See the
+/// [module](crate::search) for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
     let budget = &budget.renewed();
     let start = match rules.start_within(budget) {
@@ -136,8 +136,8 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
 
     fn expand_layer(&mut self) -> Result<(), Stop> {
         let Range { start: mut next, end } = self.layer;
-        // The first batch is timed to decide whether the rest is worth threads. That can't change the
-        // result, because both ways of expanding give the same indices.
+        // The first batch is timed to decide whether the rest is worth threads. That can't change
+        // the result, because both ways of expanding give the same indices.
         let mut is_worth_threads = false;
         while next < end && (self.exhaustive || self.win.is_none()) {
             self.budget.report(self.depth, self.store.len() as u64);

@@ -9,7 +9,8 @@ const MAX_KEYS_PER_SEGMENT: usize = 1 << 18;
 
 /// Keys lie in equal segments, so growth never copies more than the first of them.
 ///
-/// Words are atomic only so that threads can write different keys at once; relaxed access costs nothing.
+/// Words are atomic only so that threads can write different keys at once; relaxed access costs
+/// nothing.
 pub struct Arena {
     segments: Vec<BudgetSlice<AtomicU64>>,
     words: usize,

@@ -43,8 +43,8 @@ impl Subject {
     }
 }
 
-/// A rule in one direction. Once it is expanded, each modifier is absent, `no`, `stationary`, random or one
-/// motion, and each property not after `no` lies on one layer.
+/// A rule in one direction. Once it is expanded, each modifier is absent, `no`, `stationary`,
+/// random or one motion, and each property not after `no` lies on one layer.
 pub struct Variant {
     pub direction: Motion,
     /// The cells of all brackets, end to end.

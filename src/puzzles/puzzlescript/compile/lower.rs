@@ -235,7 +235,8 @@ impl Lowering<'_> {
         Cell { after_ellipsis: cell.after_ellipsis, terms, draws: self.draws(&cell.rhs) }
     }
 
-    /// All the `random` objects of a cell make one draw together, and each `randomdir` makes its own.
+    /// All the `random` objects of a cell make one draw together, and each `randomdir` makes its
+    /// own.
     fn draws(&self, rhs: &[Atom]) -> Vec<Draw> {
         let with = |modifier| rhs.iter().filter(move |atom| atom.modifier == modifier);
         let outcome = |layer, new_motion| Term {

@@ -61,8 +61,8 @@ pub struct Levels {
 }
 
 impl Levels {
-    /// Adds the faults of all maps to those of a game that is refused, unless a legend entry that is
-    /// ignored may be their cause.
+    /// Adds the faults of all maps to those of a game that is refused, unless a legend entry that
+    /// is ignored may be their cause.
     pub fn report(&self, names: &Names, diagnostics: &mut Diagnostics) {
         if names.ignored.is_empty() {
             for first in self.maps.iter().filter_map(|map| map.as_ref().err()) {

@@ -12,8 +12,8 @@ use crate::format::Fault;
 #[derive(Default)]
 pub struct Rules {
     pub list: Vec<Rule>,
-    /// The lines of each `startloop` and its `endloop`. The reference engine pairs these words up in
-    /// order, whichever they are.
+    /// The lines of each `startloop` and its `endloop`. The reference engine pairs these words up
+    /// in order, whichever they are.
     pub loops: Vec<(usize, usize)>,
     /// The error of the loop that is open, should it never be closed.
     open_loop: Option<Fault>,

@@ -109,7 +109,8 @@ impl Sections {
         HEADINGS.get(self.current as usize).map(|(_, section)| section.name())
     }
 
-    /// Tells whether the line is a heading. After a fault, the rest of the file can't be understood.
+    /// Tells whether the line is a heading. After a fault, the rest of the file can't be
+    /// understood.
     pub fn enter(&mut self, line: &Line, diagnostics: &mut Diagnostics) -> Result<bool, Fault> {
         let (word, rest) = split_word(line.code());
         let may_be_dialect =

@@ -110,7 +110,8 @@ impl<'a> PatternBuilder<'a> {
         for occupant in self.bounds.layers.members(term.layer).ones() {
             let motions = self.bounds.motions_at(occupant, at);
             possible |= motions;
-            // An occupant that can't have the motion is already ruled out by the test of the motion.
+            // An occupant that can't have the motion is already ruled out by the test of the
+            // motion.
             if !motions.intersects(term.motions_found()) {
                 continue;
             }

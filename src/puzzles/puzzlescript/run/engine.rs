@@ -49,8 +49,8 @@ pub struct Engine {
     pub codec: KeyCodec,
     /// Whether the checkpoint is part of a position.
     pub keeps_checkpoint: bool,
-    /// Set once a position has come up that the analysis of the level ruled out. No search with this
-    /// engine can be trusted then.
+    /// Set once a position has come up that the analysis of the level ruled out. No search with
+    /// this engine can be trusted then.
     pub is_unsound: AtomicBool,
 }
 
@@ -240,8 +240,8 @@ impl Engine {
 
     /// Runs `again` turns until they end, or come back to an earlier position and so can't end.
     ///
-    /// The reference engine does a dry run of each, and skips it if it changes nothing. Without chance,
-    /// running it for real is equivalent, as long as such a turn tests no win condition.
+    /// The reference engine does a dry run of each, and skips it if it changes nothing. Without
+    /// chance, running it for real is equivalent, as long as such a turn tests no win condition.
     fn run_again_turns(
         &self,
         simulator: &mut Simulator,

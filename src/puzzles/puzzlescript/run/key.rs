@@ -52,7 +52,8 @@ impl KeyCodec {
 
     /// About how much memory a codec for `program` takes.
     pub fn bytes(program: &Program) -> usize {
-        // A bit has a patch, and may be an alternative, which is listed twice while the codec is built.
+        // A bit has a patch, and may be an alternative, which is listed twice while the codec is
+        // built.
         program.layout.changing_words.end
             * 64
             * (size_of::<Patch>() + 3 * size_of::<Option<Address>>())

@@ -279,7 +279,8 @@ impl<'a> Combinations<'a> {
     }
 }
 
-/// A draw may put back what the writes took away, so only a comparison tells whether anything changed.
+/// A draw may put back what the writes took away, so only a comparison tells whether anything
+/// changed.
 #[cold]
 fn write_with_draws(board: &mut Board, pattern: &Pattern, cell: usize, draws: &mut Draws) -> bool {
     let bits = |board: &Board| -> Vec<bool> {

@@ -13,7 +13,8 @@ use crate::puzzles::puzzlescript::run::engine::Engine;
 use crate::puzzles::puzzlescript::run::turn::{InitialState, Position, TurnRunner};
 use crate::search::{Budget, Step};
 
-/// What the recordings use beyond the rules: undo, a manual restart, and going on to the next level.
+/// What the recordings use beyond the rules: undo, a manual restart, and going on to the next
+/// level.
 struct Session<'a> {
     game: &'a CompiledGame,
     screen: usize,

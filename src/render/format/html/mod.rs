@@ -146,7 +146,8 @@ impl DeltaEncoder {
         text.insert_str(0, "{\"frames\":[");
         text += &format!("],\"speed\":{},\"strings\":[", json!(speed));
         for (nth, string) in self.strings.drain(..).enumerate() {
-            // Only these sequences can change where a `<script>` ends, so use JSON escapes for them.
+            // Only these sequences can change where a `<script>` ends, so use JSON escapes for
+            // them.
             let string = json!(string).to_string().replace("</", "<\\/").replace("<!", "<\\u0021");
             self.memory.append(&mut text, if nth == 0 { "" } else { "," })?;
             self.memory.append(&mut text, &string)?;
