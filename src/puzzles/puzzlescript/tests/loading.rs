@@ -2,8 +2,8 @@
 
 use super::faults::{fault, game, with};
 use super::{after, level};
-use crate::format::ReadError;
-use crate::puzzles::puzzlescript::{parse, read};
+use crate::format::{ReadError, Settings};
+use crate::puzzles::puzzlescript::{KIND, parse, read};
 use crate::search::{Budget, Stop};
 
 #[test]
@@ -13,8 +13,8 @@ fn an_exported_page_loads_with_the_line_numbers_of_its_source() {
     for script in [format!("const sourceCode={source};"), format!("var sourceCode = {escaped}")] {
         let page = format!("<!DOCTYPE html>\n<script>sourceCode=\"\";\n{script}</script>");
         assert!(parse::is_game(&page));
-        assert_eq!(level(&page).title().unwrap(), "\"é\" \\ 😀");
-        assert_eq!(level(&page).warnings()[0].line, 3);
+        assert_eq!(crate::read(&page).next().unwrap().unwrap().title().unwrap(), "\"é\" \\ 😀");
+        assert_eq!(level(&page).warnings[0].line, 3);
         assert!(fault(&page[..page.len() - 20]).cause().contains("`sourceCode`"));
     }
 }
@@ -24,7 +24,7 @@ fn a_fenced_game_loads_with_the_line_numbers_of_its_file() {
     for (open, close) in [("```", "```"), ("```puzzlescript", "```"), ("~~~", "~~~")] {
         let post = format!("Rules :(\n```\nlog\n```\n{open}\njunk\n{}{close}\nThanks!", game());
         assert_eq!(after(&post, "R").0, ".PCX");
-        assert_eq!(level(&post).warnings().iter().map(|it| it.line).collect::<Vec<_>>(), [6]);
+        assert_eq!(level(&post).warnings.iter().map(|it| it.line).collect::<Vec<_>>(), [6]);
     }
 }
 
@@ -52,7 +52,7 @@ fn damage_from_pasting_is_named_once() {
 #[test]
 fn a_control_character_is_never_an_objects_symbol() {
     let text = game().replace("Wall #", "Wall \u{1b}");
-    let artwork = level(&text).artwork;
+    let artwork = &level(&text).shared.artwork;
     assert!(artwork.objects.iter().all(|(_, sprite)| !sprite.symbol.is_control()));
 }
 
@@ -60,10 +60,12 @@ fn a_control_character_is_never_an_objects_symbol() {
 fn limits_bind_while_a_game_is_compiled() {
     let side = format!("[ {} ]", ["ax"; 12].join(" | "));
     let text = with("RULES", &format!("{side} -> {side}"));
-    let stop = |text: &str, budget: Budget| match read(text, &budget) {
-        Err(ReadError::Stopped(stop)) => Some(stop),
-        _ => None,
-    };
+    let stop =
+        |text: &str, budget: Budget| match read(text, &Settings::new(KIND.format.options), &budget)
+        {
+            Err(ReadError::Stopped(stop)) => Some(stop),
+            _ => None,
+        };
     assert_eq!(stop(&game(), Budget::new().memory(1 << 20)), None);
     assert_eq!(stop(&text, Budget::new().memory(1 << 20)), Some(Stop::Memory));
     assert_eq!(stop(&text, Budget::new().time(std::time::Duration::ZERO)), Some(Stop::Time));
