@@ -84,8 +84,11 @@ fn large_boards() {
         }
         for (name, states) in [("kitten-dense-60", 1_315_344), ("fishy-dense-8", 26_840)] {
             assert_eq!(report(&["solve"], name)["verdict"], "unsolvable");
-            let census = report(&["analyze", "--only", "states"], name);
-            assert_eq!(json!([census["verdict"], census["states"]]), json!(["unsolvable", states]));
+            let counted = report(&["analyze", "--only", "states"], name);
+            assert_eq!(
+                json!([counted["verdict"], counted["states"]]),
+                json!(["unsolvable", states])
+            );
         }
     }
 }

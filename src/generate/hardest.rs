@@ -11,7 +11,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use super::anneal::Annealer;
-use super::verify::{Draft, verify};
+use super::verify::{Snapshot, verify};
 use super::{Dice, Evaluator, GeneratedLevel, LevelGenerator, Shortfall, Spec, jobs};
 use crate::model::Size;
 use crate::platform::{Instant, for_each_parallel};
@@ -29,7 +29,7 @@ const SMALL_BOARD: usize = 400;
 struct Best {
     is_flawless: bool,
     length: u64,
-    draft: Draft,
+    snapshot: Snapshot,
 }
 
 pub fn generate(
@@ -47,7 +47,7 @@ pub fn generate(
         if found == spec.count {
             break;
         }
-        match verify(spec, best.draft, &budget) {
+        match verify(spec, best.snapshot, &budget) {
             Ok(Some(generated)) => {
                 deliver(generated);
                 found += 1;
@@ -100,7 +100,7 @@ fn ranked(mut results: Vec<Best>, to_beat: u64) -> Vec<Best> {
     let (any_flawless, mut seen) = (results.iter().any(|best| best.is_flawless), HashSet::new());
     results.sort_by_key(|best| Reverse(best.length));
     results.retain(|best| best.is_flawless || (!any_flawless && best.length > to_beat));
-    results.retain(|best| seen.insert(best.draft.fingerprint));
+    results.retain(|best| seen.insert(best.snapshot.fingerprint));
     results
 }
 
@@ -138,8 +138,8 @@ fn anneal(
         let (is_flawless, length) = (rating.flaws == 0, rating.length);
         let to_beat = best.as_ref().map_or((false, 0), |best| (best.is_flawless, best.length));
         if length > 0 && (is_flawless, length) > to_beat && (is_flawless || allows_flaws(spec)) {
-            let draft = Draft::of(&*annealer.candidate, &generator.space, budget)?;
-            *best = Some(Best { is_flawless, length, draft });
+            let snapshot = Snapshot::of(&*annealer.candidate, &generator.space, budget)?;
+            *best = Some(Best { is_flawless, length, snapshot });
             if is_flawless {
                 longest = length;
                 generator.record_length(longest, budget);

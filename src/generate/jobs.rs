@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::anneal::Annealer;
-use super::verify::{Draft, verify};
+use super::verify::{Snapshot, verify};
 use super::{Candidate, Dice, Evaluator, GeneratedLevel, LevelGenerator, Shortfall};
 use crate::platform::for_each_parallel;
 use crate::search::{Budget, Reservation, StateStore, Stop};
@@ -108,9 +108,9 @@ fn work(
             improve(generator, Annealer::new(candidate, evaluator, dice), patience, &mut mutations)?
         }
     };
-    let draft = candidate.map(|candidate| Draft::of(&*candidate, &generator.space, budget));
-    let level = match draft.transpose()? {
-        Some(draft) => Some(draft.fingerprint).zip(verify(spec, draft, budget)?),
+    let snapshot = candidate.map(|candidate| Snapshot::of(&*candidate, &generator.space, budget));
+    let level = match snapshot.transpose()? {
+        Some(snapshot) => Some(snapshot.fingerprint).zip(verify(spec, snapshot, budget)?),
         None => None,
     };
     let _memory = match &level {

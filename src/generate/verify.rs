@@ -50,13 +50,13 @@ impl GeneratedLevel {
 }
 
 /// A candidate that has been written down, and no longer needs its tables.
-pub struct Draft {
+pub struct Snapshot {
     pub fingerprint: u64,
     body: String,
     _memory: Reservation,
 }
 
-impl Draft {
+impl Snapshot {
     pub fn of(
         candidate: &dyn Candidate,
         space: &SearchSpace,
@@ -71,11 +71,15 @@ impl Draft {
     }
 }
 
-/// The level that `draft` describes, if it meets `spec`.
-pub fn verify(spec: &Spec, draft: Draft, budget: &Budget) -> Result<Option<GeneratedLevel>, Stop> {
+/// The level that `snapshot` describes, if it meets `spec`.
+pub fn verify(
+    spec: &Spec,
+    snapshot: Snapshot,
+    budget: &Budget,
+) -> Result<Option<GeneratedLevel>, Stop> {
     let budget = &budget.within_states(MAX_STATES);
-    let text_bytes = spec.settings.header().len() + draft.body.len();
-    let level = read(spec, draft, budget)?;
+    let text_bytes = spec.settings.header().len() + snapshot.body.len();
+    let level = read(spec, snapshot, budget)?;
     let mut verdict = level.solve_with(spec.engine, budget);
     if spec.needs_shortest() && matches!(&verdict, Verdict::Solved(s) if !s.is_shortest()) {
         verdict = level.solve_with(Engine::Plain, budget);
@@ -101,13 +105,13 @@ pub fn verify(spec: &Spec, draft: Draft, budget: &Budget) -> Result<Option<Gener
     Ok((!spec.unique || generated.shortest_count.as_deref() == Some("1")).then_some(generated))
 }
 
-fn read(spec: &Spec, mut draft: Draft, budget: &Budget) -> Result<Level, Stop> {
+fn read(spec: &Spec, mut snapshot: Snapshot, budget: &Budget) -> Result<Level, Stop> {
     budget.poll()?;
     let header = spec.settings.header();
-    draft.body.reserve_exact(header.len());
-    draft.body.insert_str(0, &header);
-    let text = Text::new(draft.body.as_bytes(), budget)?;
-    drop(draft);
+    snapshot.body.reserve_exact(header.len());
+    snapshot.body.insert_str(0, &header);
+    let text = Text::new(snapshot.body.as_bytes(), budget)?;
+    drop(snapshot);
     let overrides = Overrides { format: Some(spec.format), rules: Vec::new() };
     let found = find_levels(text, &[], &overrides, budget).next().expect("there is always one");
     found.read(budget).map_err(|error| match error {

@@ -25,7 +25,7 @@ const TYPOGRAPHY: [(&str, &str); 6] =
 pub fn find(line: &Line, text: &str) -> Option<Fault> {
     text.char_indices().find_map(|(at, letter)| {
         let rest = &text[at..];
-        let (what, mend) = if let Some((entity, meant)) = entity(rest) {
+        let (what, fix) = if let Some((entity, meant)) = entity(rest) {
             (format!("`{entity}` is an HTML entity"), format!("replace each with `{meant}`"))
         } else {
             let (_, meant) = TYPOGRAPHY.iter().find(|(letters, _)| letters.contains(letter))?;
@@ -34,7 +34,7 @@ pub fn find(line: &Line, text: &str) -> Option<Fault> {
                 format!("replace each with `{meant}`"),
             )
         };
-        Some(line.fault(rest, format!("{what}, so the game was damaged in pasting")).help(mend))
+        Some(line.fault(rest, format!("{what}, so the game was damaged in pasting")).help(fix))
     })
 }
 
