@@ -205,6 +205,14 @@ impl Budget {
         }
     }
 
+    /// Likewise, for the best solution so far and the lower bound on its length.
+    pub(super) fn report_bounds(&self, best: Option<u64>, at_least: u64) {
+        if let Some(observer) = &self.observer {
+            observer.best.store(best.unwrap_or(0), Relaxed);
+            observer.at_least.store(at_least, Relaxed);
+        }
+    }
+
     /// Likewise, for the length of a level that has been generated.
     pub(crate) fn report_length(&self, length: u64) {
         if let Some(observer) = &self.observer {

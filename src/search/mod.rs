@@ -46,6 +46,7 @@
 //! ```
 
 mod analysis;
+mod best_first;
 mod bfs;
 mod budget;
 mod memory;
@@ -57,9 +58,10 @@ mod simple;
 mod store;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use analysis::{FirstMove, StateCount};
+pub use best_first::{Answer, Estimate, solve_any, solve_best};
 pub use bfs::solve;
 pub use budget::Budget;
 pub use outcome::{Outcome, Stop, Stopped};
@@ -68,6 +70,10 @@ pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
 pub(crate) use analysis::{Analysis, analyze, count_states};
+pub(crate) use best_first::{
+    AStar, Anytime, Edge, Ending, Exact, SingleMoves, StateSpace, Successors,
+};
+
 pub(crate) use bfs::BreadthFirst;
 pub(crate) use memory::{BudgetSlice, BudgetVec};
 pub(crate) use pool::Reservation;

@@ -47,6 +47,11 @@ impl Reservation {
         self.bytes += std::mem::take(&mut more.bytes);
         Ok(())
     }
+
+    /// Sets more aside, if that is needed to make `bytes` in all.
+    pub(crate) fn grow_to(&mut self, bytes: usize) -> Result<(), Stop> {
+        if bytes > self.bytes { self.grow(bytes - self.bytes) } else { Ok(()) }
+    }
 }
 
 impl Drop for Reservation {

@@ -20,6 +20,10 @@ pub struct Progress {
     pub depth: u64,
     /// The states that the search has found.
     pub states: u64,
+    /// In a search for any solution or the best: the length of the shortest found so far.
+    pub best: Option<u64>,
+    /// In such a search, no solution has fewer moves than this. In any other it is 0.
+    pub at_least: u64,
     /// While levels are generated: the length of the longest so far, or 0 if there is none.
     pub longest: u64,
     /// The bytes in use, as counted against the budget.
@@ -34,6 +38,9 @@ type Callback = Box<dyn FnMut(&Progress) -> ControlFlow<()> + Send>;
 pub(super) struct Observer {
     pub depth: AtomicU64,
     pub states: AtomicU64,
+    /// 0 until there is a solution.
+    pub best: AtomicU64,
+    pub at_least: AtomicU64,
     pub longest: AtomicU64,
     began: Instant,
     /// With the time of its next call.
@@ -43,10 +50,13 @@ pub(super) struct Observer {
 
 impl Observer {
     pub fn new(callback: Callback) -> Self {
-        let (began, (depth, states, longest, is_cancelled)) = (Instant::now(), Default::default());
+        let began = Instant::now();
+        let (depth, states, best, at_least, longest, is_cancelled) = Default::default();
         Self {
             depth,
             states,
+            best,
+            at_least,
             longest,
             began,
             callback: Mutex::new((callback, began)),
@@ -64,6 +74,8 @@ impl Observer {
             let progress = Progress {
                 depth: self.depth.load(Relaxed),
                 states: self.states.load(Relaxed),
+                best: Some(self.best.load(Relaxed)).filter(|&length| length > 0),
+                at_least: self.at_least.load(Relaxed),
                 longest: self.longest.load(Relaxed),
                 memory: pool.used(),
                 elapsed: self.began.elapsed(),

@@ -1,6 +1,6 @@
 //! What a puzzle tells the search.
 
-use super::Budget;
+use super::{Budget, Estimate};
 
 /// The result of a move. `R` is the reason why it loses or is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +70,18 @@ pub trait Rules: Sync {
         None
     }
 
+    /// A guess at how near `state` is to a win, which guides [`solve_any`](super::solve_any) and
+    /// [`solve_best`](super::solve_best). A wrong guess costs time, and never gives a wrong answer.
+    fn estimate(&self, _state: &Self::State) -> Estimate {
+        Estimate::default()
+    }
+
+    /// Adds a small number to `features` for each fact that is true of `state`, such as "a crate is
+    /// on cell 12". The same two searches favour states with a fact that they have seldom seen.
+    ///
+    /// If none is added, the bytes of the key serve as features.
+    fn features(&self, _state: &Self::State, _features: &mut Vec<u32>) {}
+
     /// Makes each move, in order, from the position `key`, and calls `visit` with each result.
     ///
     /// Override this to share work between the moves. It may leave out any move that loses, is
@@ -87,4 +99,25 @@ pub trait Rules: Sync {
             visit(step, scratch);
         }
     }
+}
+
+/// The first move that leads from one key to another, or that wins if `to` is `None`.
+pub(super) fn move_between<R: Rules>(
+    rules: &R,
+    from: &[u64],
+    to: Option<&[u64]>,
+    scratch: &mut R::State,
+) -> Option<R::Move> {
+    let mut key = vec![0; from.len()];
+    rules.moves().iter().copied().find(|&mv| {
+        rules.unpack(from, scratch);
+        match (rules.step(scratch, mv), to) {
+            (Step::Won, None) => true,
+            (Step::On, Some(to)) => {
+                rules.pack(scratch, &mut key);
+                key == to
+            }
+            _ => false,
+        }
+    })
 }

@@ -1,6 +1,7 @@
-//! The search against a textbook one, on pseudo-random graphs.
+//! The searches against a textbook one, on pseudo-random graphs.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -125,4 +126,119 @@ fn every_limit_gives_unknown_with_a_true_bound() {
     let length = moves.len() as u64;
     assert_eq!(solve(&rules, &Budget::new().moves(length)), Outcome::Solved(moves));
     assert_eq!(solve(&rules, &Budget::new().moves(length - 1)), Outcome::Unsolvable);
+}
+
+/// The best-first searches, with no help from an exact search.
+pub(crate) fn anytime_alone<S: StateSpace>(
+    space: &S,
+    effort: u64,
+    budget: &Budget,
+) -> Answer<S::Move> {
+    let give_up = &mut |_: &Budget| Answer::exact(Outcome::Unknown(Stop::Memory.at_least(1)));
+    let anytime = Anytime::new(Exact { solve: give_up, share: 1.0 }, effort, &|_| Ok(()), budget);
+    anytime.run(|anytime| anytime.search(space)).0
+}
+
+impl<M> Answer<M> {
+    pub(crate) fn solution(self) -> Option<Vec<M>> {
+        match self.outcome {
+            Outcome::Solved(moves) => Some(moves),
+            Outcome::Unsolvable => None,
+            Outcome::Unknown(stopped) => panic!("{stopped}"),
+        }
+    }
+}
+
+impl RandomGraph {
+    fn is_won_by(&self, moves: &[u64]) -> bool {
+        let mut node = 0;
+        let steps: Vec<_> = moves.iter().map(|&mv| self.step(&mut node, mv)).collect();
+        matches!(&steps[..], [on @ .., Step::Won] if on.iter().all(|step| *step == Step::On))
+    }
+}
+
+#[test]
+fn any_and_best_agree_with_the_textbook_within_any_number_of_moves() {
+    for seed in 0..18 {
+        let nodes = [30, 2_000, 40_000][seed as usize / 6];
+        let rules = RandomGraph::new(seed, nodes, nodes * (2 + seed % 4) / 4);
+        let shortest = rules.textbook().0.map(|moves| moves.len() as u64);
+        let limits = [Some(u64::MAX), shortest, shortest.map(|length| length - 1)];
+        for (limit, threads) in
+            limits.into_iter().flatten().zip([1, 2, 3].repeat(2).split_off(seed as usize % 3))
+        {
+            let budget = Budget::new().threads(threads).moves(limit);
+            let (space, shortest) =
+                (SingleMoves::new(&rules, &0), shortest.filter(|&it| it <= limit));
+            let any = [solve_any(&rules, &budget), anytime_alone(&space, 0, &budget)];
+            let best = [solve_best(&rules, &budget), anytime_alone(&space, u64::MAX, &budget)];
+            for (nth, answer) in any.into_iter().chain(best).enumerate() {
+                let (at_least, moves) = (answer.at_least, answer.solution());
+                assert_eq!(moves.is_some(), shortest.is_some(), "seed {seed}, search {nth}");
+                let Some((moves, shortest)) = moves.zip(shortest) else { continue };
+                assert!(
+                    rules.is_won_by(&moves) && at_least <= shortest && moves.len() as u64 <= limit
+                );
+                assert!(nth < 2 || [at_least, moves.len() as u64] == [shortest; 2], "seed {seed}");
+            }
+            assert_eq!(budget.pool().used(), 0);
+        }
+    }
+}
+
+/// From one corner of a grid to the other, where the estimate points the way.
+struct OpenField(u64);
+
+impl Rules for OpenField {
+    type State = [u64; 3];
+    type Move = (usize, i64);
+    type Reason = ();
+
+    fn start(&self) -> ([u64; 3], Step<()>) {
+        ([0; 3], Step::On)
+    }
+
+    fn moves(&self) -> &[(usize, i64)] {
+        &[(0, -1), (0, 1), (1, -1), (1, 1), (2, -1), (2, 1)]
+    }
+
+    fn step(&self, place: &mut [u64; 3], (axis, by): (usize, i64)) -> Step<()> {
+        place[axis] = place[axis].saturating_add_signed(by).min(self.0);
+        if *place == [self.0; 3] { Step::Won } else { Step::On }
+    }
+
+    fn key_words(&self) -> usize {
+        3
+    }
+
+    fn pack(&self, place: &[u64; 3], key: &mut [u64]) {
+        key.copy_from_slice(place);
+    }
+
+    fn unpack(&self, key: &[u64], place: &mut [u64; 3]) {
+        place.copy_from_slice(key);
+    }
+
+    fn estimate(&self, place: &[u64; 3]) -> Estimate {
+        Estimate::new(0, place.iter().map(|at| (self.0 - at) as u32).sum())
+    }
+}
+
+#[test]
+fn an_estimate_leads_to_a_win_that_breadth_first_search_cannot_reach() {
+    let (rules, budget) = (OpenField(300), Budget::new().states(100_000).threads(1));
+    assert!(matches!(solve(&rules, &budget), Outcome::Unknown(_)));
+    for answer in [solve_any(&rules, &budget), solve_best(&rules, &budget)] {
+        assert!((10..900).contains(&answer.at_least));
+        assert_eq!(answer.solution().map(|moves| moves.len()), Some(900));
+    }
+}
+
+#[test]
+fn cancelling_keeps_the_best_solution_and_progress_shows_it() {
+    let budget = Budget::new().progress(|progress| match progress.best {
+        Some(best) if (1..best).contains(&progress.at_least) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    assert!(solve_best(&OpenField(1000), &budget).solution().is_some());
 }

@@ -7,6 +7,7 @@ use super::batch::Batch;
 use super::parallel::ParallelExpander;
 use super::parents::ParentIndex;
 use crate::platform::Instant;
+use crate::search::rules::move_between;
 use crate::search::store::StateStore;
 use crate::search::{Budget, Outcome, Rules, Step, Stop, Stopped};
 
@@ -203,25 +204,14 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
         let rules = self.rules;
         let mut state = rules.start_within(self.budget).0;
         let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
-        let (mut moves, mut child) = (Vec::new(), None);
+        let mut moves = Vec::new();
         for parent in self.parent_index.ancestors(last) {
             self.budget.poll_periodically(moves.len() + 1)?;
             self.store.read(parent, &mut from);
-            let leads_to_child = |&mv: &R::Move| {
-                rules.unpack(&from, &mut state);
-                match (rules.step(&mut state, mv), child) {
-                    (Step::Won, None) => true,
-                    (Step::On, Some(child)) => {
-                        rules.pack(&state, &mut to);
-                        self.store.view().keys.matches(child, &to)
-                    }
-                    _ => false,
-                }
-            };
-            let mv = rules.moves().iter().copied().find(leads_to_child);
+            let mv = move_between(rules, &from, (!moves.is_empty()).then_some(&to), &mut state);
             // Unless a limit cut it short, a move has given another result than it did before.
             moves.push(mv.ok_or_else(|| self.budget.poll().err().unwrap_or(Stop::Bug))?);
-            child = Some(parent);
+            std::mem::swap(&mut from, &mut to);
         }
         moves.reverse();
         Ok(moves)

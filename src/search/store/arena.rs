@@ -30,7 +30,13 @@ impl Arena {
     }
 
     /// Makes room for `count` keys in all.
+    #[inline]
     pub fn reserve(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
+        if count > self.capacity { self.grow(count, budget) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize, budget: &Budget) -> Result<(), Stop> {
         let full = 1 << self.shift;
         if self.capacity < count.min(full) {
             let keys = (4 * count).next_power_of_two().min(full);

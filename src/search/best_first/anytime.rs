@@ -1,0 +1,305 @@
+//! Solving where a shortest solution may be out of reach: find one, and then improve it.
+//!
+//! Searches take turns in rounds, each with four times the states of the round before. Turns are
+//! counted in states and never in seconds, so that a limit on states gives the same answer on
+//! every machine.
+
+use super::astar::AStar;
+use super::novelty_search::NoveltySearch;
+use super::single_moves::SingleMoves;
+use super::space::StateSpace;
+use super::tree::{Ending, Path};
+use crate::search::bfs::solve;
+use crate::search::{Budget, Outcome, Rules, Step, Stop, Stopped};
+
+/// The states of the first round.
+const FIRST_ROUND: u64 = 1 << 10;
+/// A quick shortening may store this many states, or half as many as it took to find the solution.
+const QUICK_SHORTENING: u64 = 1 << 14;
+
+/// The answer of [`solve_any`] or [`solve_best`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer<M> {
+    /// Here a solution need not be a shortest one.
+    pub outcome: Outcome<M>,
+    /// No solution has fewer moves than this. A solution of this length is a shortest one.
+    pub at_least: u64,
+}
+
+/// Finds some solution, often where [`solve`] would run out of time, or proves that there is none.
+pub fn solve_any<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
+    solve_rules(rules, 0, budget)
+}
+
+/// Like [`solve_any`], and then shortens the solution and raises the lower bound until the two
+/// meet. A limit ends it with the best solution so far.
+pub fn solve_best<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
+    solve_rules(rules, u64::MAX, budget)
+}
+
+fn solve_rules<R: Rules>(rules: &R, effort: u64, budget: &Budget) -> Answer<R::Move> {
+    let budget = &budget.renewed().within_moves(rules.horizon().unwrap_or(u64::MAX));
+    let (start, Step::On) = rules.start_within(budget) else {
+        return Answer::exact(solve(rules, budget));
+    };
+    let exact = Exact { solve: &mut |budget| Answer::exact(solve(rules, budget)), share: 0.25 };
+    let anytime = Anytime::new(exact, effort, &|_| Ok(()), budget);
+    anytime.run(|anytime| anytime.search(&SingleMoves::new(rules, &start))).0
+}
+
+impl<M> Answer<M> {
+    /// The answer of a search that gives only shortest solutions.
+    pub(crate) fn exact(outcome: Outcome<M>) -> Self {
+        let at_least = match &outcome {
+            Outcome::Solved(moves) => moves.len() as u64,
+            Outcome::Unsolvable => 0,
+            Outcome::Unknown(stopped) => stopped.at_least,
+        };
+        Self { outcome, at_least }
+    }
+}
+
+/// A search for a shortest solution, which takes turns with the others.
+pub struct Exact<'a, M> {
+    pub solve: &'a mut dyn FnMut(&Budget) -> Answer<M>,
+    /// How many states it gets for each state of the search for a first solution.
+    pub share: f64,
+}
+
+impl<M> Exact<'_, M> {
+    /// The states that it gets before any other search starts.
+    pub fn head_start(share: f64) -> u64 {
+        (FIRST_ROUND as f64 * share.max(1.0)) as u64
+    }
+}
+
+pub struct Anytime<'a, M> {
+    exact: Exact<'a, M>,
+    /// The most states that `exact` has had. It is `u64::MAX` once more would not help.
+    exact_states: u64,
+    /// The states of the largest round that may be spent on improving a solution.
+    effort: u64,
+    /// Replays a solution. That is done as each is found, while there is still time for it.
+    verify: &'a dyn Fn(&[M]) -> Result<(), Stop>,
+    budget: &'a Budget,
+    best: Option<Vec<M>>,
+    /// The states along the best solution that a best-first search has found.
+    path: Option<Path>,
+    /// How far from `path` the next shortening looks.
+    width: u8,
+    at_least: u64,
+    /// Whether it is proven that there is no solution, or none shorter than `best`.
+    is_proven: bool,
+    /// How the novelty search ran out of states to expand, if it did.
+    exhausted: Option<Ending>,
+}
+
+impl<'a, M> Anytime<'a, M> {
+    pub fn new(
+        exact: Exact<'a, M>,
+        effort: u64,
+        verify: &'a dyn Fn(&[M]) -> Result<(), Stop>,
+        budget: &'a Budget,
+    ) -> Self {
+        let (exact_states, best, path, width, at_least, is_proven, exhausted) = Default::default();
+        Self {
+            exact,
+            exact_states,
+            effort,
+            verify,
+            budget,
+            best,
+            path,
+            width,
+            at_least,
+            is_proven,
+            exhausted,
+        }
+    }
+
+    /// Gives the exact search a head start, which settles small levels. For the others, `search`
+    /// builds a state space and passes it to [`Self::search`].
+    ///
+    /// If the novelty search proves that there is no solution, its ending comes with the answer.
+    pub fn run(
+        mut self,
+        search: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> (Answer<M>, Option<Ending>) {
+        let result = self.run_exact(Exact::<M>::head_start(self.exact.share)).and_then(|()| {
+            let is_done = self.is_proven || (self.best.is_some() && self.effort == 0);
+            if is_done { Ok(()) } else { search(&mut self) }
+        });
+        let outcome = match (self.best, result) {
+            (_, Err(Stop::Bug)) => Outcome::Unknown(Stop::Bug.at_least(1)),
+            (Some(moves), _) => Outcome::Solved(moves),
+            (None, Ok(())) => Outcome::Unsolvable,
+            (None, Err(stop)) => Outcome::Unknown(stop.at_least(self.at_least)),
+        };
+        (Answer { outcome, at_least: self.at_least }, self.exhausted)
+    }
+
+    pub fn search<S: StateSpace<Move = M>>(&mut self, space: &S) -> Result<(), Stop> {
+        if self.best.is_none() {
+            let states = self.find(space)?;
+            self.shorten(space, QUICK_SHORTENING.max(states / 2))?;
+        }
+        self.improve(space)
+    }
+
+    /// Finds a first solution or proves that there is none. Gives the states that this took.
+    fn find<S: StateSpace<Move = M>>(&mut self, space: &S) -> Result<u64, Stop> {
+        let mut search = NoveltySearch::new(space, self.budget);
+        for states in rounds() {
+            match search.as_mut().map_err(|stop| *stop).and_then(|it| it.advance(states)) {
+                Ok(Some(ending)) => {
+                    self.accept(space, ending, true)?;
+                    return search.map(|search| search.state_count() as u64);
+                }
+                Ok(None) => self.run_exact((4.0 * states as f64 * self.exact.share) as u64)?,
+                // The exact search takes less memory for a state, and may need fewer.
+                Err(stop @ (Stop::States | Stop::Memory)) => {
+                    drop(search);
+                    self.run_exact(u64::MAX)?;
+                    return if self.is_proven || self.best.is_some() { Ok(0) } else { Err(stop) };
+                }
+                Err(stop) => return Err(stop),
+            }
+            if self.is_proven || self.best.is_some() {
+                break;
+            }
+        }
+        Ok(0)
+    }
+
+    /// Goes on until the best solution is proven shortest, or no search can be any larger.
+    fn improve<S: StateSpace<Move = M>>(&mut self, space: &S) -> Result<(), Stop> {
+        let effort = self.effort;
+        for states in rounds().skip(3).take_while(|&states| states <= effort) {
+            self.run_exact(states)?;
+            if self.is_proven {
+                break;
+            }
+            // Starting afresh with fewer moves allowed may find quite another way.
+            let budget = self.for_shorter(states / 8);
+            let ending = NoveltySearch::new(space, &budget).and_then(|mut it| it.advance(u64::MAX));
+            let is_last = ending.as_ref().is_err_and(|&stop| stop == Stop::Memory)
+                || states / 8 >= self.budget.max_states();
+            match ending {
+                Ok(Some(ending)) => self.accept(space, ending, true)?,
+                Ok(None) | Err(Stop::States | Stop::Memory) => {}
+                Err(stop) => return Err(stop),
+            }
+            self.shorten(space, states / 2)?;
+            if is_last && self.exact_states == u64::MAX {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_exact(&mut self, states: u64) -> Result<(), Stop> {
+        if self.is_proven
+            || states < self.exact_states.saturating_mul(2)
+            || self.exact_states == u64::MAX
+        {
+            return Ok(());
+        }
+        let budget = self.for_shorter(states);
+        let Answer { outcome, at_least } = (self.exact.solve)(&budget);
+        self.exact_states = if states < self.budget.max_states() { states } else { u64::MAX };
+        self.raise_bound(at_least);
+        match outcome {
+            Outcome::Solved(moves) => self.offer(moves)?,
+            Outcome::Unsolvable => self.prove(),
+            Outcome::Unknown(Stopped { by: Stop::States, .. }) => {}
+            Outcome::Unknown(Stopped { by: Stop::Memory, .. }) => self.exact_states = u64::MAX,
+            Outcome::Unknown(stopped) => return Err(stopped.by),
+        }
+        Ok(())
+    }
+
+    /// Searches ever wider corridors round the best solution, with about `states` states in all.
+    fn shorten<S: StateSpace<Move = M>>(&mut self, space: &S, mut states: u64) -> Result<(), Stop> {
+        while let Some(path) =
+            self.path.as_ref().filter(|_| !self.is_proven && self.width < u8::MAX)
+        {
+            let budget = self.for_shorter(states);
+            let search =
+                AStar::new(space, &budget).and_then(|search| search.near(path, self.width));
+            let ended = search.and_then(|mut search| {
+                let ending = search.run().map_err(|stopped| stopped.by)?;
+                Ok((ending, search.is_complete(), search.state_count() as u64))
+            });
+            match ended {
+                Ok((ending, is_complete, used)) => {
+                    states = states.saturating_sub(used);
+                    self.width = self.width.saturating_add(match ending {
+                        Ending::Won(_) => 0,
+                        Ending::Exhausted { .. } => 1 + self.width / 3,
+                    });
+                    self.accept(space, ending, false)?;
+                    if is_complete {
+                        self.prove();
+                    }
+                }
+                Err(Stop::States | Stop::Memory) => break,
+                Err(stop) => return Err(stop),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the ending of a search, which left no state out if it `is_complete`.
+    fn accept<S: StateSpace<Move = M>>(
+        &mut self,
+        space: &S,
+        ending: Ending,
+        is_complete: bool,
+    ) -> Result<(), Stop> {
+        match ending {
+            Ending::Won(path) => {
+                self.offer(path.moves(space, self.budget)?)?;
+                self.path = Some(path);
+                self.width = if is_complete { 0 } else { self.width };
+            }
+            Ending::Exhausted { .. } if is_complete => {
+                self.exhausted = Some(ending);
+                self.prove();
+            }
+            Ending::Exhausted { .. } => {}
+        }
+        Ok(())
+    }
+
+    /// The budget for a search of `states` states, for a solution that is shorter than the best.
+    fn for_shorter(&self, states: u64) -> Budget {
+        let moves = self.best.as_ref().map_or(u64::MAX, |best| best.len() as u64 - 1);
+        self.budget.renewed().within_states(states).within_moves(moves)
+    }
+
+    fn offer(&mut self, moves: Vec<M>) -> Result<(), Stop> {
+        (self.verify)(&moves)?;
+        self.best = Some(moves);
+        self.raise_bound(0);
+        Ok(())
+    }
+
+    fn prove(&mut self) {
+        self.is_proven = true;
+        self.raise_bound(self.best.as_ref().map_or(0, |best| best.len() as u64));
+    }
+
+    fn raise_bound(&mut self, at_least: u64) {
+        let length = self.best.as_ref().map(|best| best.len() as u64);
+        // A search for something shorter proves nothing about greater lengths.
+        self.at_least = self.at_least.max(at_least).min(length.unwrap_or(u64::MAX));
+        self.is_proven |= length == Some(self.at_least);
+        self.budget.report_bounds(length, self.at_least);
+    }
+}
+
+/// The states of each round.
+fn rounds() -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(FIRST_ROUND), |states| Some(states.saturating_mul(4)))
+}

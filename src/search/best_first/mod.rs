@@ -1,0 +1,26 @@
+//! Searches that expand the most promising state first, and not the nearest.
+//!
+//! They work on a [`StateSpace`], in which one edge may stand for many moves. `astar` finds a
+//! shortest path, `novelty_search` finds any path, and `anytime` combines them into a solver that
+//! improves its answer for as long as it may. They share a `tree` of the states found, an
+//! `open_list` of those to expand, and an `expander` that spreads the work over threads.
+
+mod anytime;
+mod astar;
+mod expander;
+mod novelty;
+mod novelty_search;
+mod open_list;
+mod single_moves;
+mod space;
+mod tree;
+
+pub use anytime::{Answer, solve_any, solve_best};
+
+pub use space::Estimate;
+
+pub(crate) use anytime::{Anytime, Exact};
+pub(crate) use astar::AStar;
+pub(crate) use single_moves::SingleMoves;
+pub(crate) use space::{Edge, StateSpace, Successors};
+pub(crate) use tree::Ending;

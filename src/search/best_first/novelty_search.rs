@@ -1,0 +1,117 @@
+//! Best-first search for any solution, with an open list for each ranking of [`Novelty`].
+//!
+//! The lists take turns, and share one tree. They only order the search: every state is expanded in
+//! the end, so running out of states proves that there is no solution.
+
+use super::expander::Expander;
+use super::novelty::{Novelty, RANKINGS};
+use super::open_list::OpenList;
+use super::space::StateSpace;
+use super::tree::{Arrival, Ending, Node, Tree, UNREACHED};
+use crate::search::{Budget, Stop};
+
+/// The most states in a batch for each of several threads. A batch is picked before any of it is
+/// expanded, so a larger one follows up good states more slowly.
+const MAX_BATCH: usize = 128;
+/// With several threads, a batch has one state for each this many that have been found.
+const STATES_PER_BATCHED: usize = 128;
+
+pub struct NoveltySearch<'a, S: StateSpace> {
+    budget: &'a Budget,
+    tree: Tree,
+    expander: Expander<'a, S>,
+    novelty: Novelty,
+    lists: Vec<OpenList>,
+    /// States that a walk has reached. They skip the lists, since only other moves make progress.
+    walked: Vec<u32>,
+    /// The list that gave the last state.
+    turn: usize,
+    hit_move_limit: bool,
+}
+
+impl<'a, S: StateSpace> NoveltySearch<'a, S> {
+    pub fn new(space: &'a S, budget: &'a Budget) -> Result<Self, Stop> {
+        Ok(Self {
+            budget,
+            tree: Tree::new(space.start(), budget)?,
+            expander: Expander::new(space, budget),
+            novelty: Novelty::new(budget)?,
+            lists: (0..RANKINGS).map(|_| OpenList::new(budget)).collect::<Result<_, _>>()?,
+            walked: vec![0],
+            turn: 0,
+            hit_move_limit: false,
+        })
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.tree.len()
+    }
+
+    /// Searches until it ends, or pauses once it holds `states` states.
+    pub fn advance(&mut self, states: u64) -> Result<Option<Ending>, Stop> {
+        let (mut batch, mut opened) = (Vec::new(), Vec::new());
+        while (self.tree.len() as u64) < states {
+            self.budget.report(0, self.tree.len() as u64);
+            self.pick(&mut batch);
+            if batch.is_empty() {
+                let (states, hit_move_limit) = (self.tree.len(), self.hit_move_limit);
+                return Ok(Some(Ending::Exhausted { states, hit_move_limit }));
+            }
+            if let Some(last) = self.expand(&batch, &mut opened)? {
+                return Ok(Some(Ending::Won(self.tree.path_to(last, self.budget)?)));
+            }
+            let evaluations = self.expander.evaluate(&self.tree, &opened)?;
+            for (&state, (estimate, features)) in opened.iter().zip(evaluations) {
+                let priorities = self.novelty.rank(estimate, self.tree.node(state).depth, features);
+                for (list, priority) in self.lists.iter_mut().zip(priorities) {
+                    priority.map_or(Ok(()), |priority| list.push(priority, state))?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes `batch` the next states to expand, and closes them.
+    fn pick(&mut self, batch: &mut Vec<u32>) {
+        let size = match self.budget.available_threads() {
+            1 => RANKINGS,
+            threads => (self.tree.len() / STATES_PER_BATCHED).clamp(RANKINGS, MAX_BATCH * threads),
+        };
+        let Self { tree, lists, walked, turn, .. } = self;
+        batch.clear();
+        batch.extend(walked.drain(..).filter(|&state| tree.close(state)));
+        let mut empty_lists = 0;
+        while batch.len() < size && empty_lists < RANKINGS {
+            *turn = (*turn + 1) % RANKINGS;
+            let state = std::iter::from_fn(|| lists[*turn].pop()).find(|&state| tree.close(state));
+            empty_lists = if state.is_some() { 0 } else { empty_lists + 1 };
+            batch.extend(state);
+        }
+    }
+
+    /// Makes `opened` the states that are now due to be ranked, unless one of `batch` has a winning
+    /// move.
+    fn expand(&mut self, batch: &[u32], opened: &mut Vec<u32>) -> Result<Option<u32>, Stop> {
+        let limit = self.budget.max_moves();
+        let Self { walked, hit_move_limit, expander, tree, .. } = self;
+        opened.clear();
+        expander.expand(tree, batch, |tree, Arrival { edge, state, known, offered }| {
+            if u64::from(offered.depth) + u64::from(edge.bound) > limit {
+                *hit_move_limit = true;
+                return Ok(());
+            }
+            // Under a limit, a shorter way to a state may put more within its reach.
+            let is_shorter = offered.depth < known.depth;
+            let is_closed = known.is_closed && !(is_shorter && limit < u64::MAX);
+            if is_shorter {
+                tree.set(state, Node { is_closed, ..offered });
+            }
+            if !is_closed && edge.is_walk() {
+                walked.push(state);
+            } else if !is_closed && (known.is_closed || known.depth == UNREACHED) {
+                opened.push(state);
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! What a best-first search needs to know about a level.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::search::{Budget, BudgetVec, Stop};
+
+/// A guess at how far a position is from a win. It only orders a search, so it may be wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// How many goals are still unmet, such as crates that are off their targets.
+    pub goals: u32,
+    /// About how many moves are left.
+    pub distance: u32,
+}
+
+impl Estimate {
+    /// An estimate of `goals` unmet goals and `distance` moves. Either may be 0 if it isn't known.
+    pub fn new(goals: u32, distance: u32) -> Self {
+        Self { goals, distance }
+    }
+}
+
+/// A graph over keys, in which an edge is one move or a whole walk.
+///
+/// Every solution must be a path in it, or have one that is no longer.
+pub trait StateSpace: Sync {
+    type Move;
+    /// One thread's workspace. It may give up a move once its budget's poll fails.
+    type Scratch: Send;
+
+    /// The key of the first position, in which play goes on.
+    fn start(&self) -> &[u64];
+
+    fn scratch(&self, budget: &Budget) -> Self::Scratch;
+
+    /// Adds the edges from `key`. `note` is that of the edge that led here, or 0 at the start.
+    fn expand(&self, key: &[u64], note: u8, scratch: &mut Self::Scratch, edges: &mut Successors);
+
+    /// The moves of the cheapest edge from one state to another, or to a win if `to` is `None`.
+    fn moves_between(
+        &self,
+        from: &[u64],
+        to: Option<&[u64]>,
+        scratch: &mut Self::Scratch,
+    ) -> Option<Vec<Self::Move>>;
+
+    /// Estimates a state, and adds numbers to `features` for the facts that are true of it.
+    fn evaluate(
+        &self,
+        key: &[u64],
+        scratch: &mut Self::Scratch,
+        features: &mut Vec<u32>,
+    ) -> Estimate;
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Edge {
+    /// The number of moves.
+    pub cost: u32,
+    /// No win from the state that it leads to takes fewer moves than this, which is at least 1.
+    pub bound: u16,
+    /// For the space's own use, when it expands the state that this leads to. It is under 128.
+    pub note: u8,
+    is_walk: u8,
+}
+
+impl Edge {
+    pub const MOVE: Self = Self { cost: 1, bound: 1, note: 0, is_walk: 0 };
+
+    /// Moves that change nothing but where the player is.
+    pub fn walk(cost: u32, note: u8) -> Self {
+        Self { cost, note, is_walk: 1, ..Self::MOVE }
+    }
+
+    pub fn with_bound(self, bound: u32) -> Self {
+        Self { bound: bound.clamp(1, u16::MAX.into()) as u16, ..self }
+    }
+
+    pub fn is_walk(self) -> bool {
+        self.is_walk != 0
+    }
+}
+
+/// The edges from some states, gathered before any is looked up.
+pub struct Successors {
+    words: usize,
+    /// For each edge: its parent, the edge itself, and the key that it leads to.
+    records: BudgetVec<u64>,
+    /// The state that is being expanded.
+    pub(super) parent: u32,
+    /// The first state to have a winning move.
+    pub(super) winner: Option<u32>,
+    pub(super) failure: Option<Stop>,
+    pub(super) wants_walks: bool,
+}
+
+impl Successors {
+    pub(super) fn new(words: usize, budget: &Budget) -> Result<Self, Stop> {
+        let records = BudgetVec::new(budget)?;
+        Ok(Self { words, records, parent: 0, winner: None, failure: None, wants_walks: true })
+    }
+
+    /// Adds an edge. `pack` writes the key that it leads to.
+    #[inline]
+    pub fn add(&mut self, edge: Edge, pack: impl FnOnce(&mut [u64])) {
+        match self.records.spare(2 + self.words) {
+            Ok(record) => {
+                (record[0], record[1]) = (self.parent.into(), bytemuck::cast(edge));
+                pack(&mut record[2..2 + self.words]);
+                self.records.keep(2 + self.words);
+            }
+            Err(stop) => self.failure = Some(stop),
+        }
+    }
+
+    /// False if the search treats a walk of one move like any other move, which saves telling them
+    /// apart.
+    pub fn wants_walks(&self) -> bool {
+        self.wants_walks
+    }
+
+    /// Records that one move wins.
+    pub fn add_win(&mut self) {
+        self.winner.get_or_insert(self.parent);
+    }
+
+    #[inline]
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, Edge, &[u64])> + Clone {
+        let records = self.records.chunks_exact(2 + self.words);
+        records.map(|record| (record[0] as u32, bytemuck::cast(record[1]), &record[2..]))
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.records.clear();
+        self.winner = None;
+    }
+}
