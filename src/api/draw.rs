@@ -10,6 +10,9 @@ use crate::render::terminal::{self, Colours, View};
 use crate::render::{self, Image, ImageFormat, ImageOptions, Replay};
 use crate::search::{Budget, Stop};
 
+/// The most states in a round of improving a solution that is to be drawn.
+const REPLAY_EFFORT: u64 = 1 << 20;
+
 /// How to [draw](Replay::draw) an image.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -45,9 +48,11 @@ impl Level {
 
     /// Solves the level, and shows the solution, or else why there is none. It fails only if a
     /// limit is reached before the level has a starting position to show.
+    ///
+    /// If a search of about a million states proves no solution shortest, it shows the best found.
     pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
         let start = self.start(budget)?;
-        let verdict = start.solve(self.engine, budget);
+        let verdict = self.solve_well(&*start, REPLAY_EFFORT, budget);
         Ok(render::of_verdict(self, start, verdict))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::format::Level;
-use crate::model::{Engine, Move, Verdict, Warning};
+use crate::model::{Engine, Mode, Move, Verdict, Warning};
 use crate::search::{Budget, StateCount, Stopped};
 
 impl Level {
@@ -32,9 +32,28 @@ impl Level {
         Self { engine, ..self }
     }
 
+    /// The same level, to be solved in `mode` from now on.
+    ///
+    /// ```
+    /// use outwit::search::Budget;
+    /// use outwit::{Mode, Verdict};
+    ///
+    /// let level = outwit::read("C.#@\n..K#").next().unwrap()?.with_mode(Mode::Any);
+    /// let Verdict::Solved(solution) = level.solve(&Budget::new()) else { panic!() };
+    /// assert!(solution.moves().unwrap().len() as u64 >= solution.at_least());
+    /// # Ok::<(), outwit::Fault>(())
+    /// ```
+    #[must_use]
+    pub fn with_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
-        self.solve_with(self.engine, budget)
+        match self.start(budget) {
+            Ok(start) => self.solve_from(&*start, budget),
+            Err(stop) => Verdict::Unknown(stop.at_least(0)),
+        }
     }
 
     /// Measures the whole state space.

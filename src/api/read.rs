@@ -2,13 +2,14 @@
 
 use std::iter::once;
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Analysis, Error, Report};
 use crate::format::file::{Overrides, UnreadLevel, find_levels};
 use crate::format::text::Text;
 use crate::format::{Fault, Level};
-use crate::model::{Engine, Verdict, plural};
+use crate::model::{Engine, Mode, Verdict, plural};
 use crate::platform::Instant;
 use crate::puzzles::{FORMATS, PuzzleKind};
 use crate::search::{Budget, StateCount, Stopped};
@@ -20,8 +21,10 @@ pub struct ReadOptions {
     file_name: Option<Arc<str>>,
     puzzle: Option<&'static PuzzleKind>,
     rules: Vec<(String, String)>,
-    level: Option<NonZero<usize>>,
+    /// If there are none, every level is taken.
+    levels: Vec<RangeInclusive<usize>>,
     engine: Engine,
+    mode: Mode,
 }
 
 impl ReadOptions {
@@ -46,9 +49,20 @@ impl ReadOptions {
         self
     }
 
-    /// Takes only this level, counting from 1. It is an error if the file has fewer.
+    /// Takes this level, counting from 1, and not every level. It is an error if the file has fewer.
     pub fn level(self, number: NonZero<usize>) -> Self {
-        Self { level: Some(number), ..self }
+        self.levels(number..=number)
+    }
+
+    /// Takes these levels, beside any that were chosen before. Each comes once, in the file's order.
+    pub fn levels(mut self, numbers: RangeInclusive<NonZero<usize>>) -> Self {
+        self.levels.push(numbers.start().get()..=numbers.end().get());
+        self
+    }
+
+    /// Gives each level this mode, as [`Level::with_mode`] does.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
     }
 
     /// Gives each level this engine, as [`Level::with_engine`] does.
@@ -115,30 +129,39 @@ pub(crate) fn entries_of(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = Entry> + Send> {
-    let (file, engine) = (options.file_name.clone(), options.engine);
-    let entry = move |number, level| Entry { file: file.clone(), number, engine, level };
+    let ReadOptions { file_name: file, engine, mode, levels: wanted, .. } = options.clone();
+    let entry = move |number, level| Entry { file: file.clone(), number, engine, mode, level };
     let overrides =
         Overrides { format: options.puzzle.map(|kind| &kind.format), rules: options.rules.clone() };
-    let levels = match text {
-        Ok(text) => find_levels(text, &FORMATS, &overrides, budget),
-        Err(error) => {
-            return Box::new(once(entry(options.level.map_or(1, usize::from), Err(error))));
-        }
+    let takes_all = wanted.is_empty();
+    // The first level that is wanted after this many.
+    let wanted_after = move |count: usize| {
+        let firsts = wanted.iter().map(|range| (range, *range.start().max(&(count + 1))));
+        firsts.filter(|(range, first)| range.contains(first)).map(|(_, first)| first).min()
     };
-    let Some(wanted) = options.level.map(usize::from) else {
-        return Box::new(levels.zip(1..).map(move |(level, number)| entry(number, Ok(level))));
+    let mut levels = match text {
+        Ok(text) => find_levels(text, &FORMATS, &overrides, budget).zip(1..),
+        Err(error) => return Box::new(once(entry(wanted_after(0).unwrap_or(1), Err(error)))),
     };
-    let (count, last) = (1..=wanted).zip(levels).last().expect("there is always one");
-    let last = entry(wanted, Ok(last));
-    if count == wanted {
-        return Box::new(once(last));
+    if takes_all {
+        return Box::new(levels.map(move |(level, number)| entry(number, Ok(level))));
     }
-    // A fault in the last level may be what hides the one that was asked for.
-    let error = last.read(budget).err().unwrap_or_else(|| {
-        let file = last.file.as_deref().unwrap_or("the file");
-        Error::invalid(format!("{file} has only {}", plural(count, "level")))
-    });
-    Box::new(once(entry(wanted, Err(error))))
+    let file = options.file_name.clone().unwrap_or("the file".into());
+    let (budget, mut count) = (budget.clone(), Some(0));
+    Box::new(std::iter::from_fn(move || {
+        let (before, number) = (count?, wanted_after(count?)?);
+        let last = levels.by_ref().take(number - before).last();
+        let found = last.as_ref().map_or(before, |&(_, found)| found);
+        let last = last.map(|(level, _)| entry(number, Ok(level)));
+        count = (found == number).then_some(found);
+        if found == number {
+            return last;
+        }
+        // A fault in the last level may be what hides the one that was asked for.
+        let fault = last.and_then(|last| last.read(&budget).err());
+        let too_few = || Error::invalid(format!("{file} has only {}", plural(found, "level")));
+        Some(entry(number, Err(fault.unwrap_or_else(too_few))))
+    }))
 }
 
 /// A level that has been found in a file, but not read yet. See [`entries`].
@@ -146,6 +169,7 @@ pub struct Entry {
     file: Option<Arc<str>>,
     number: usize,
     engine: Engine,
+    mode: Mode,
     level: Result<UnreadLevel, Error>,
 }
 
@@ -160,7 +184,8 @@ impl Entry {
         let level = self.level.as_ref().map_err(Error::clone)?.read(budget);
         Ok(level
             .map_err(|error| Error::reading(self.file.as_deref(), error))?
-            .with_engine(self.engine))
+            .with_engine(self.engine)
+            .with_mode(self.mode))
     }
 
     /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it

@@ -41,6 +41,8 @@ enum Fields<'a> {
         length: Option<usize>,
         shortest: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
+        at_least: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         order: Option<CellsFromOne<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         replays: Option<RandomReplays>,
@@ -96,6 +98,7 @@ impl Serialize for Verdict {
                 moves: solution.moves().map(Move::spell),
                 length: solution.moves().map(<[Move]>::len),
                 shortest: solution.is_shortest(),
+                at_least: (!solution.is_shortest()).then(|| solution.at_least()),
                 order: solution.order().map(CellsFromOne),
                 replays: solution.replays(),
             },

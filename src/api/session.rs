@@ -9,6 +9,9 @@ use crate::model::scene::Scene;
 use crate::model::{Move, Position, Verdict};
 use crate::search::{Budget, Step, Stop, Stopped};
 
+/// The most states in a round of improving the solution behind a hint.
+const HINT_EFFORT: u64 = 1 << 18;
+
 /// A game in progress. It owns all that it needs, so it can be stored or sent to another thread.
 ///
 /// A clone plays on independently. Clones do share what searches have proved about the positions
@@ -110,7 +113,7 @@ impl Session {
 
     /// Solves the rest of the level, from the present position.
     pub fn solve(&self, budget: &Budget) -> Verdict {
-        self.position().solve(self.level.engine, budget)
+        self.level.solve_from(self.position(), budget)
     }
 
     /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
@@ -119,7 +122,7 @@ impl Session {
             return Ok(known);
         }
         let can_win =
-            self.position().can_win(self.level.engine, &budget.clone().moves(u64::MAX))?;
+            self.position().can_win_somehow(self.level.engine, &budget.clone().moves(u64::MAX))?;
         // A clone may have found a whole solution meanwhile.
         if let outlook @ Outlook::Unknown = &mut *self.outlook() {
             *outlook = if can_win { Outlook::Winnable } else { Outlook::Unwinnable };
@@ -127,12 +130,14 @@ impl Session {
         Ok(can_win)
     }
 
-    /// What to do next. Further hints are instant for as long as they are followed.
+    /// What to do next: on a small level by a shortest solution, and on a hard one by the best that
+    /// a short search finds. Further hints are instant for as long as they are followed.
     pub fn hint(&self, budget: &Budget) -> Result<Hint, Stopped> {
         if let Some(known) = self.known_hint() {
             return Ok(known);
         }
-        let outlook = Outlook::of(self.solve(&budget.clone().moves(u64::MAX)))?;
+        let budget = budget.clone().moves(u64::MAX);
+        let outlook = Outlook::of(self.level.solve_well(self.position(), HINT_EFFORT, &budget))?;
         let hint = outlook.hint().expect("a verdict always gives a hint");
         *self.outlook() = outlook;
         Ok(hint)

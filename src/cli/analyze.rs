@@ -46,22 +46,35 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let levels = input::levels(&args.files, &args.levels, &runner);
     Ok(batch::run(&runner, levels, |found, budget| match args.only {
-        Some(_) => answer::format(found, found.entry.count_states(budget), args.json),
-        None => answer::format(found, found.entry.analyze(budget), args.json),
+        Some(_) => answer::format(found, found.entry.count_states(budget), args.json, ""),
+        None => answer::format(found, found.entry.analyze(budget), args.json, ""),
     }))
 }
 
+fn verdict(solvable: bool) -> &'static str {
+    if solvable { "solvable" } else { "unsolvable" }
+}
+
 fn styled_verdict(solvable: bool) -> String {
-    if solvable { format!("{GOOD}solvable{GOOD:#}") } else { format!("{BAD}unsolvable{BAD:#}") }
+    let style = if solvable { GOOD } else { BAD };
+    format!("{style}{}{style:#}", verdict(solvable))
 }
 
 impl Answer for StateCount {
+    fn kind(&self) -> &'static str {
+        verdict(self.solvable)
+    }
+
     fn describe(&self) -> String {
         format!("{}, {}", styled_verdict(self.solvable), plural(grouped(self.states), "state"))
     }
 }
 
 impl Answer for Analysis {
+    fn kind(&self) -> &'static str {
+        verdict(self.solvable)
+    }
+
     fn describe(&self) -> String {
         let Analysis { states, dead_states, length, shortest_count, depths, first_moves, .. } =
             self;

@@ -11,7 +11,7 @@ use super::run::{Exit, Runner, input, output};
 use crate::api::{self, Error};
 use crate::format::Level;
 use crate::format::text::{Line, Lines};
-use crate::model::Engine;
+use crate::model::{Ending, Engine};
 use crate::puzzles::PuzzleKind;
 use crate::search::Budget;
 
@@ -25,6 +25,7 @@ struct Answer {
 }
 
 pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Error> {
+    flags.one_level()?;
     let text = input::load(path, &runner.budget)?;
     let (mut lines, file) = (Lines::of(&text), path.to_string_lossy());
     let lines = std::iter::from_fn(|| lines.next_raw()).filter(|line| !line.text.is_empty());
@@ -33,6 +34,7 @@ pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Err
             Ok((level, moves)) => match level.grade(moves.as_str(), budget) {
                 Ok(grade) => JobOutput {
                     text: output::json_line(&grade),
+                    kind: if grade.report.check.ending == Ending::Won { "won" } else { "not won" },
                     exit: if grade.stopped_by.is_some() { Exit::Stopped } else { Exit::Yes },
                     error: None,
                     warnings: (text_name(&file, line), grade.report.warnings),
@@ -51,7 +53,14 @@ pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Err
 fn failure(error: Error, fields: Value) -> JobOutput {
     let (text, exit, stopped_by) =
         (output::json_line(&fields), Exit::from(&error), error.stopped_by());
-    JobOutput { text, exit, error: Some(error), warnings: Default::default(), stopped_by }
+    JobOutput {
+        text,
+        kind: batch::kind_of(&error),
+        exit,
+        error: Some(error),
+        warnings: Default::default(),
+        stopped_by,
+    }
 }
 
 /// What errors and warnings call the level on one line of the file.

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::run::answer::{self, Answer};
-use super::run::flags::{LevelFlags, SearchFlags};
+use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
 use super::run::output::{BAD, GOOD};
 use super::run::{Exit, Runner, batch, input};
 use crate::api::Error;
-use crate::model::{Move, RandomReplays, Solution, Verdict, plural};
+use crate::model::{Mode, Move, RandomReplays, Solution, Verdict, plural};
 
 /// Find a shortest solution, or prove that there is none and say why
 #[derive(clap::Args)]
@@ -16,6 +16,8 @@ Examples:
   outwit solve level.txt
   outwit solve levels/*.txt --json --time-limit 10
   outwit solve level.txt --rule wait=yes --max-moves 20
+  outwit solve game.txt --level 3,7-9 --any
+  outwit solve game.txt --level 3 --best --time-limit 60
 
 Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown. A batch exits with the first of
 2, 3, 1 and 0 that any level has.")]
@@ -33,6 +35,9 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
+    mode: ModeFlags,
+
+    #[command(flatten)]
     levels: LevelFlags,
 
     #[command(flatten)]
@@ -40,11 +45,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let runner = Runner::new(&args.search);
+    let runner = Runner::new(&args.search).with_mode(args.mode.mode());
     let levels = input::levels(&args.files, &args.levels, &runner);
+    let advice = match runner.mode {
+        Mode::Shortest => ". Try --any, which looks for any solution",
+        _ => "",
+    };
     Ok(batch::run(&runner, levels, |found, budget| {
         let budget = budget.within_moves(args.max_moves.unwrap_or(u64::MAX));
-        answer::format(found, found.entry.solve(&budget), args.json)
+        answer::format(found, found.entry.solve(&budget), args.json, advice)
     }))
 }
 
@@ -54,6 +63,15 @@ impl Answer for Verdict {
             Self::Solved(_) => Exit::Yes,
             Self::Unsolvable(_) => Exit::No,
             Self::Unknown(_) => Exit::Stopped,
+        }
+    }
+
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Solved(solution) if solution.is_shortest() => "solved",
+            Self::Solved(_) => "solved but not proven shortest",
+            Self::Unsolvable(_) => "unsolvable",
+            Self::Unknown(_) => "unknown",
         }
     }
 
@@ -76,10 +94,11 @@ fn describe(solution: &Solution) -> String {
         ),
         Some([]) => "at the start, with no moves".into(),
         Some(moves) => {
-            let claim = if solution.is_shortest() {
-                "the fewest possible"
-            } else {
-                "perhaps not the fewest"
+            let claim = match solution.is_shortest() {
+                true => "the fewest possible".into(),
+                false => {
+                    format!("perhaps not the fewest; it takes at least {}", solution.at_least())
+                }
             };
             format!("in {}, {claim}\n{}", plural(moves.len(), "move"), Move::spell(moves))
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{PuzzleFormat, Reader, Settings};
-use crate::model::{AnyPuzzle, Check, Engine, Move, Position, Verdict, Warning, printable};
+use crate::model::{AnyPuzzle, Check, Engine, Mode, Move, Position, Verdict, Warning, printable};
 use crate::search::{Budget, Stop};
 
 /// A level of one of the built-in puzzles. Cloning it is cheap.
@@ -18,6 +18,7 @@ pub struct Level {
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
     pub(crate) warnings: Arc<[Warning]>,
     pub(crate) engine: Engine,
+    pub(crate) mode: Mode,
 }
 
 impl Level {
@@ -35,6 +36,7 @@ impl Level {
             puzzle,
             warnings: Arc::default(),
             engine: Engine::default(),
+            mode: Mode::default(),
         }
     }
 
@@ -49,6 +51,30 @@ impl Level {
         Ok(position)
     }
 
+    /// Solves a position of this level with its engine and in its mode.
+    pub(crate) fn solve_from(&self, position: &dyn Position, budget: &Budget) -> Verdict {
+        match self.mode {
+            Mode::Shortest => position.solve(self.engine, budget),
+            Mode::Any => position.solve_anytime(self.engine, 0, budget),
+            Mode::Best => position.solve_anytime(self.engine, u64::MAX, budget),
+        }
+    }
+
+    /// Likewise, for a person to watch or to follow, who would rather have a good solution than
+    /// none. In place of the shortest, it gives the best that rounds of `effort` states find.
+    pub(crate) fn solve_well(
+        &self,
+        position: &dyn Position,
+        effort: u64,
+        budget: &Budget,
+    ) -> Verdict {
+        match self.mode {
+            Mode::Shortest => position.solve_anytime(self.engine, effort, budget),
+            _ => self.solve_from(position, budget),
+        }
+    }
+
+    /// Looks for a shortest solution, whatever the level's engine and mode.
     pub(crate) fn solve_with(&self, engine: Engine, budget: &Budget) -> Verdict {
         match self.start(budget) {
             Ok(start) => start.solve(engine, budget),

@@ -6,6 +6,7 @@
 pub mod scene;
 
 mod any_puzzle;
+mod anytime;
 mod check;
 mod grid;
 mod moves;
@@ -23,7 +24,7 @@ pub use check::{Check, Ending};
 pub use grid::{Axis, Cell, CellSet, Size, ones};
 pub use moves::{BadMove, Move};
 pub use position::Position;
-pub use puzzle::{Engine, Puzzle};
+pub use puzzle::{Engine, Mode, Puzzle};
 pub use verdict::{RandomReplays, Route, Solution, Verdict, Why};
 pub use warning::Warning;
 #[cfg(feature = "render")]

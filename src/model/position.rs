@@ -4,8 +4,8 @@
 use std::ops::Deref;
 
 use super::scene::Scene;
-use super::{Engine, Move, Puzzle, Solution, Verdict, Warning, Why, plural};
-use crate::search::{BreadthFirst, Budget, Step, Stop, Stopped};
+use super::{Engine, Move, Puzzle, Verdict, Warning, Why, anytime, plural};
+use crate::search::{BreadthFirst, Budget, Exact, Step, Stop, Stopped};
 
 /// A level and the position that play has reached in it.
 pub trait Position: Send + Sync {
@@ -26,7 +26,14 @@ pub trait Position: Send + Sync {
     /// Solves the rest of the level.
     fn solve(&self, engine: Engine, budget: &Budget) -> Verdict;
 
+    /// Finds some solution, and improves it in rounds of up to `effort` states.
+    fn solve_anytime(&self, engine: Engine, effort: u64, budget: &Budget) -> Verdict;
+
+    /// Decides by the search for a shortest solution, or by a quicker one of the puzzle's own.
     fn can_win(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped>;
+
+    /// Likewise for a small level, and for a larger one by the search for any solution.
+    fn can_win_somehow(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped>;
 
     /// Caveats about `moves`, which win from here.
     fn win_warnings(&self, moves: &[Move], budget: &Budget) -> Vec<Warning>;
@@ -78,27 +85,29 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
             .within_moves(self.puzzle.horizon().map_or(u64::MAX, |all| all - self.played))
     }
 
-    /// The verdict of the rules as they are, even if they aren't exact.
-    fn search(&self, engine: Engine, budget: &Budget) -> Verdict {
+    /// The verdict of a position in which play is over.
+    fn final_verdict(&self) -> Option<Verdict> {
         match &self.status {
-            Step::On => {}
-            Step::Won => return Verdict::shortest(Vec::new()),
+            Step::On => None,
+            Step::Won => Some(Verdict::shortest(Vec::new())),
             Step::Lost(reason) | Step::Illegal(reason) => {
-                return Verdict::Unsolvable(Why::new("lost", reason));
+                Some(Verdict::Unsolvable(Why::new("lost", reason)))
             }
         }
-        let (puzzle, budget) = (&*self.puzzle, &self.for_search(budget));
+    }
+
+    /// The search for a shortest solution. Its moves have not been replayed yet.
+    fn search(&self, engine: Engine, budget: &Budget) -> Verdict {
+        let puzzle = &*self.puzzle;
         let fast = (engine == Engine::Fast).then(|| puzzle.solve_fast(&self.state, budget));
-        let verdict = fast.flatten().unwrap_or_else(|| match puzzle.prepare_search(budget) {
+        fast.flatten().unwrap_or_else(|| match puzzle.prepare_search(budget) {
             Ok(()) => Verdict::search(puzzle, &self.state, budget, |search| puzzle.explain(search)),
             Err(stop) => Verdict::Unknown(stop.at_least(1)),
-        });
-        let Verdict::Solved(solution) = &verdict else { return verdict };
-        match solution.moves().map_or(Ok(true), |moves| self.is_won_by(moves, budget)) {
-            Ok(true) => verdict,
-            Ok(false) => Verdict::Unknown(Stop::Bug.at_least(1)),
-            Err(stop) => Verdict::Unknown(stop.at_least(1)),
-        }
+        })
+    }
+
+    fn verify(&self, moves: &[Move], budget: &Budget) -> Result<(), Stop> {
+        self.is_won_by(moves, budget)?.then_some(()).ok_or(Stop::Bug)
     }
 
     /// Replays a solution. It skips the bookkeeping of `step`, since there may be millions of
@@ -115,13 +124,25 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
         Ok(is_in_time && matches!(last, Step::Won))
     }
 
-    fn add_caveats(&self, solution: &mut Solution, budget: &Budget) {
-        let moves = solution.moves().unwrap_or_default();
-        let replays =
-            (self.played == 0).then(|| self.puzzle.random_replays(moves, budget)).flatten();
-        solution.warnings = self.puzzle.win_warnings(&self.state, moves, budget);
-        solution.replays = replays;
-        solution.shortest &= self.puzzle.is_exact();
+    /// Adds a solution's caveats. If the rules aren't exact, it takes back all that a search proved.
+    fn qualified(&self, verdict: Verdict, budget: &Budget) -> Verdict {
+        let is_exact = self.puzzle.is_exact();
+        match verdict {
+            Verdict::Solved(mut solution) => {
+                let moves = solution.moves().unwrap_or_default();
+                let replays = || self.puzzle.random_replays(moves, budget);
+                let replays = (self.played == 0).then(replays).flatten();
+                solution.warnings = self.puzzle.win_warnings(&self.state, moves, budget);
+                solution.replays = replays;
+                if !is_exact {
+                    (solution.shortest, solution.at_least) = (false, 0);
+                }
+                Verdict::Solved(solution)
+            }
+            verdict if is_exact => verdict,
+            Verdict::Unsolvable(_) => Verdict::Unknown(Stop::Chance.at_least(0)),
+            Verdict::Unknown(stopped) => Verdict::Unknown(stopped.by.at_least(0)),
+        }
     }
 }
 
@@ -157,14 +178,35 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
     }
 
     fn solve(&self, engine: Engine, budget: &Budget) -> Verdict {
-        match self.search(engine, budget) {
-            Verdict::Solved(mut solution) => {
-                self.add_caveats(&mut solution, budget);
-                Verdict::Solved(solution)
+        let budget = &self.for_search(budget);
+        let verdict = self.final_verdict().unwrap_or_else(|| match self.search(engine, budget) {
+            Verdict::Solved(solution)
+                if let Some(Err(stop)) = solution.moves().map(|it| self.verify(it, budget)) =>
+            {
+                Verdict::Unknown(stop.at_least(1))
             }
-            verdict if self.puzzle.is_exact() => verdict,
-            Verdict::Unsolvable(_) => Verdict::Unknown(Stop::Chance.at_least(0)),
-            Verdict::Unknown(stopped) => Verdict::Unknown(stopped.by.at_least(0)),
+            verdict => verdict,
+        });
+        self.qualified(verdict, budget)
+    }
+
+    fn solve_anytime(&self, engine: Engine, effort: u64, budget: &Budget) -> Verdict {
+        let budget = &self.for_search(budget);
+        let verdict = self.final_verdict().unwrap_or_else(|| {
+            let exact = |budget: &Budget| self.search(engine, budget);
+            let verify = |moves: &[Move]| self.verify(moves, budget);
+            anytime::solve((&*self.puzzle, &self.state, engine), exact, &verify, effort, budget)
+        });
+        self.qualified(verdict, budget)
+    }
+
+    fn can_win_somehow(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped> {
+        let head_start = Exact::<Move>::head_start(P::EXACT_SHARE);
+        match self.can_win(engine, &budget.within_states(head_start)) {
+            Err(Stopped { by: Stop::States, .. }) => {
+                self.solve_anytime(engine, 0, budget).is_solvable()
+            }
+            answer => answer,
         }
     }
 

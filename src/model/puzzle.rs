@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use super::scene::Draw;
 use super::{Move, RandomReplays, Verdict, Warning, Why};
-use crate::search::{Analysis, BreadthFirst, Budget, Rules, StateCount, Step, Stop, Stopped};
+use crate::search::{
+    Analysis, Anytime, BreadthFirst, Budget, Rules, StateCount, Step, Stop, Stopped,
+};
 
 /// Which search answers a question. Both are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +19,19 @@ pub enum Engine {
     Plain,
 }
 
+/// What kind of solution to look for. In each mode, `unsolvable` is a proof.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// A shortest solution, or none at all.
+    #[default]
+    Shortest,
+    /// The first solution that is found, after a quick attempt to shorten it.
+    Any,
+    /// The shortest that can be found within the budget. It ends once that is proven shortest.
+    Best,
+}
+
 /// One level of a puzzle.
 ///
 /// Its `step` is given only moves from `moves`. After an illegal move the state must be unchanged,
@@ -27,6 +42,10 @@ pub enum Engine {
 pub trait Puzzle:
     Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Send + Sized + 'static
 {
+    /// In a search for any solution, how many states the exact search gets for each state of the
+    /// novelty search. It is high where the exact search is the more likely to answer.
+    const EXACT_SHARE: f64 = 1.0;
+
     /// The board, as it is written in a file.
     fn text(&self) -> String;
 
@@ -77,6 +96,21 @@ pub trait Puzzle:
     /// Solves from a position in which play goes on, within the budget's limit on moves.
     fn solve_fast(&self, _from: &Self::State, _budget: &Budget) -> Option<Verdict> {
         None
+    }
+
+    /// Runs `anytime` from a position in which play goes on, on a state space of the engine's own.
+    fn search_anytime_fast(
+        &self,
+        _from: &Self::State,
+        _anytime: &mut Anytime<Move>,
+        _budget: &Budget,
+    ) -> Option<Result<(), Stop>> {
+        None
+    }
+
+    /// Why there is no solution, once a best-first search has expanded all of its `states`.
+    fn explain_exhausted(&self, states: usize, _budget: &Budget) -> Why {
+        Why::exhausted(states)
     }
 
     /// For an engine that can tell whether there is a solution sooner than it can give one.

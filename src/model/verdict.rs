@@ -48,7 +48,8 @@ impl Verdict {
     }
 
     pub(crate) fn shortest(moves: Vec<Move>) -> Self {
-        Self::Solved(Solution::new(Route::Moves(moves), true))
+        let length = moves.len() as u64;
+        Self::Solved(Solution::new(Route::Moves(moves), length))
     }
 
     pub(crate) fn is_solvable(&self) -> Result<bool, Stopped> {
@@ -65,6 +66,7 @@ impl Verdict {
 pub struct Solution {
     pub(crate) route: Route,
     pub(crate) shortest: bool,
+    pub(crate) at_least: u64,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) replays: Option<RandomReplays>,
 }
@@ -87,8 +89,10 @@ pub enum Route {
 }
 
 impl Solution {
-    pub(crate) fn new(route: Route, shortest: bool) -> Self {
-        Self { route, shortest, warnings: Vec::new(), replays: None }
+    /// It is a shortest solution if it has `at_least` moves, which must be a proven lower bound.
+    pub(crate) fn new(route: Route, at_least: u64) -> Self {
+        let shortest = matches!(&route, Route::Moves(moves) if moves.len() as u64 == at_least);
+        Self { route, shortest, at_least, warnings: Vec::new(), replays: None }
     }
 
     /// Caveats about these very moves, beyond the level's own warnings.
@@ -117,10 +121,15 @@ impl Solution {
         }
     }
 
-    /// Whether it is proven that no solution is shorter. One for colonizers may not be, and one for
-    /// a game of chance never is.
+    /// Whether it is proven that no solution is shorter. In [`Mode::Shortest`](super::Mode), only
+    /// one for colonizers may not be. One for a game of chance never is.
     pub fn is_shortest(&self) -> bool {
         self.shortest
+    }
+
+    /// It is proven that no solution has fewer moves than this.
+    pub fn at_least(&self) -> u64 {
+        self.at_least
     }
 }
 

@@ -16,6 +16,7 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
         Verdict::Solved(Solution {
             route: Route::Moves(solution),
             shortest,
+            at_least,
             warnings: caveats,
             replays,
         }) => {
@@ -30,9 +31,11 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
                 (count, true) => {
                     format!("Solved in {}, the fewest possible.", plural(grouped(count), "move"))
                 }
-                (count, false) => {
-                    format!("Solved in {}, perhaps not the fewest.", plural(grouped(count), "move"))
-                }
+                (count, false) => format!(
+                    "Solved in {}, perhaps not the fewest; it takes at least {}.",
+                    plural(grouped(count), "move"),
+                    grouped(at_least as usize)
+                ),
             }
         }
         Verdict::Solved(Solution { route: Route::Order(cells), .. }) => {

@@ -90,11 +90,12 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 
 /// Every level of the file, and which to begin with.
 fn open(args: &Args, runner: &Runner) -> Result<(Vec<Result<Level, Error>>, usize), Error> {
-    let all = LevelFlags { level: None, ..args.levels.clone() };
+    let first = args.levels.one_level()?.map_or(0, |number| number - 1);
+    let all = LevelFlags { level: Vec::new(), ..args.levels.clone() };
     let found = input::levels(std::slice::from_ref(&args.file), &all, runner);
     let levels: Vec<_> =
         found.map(|found| runner.read(|budget| found.entry.read(budget))).collect();
-    let first = args.levels.level.map_or(0, |number| number.get() - 1);
+
     match (&levels[..], levels.get(first)) {
         ([Err(error)], _) => Err(error.clone()),
         (_, None) => Err(Error::invalid(format!(

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Exit;
-use super::batch::JobOutput;
+use super::batch::{self, JobOutput};
 use super::input::Found;
 use super::output::{self, UNSURE};
 use crate::api::{Error, Report};
@@ -16,16 +16,21 @@ pub trait Answer: Serialize {
         Exit::Yes
     }
 
+    /// What the summary of a batch counts it as.
+    fn kind(&self) -> &'static str;
+
     /// For a person: what follows the level's name.
     fn describe(&self) -> String;
 }
 
-pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool) -> JobOutput {
+/// `advice` follows the words of a search that a limit stopped.
+pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool, advice: &str) -> JobOutput {
     let text = match &report.answer {
         _ if json => output::json_line(&report),
         Ok(answer) => format!("{}: {}\n", name(found, &report), answer.describe()),
         Err(Error::Stopped(stopped)) => {
-            format!("{}: {}\n", name(found, &report), unknown(*stopped))
+            let advice = if matches!(stopped.by, Stop::Chance | Stop::Bug) { "" } else { advice };
+            format!("{}: {}{advice}\n", name(found, &report), unknown(*stopped))
         }
         Err(_) => String::new(),
     };
@@ -34,6 +39,7 @@ pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool) -> JobOut
     let warnings = (report.file.unwrap_or_default(), report.warnings);
     JobOutput {
         text,
+        kind: report.answer.as_ref().map_or_else(batch::kind_of, T::kind),
         exit,
         warnings,
         error: report.answer.err().filter(|_| matches!(stopped_by, None | Some(Stop::Bug))),

@@ -1,18 +1,21 @@
 //! Working through many levels on all threads, and reporting them in order.
 
 use std::collections::BTreeMap;
+use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::output::{self};
+use super::output::{self, STRONG};
 use super::{Exit, Runner};
 use crate::api::Error;
-use crate::model::Warning;
+use crate::model::{Warning, grouped, plural};
 use crate::search::{Budget, Stop};
 
 /// What is printed for one job.
 pub struct JobOutput {
     pub text: String,
+    /// What the summary counts it as, such as "solved".
+    pub kind: &'static str,
     pub exit: Exit,
     /// Goes to standard error.
     pub error: Option<Error>,
@@ -21,15 +24,26 @@ pub struct JobOutput {
     pub stopped_by: Option<Stop>,
 }
 
-/// Does every job and prints each report as soon as those before it are out.
+pub fn kind_of(error: &Error) -> &'static str {
+    if error.stopped_by().is_some() { "unknown" } else { "unreadable" }
+}
+
+/// Does every job and prints each report as soon as those before it are out. On a terminal, a
+/// summary follows if there were several.
 pub fn run<J: Send>(
     runner: &Runner,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&J, &Budget) -> JobOutput + Sync,
 ) -> Exit {
+    let began = Instant::now();
     let jobs = Mutex::new(jobs.fuse().enumerate().peekable());
-    let printer =
-        Mutex::new(Printer { runner, next: 0, waiting: BTreeMap::new(), exit: Exit::Yes });
+    let printer = Mutex::new(Printer {
+        runner,
+        next: 0,
+        waiting: BTreeMap::new(),
+        exit: Exit::Yes,
+        counts: BTreeMap::new(),
+    });
     let take = || jobs.lock().ok()?.next();
     let finish = |(nth, job): (usize, J)| {
         let time_left = |spent| runner.time_limit.map(|limit| limit.saturating_sub(spent));
@@ -51,7 +65,11 @@ pub fn run<J: Send>(
         first.into_iter().for_each(finish);
         drain();
     });
-    printer.into_inner().expect("printing doesn't panic").exit
+    let printer = printer.into_inner().expect("printing doesn't panic");
+    if is_batch && stderr().is_terminal() {
+        output::note(&printer.summary(began.elapsed()));
+    }
+    printer.exit
 }
 
 struct Printer<'a> {
@@ -59,9 +77,18 @@ struct Printer<'a> {
     next: usize,
     waiting: BTreeMap<usize, JobOutput>,
     exit: Exit,
+    /// How many reports there were of each kind, the good ones first.
+    counts: BTreeMap<(Exit, &'static str), usize>,
 }
 
 impl Printer<'_> {
+    fn summary(&self, time: Duration) -> String {
+        let counts =
+            self.counts.iter().map(|((_, kind), count)| format!("{} {kind}", grouped(count)));
+        let (levels, counts) =
+            (plural(grouped(self.next), "level"), Vec::from_iter(counts).join(", "));
+        format!("{STRONG}{levels} in {:.1} s:{STRONG:#} {counts}\n", time.as_secs_f64())
+    }
     fn print(&mut self, nth: usize, report: JobOutput) {
         self.waiting.insert(nth, report);
         while let Some(report) = self.waiting.remove(&self.next) {
@@ -71,6 +98,7 @@ impl Printer<'_> {
                 report.error.as_ref().map(output::error);
             });
             self.exit = self.exit.max(report.exit);
+            *self.counts.entry((report.exit, report.kind)).or_default() += 1;
             self.next += 1;
         }
     }

@@ -1,12 +1,13 @@
 //! The flags that several commands take.
 
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::api::ReadOptions;
-use crate::model::Engine;
+use crate::api::{Error, ReadOptions};
+use crate::model::{Engine, Mode};
 use crate::puzzles::PuzzleKind;
 
 /// Accepts the name of any puzzle for which `wanted` holds.
@@ -33,17 +34,47 @@ pub struct LevelFlags {
     #[command(flatten)]
     pub rules: RuleFlags,
 
-    /// Take only this level of a file, counting from 1
-    #[arg(long, value_name = "N")]
-    pub level: Option<NonZero<usize>>,
+    /// Take only these levels of a file, counting from 1, such as 3 or 3,7-9
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = level_range)]
+    pub level: Vec<RangeInclusive<NonZero<usize>>>,
 }
 
 impl LevelFlags {
+    /// The number of `--level`, for a command that takes no list.
+    pub fn one_level(&self) -> Result<Option<usize>, Error> {
+        let first = self.level.first().map(|range| *range.start());
+        if self.level.iter().all(|range| [*range.start(), *range.end()].map(Some) == [first; 2]) {
+            Ok(first.map(NonZero::get))
+        } else {
+            Err(Error::invalid("this command takes one level, so --level must be one number"))
+        }
+    }
     pub fn options(&self, file_name: &str, engine: Engine) -> ReadOptions {
         let options = ReadOptions::new().file_name(file_name).engine(engine);
         let options = self.puzzle.into_iter().fold(options, ReadOptions::puzzle);
-        let options = self.level.into_iter().fold(options, ReadOptions::level);
+        let options = self.level.iter().cloned().fold(options, ReadOptions::levels);
         self.rules.rules.iter().fold(options, |options, (name, value)| options.rule(name, value))
+    }
+}
+
+#[derive(clap::Args, Clone)]
+pub struct ModeFlags {
+    /// Stop at the first solution, after a quick shortening; this solves far harder levels
+    #[arg(long)]
+    any: bool,
+
+    /// Find a solution, then improve it until it is proven shortest, or a limit or Ctrl-C ends it
+    #[arg(long, conflicts_with = "any")]
+    best: bool,
+}
+
+impl ModeFlags {
+    pub fn mode(&self) -> Mode {
+        match self {
+            Self { any: true, .. } => Mode::Any,
+            Self { best: true, .. } => Mode::Best,
+            _ => Mode::Shortest,
+        }
     }
 }
 
@@ -74,6 +105,15 @@ pub struct SearchFlags {
 fn engine() -> impl TypedValueParser<Value = Engine> {
     let engine = |name: String| if name == "plain" { Engine::Plain } else { Engine::Fast };
     PossibleValuesParser::new(["fast", "plain"]).map(engine)
+}
+
+fn level_range(text: &str) -> Result<RangeInclusive<NonZero<usize>>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(_), Ok(_)) => Err("a range goes from the lower number to the higher"),
+        _ => Err("write numbers from 1 and ranges, like 3 or 3,7-9"),
+    }
 }
 
 fn rule(text: &str) -> Result<(String, String), &'static str> {

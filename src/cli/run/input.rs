@@ -48,7 +48,7 @@ fn stdin_file() -> Option<File> {
     None
 }
 
-/// The levels of `paths` in order, or only the one that `--level` picks from each. A file is loaded
+/// The levels of `paths` in order, or only those that `--level` picks from each. A file is loaded
 /// when its turn comes.
 pub fn levels<'a>(
     paths: &'a [PathBuf],
@@ -67,12 +67,12 @@ pub fn levels<'a>(
             };
             runner.attempt(|_| load(path, &runner.budget), lacked_memory)
         };
-        let options = flags.options(&path.to_string_lossy(), runner.engine);
+        let options = flags.options(&path.to_string_lossy(), runner.engine).mode(runner.mode);
         let mut entries = runner.read(|budget| api::entries_of(text, &options, budget)).peekable();
         std::iter::from_fn(move || {
             let entry = entries.next()?;
             let is_one_of_many =
-                flags.level.is_some() || entry.number() > 1 || entries.peek().is_some();
+                !flags.level.is_empty() || entry.number() > 1 || entries.peek().is_some();
             Some(Found { entry, is_one_of_many })
         })
     })
@@ -80,6 +80,7 @@ pub fn levels<'a>(
 
 /// The level for a command that takes just one.
 pub fn one_level(path: &PathBuf, flags: &LevelFlags, runner: &Runner) -> Result<Level, Error> {
+    flags.one_level()?;
     let mut found = levels(std::slice::from_ref(path), flags, runner);
     let first = found.next().expect("a file has at least one entry");
     let Some(second) = found.next() else { return runner.read(|budget| first.entry.read(budget)) };

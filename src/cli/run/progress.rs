@@ -60,20 +60,32 @@ impl ProgressLine {
 }
 
 impl State {
-    fn draw(&mut self, search: u64, &Progress { depth, states, memory, elapsed, .. }: &Progress) {
-        if self.running.first() != Some(&search) || elapsed < DELAY {
+    fn draw(&mut self, search: u64, progress: &Progress) {
+        if self.running.first() != Some(&search) || progress.elapsed < DELAY {
             return;
         }
-        let message = format!(
-            "{}{} states, {} a second, {}",
-            if depth > 0 { format!("depth {}, ", HumanCount(depth)) } else { String::new() },
-            HumanCount(states),
-            HumanCount((states as f64 / elapsed.as_secs_f64()) as u64),
-            HumanBytes(memory as u64),
-        );
+        let message = describe(progress);
         let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
         bar.set_message(message);
         bar.tick();
+    }
+}
+
+fn describe(&Progress { depth, states, best, at_least, memory, elapsed, .. }: &Progress) -> String {
+    let rate = HumanCount((states as f64 / elapsed.as_secs_f64()) as u64);
+    let (states, memory) = (HumanCount(states), HumanBytes(memory as u64));
+    // Where several searches take turns, the depth and the rate would only be those of one turn.
+    match (best, at_least, depth) {
+        (Some(best), ..) => {
+            format!("best {best} moves, at least {at_least}; {states} states, {memory}")
+        }
+        (None, 1.., _) => {
+            format!("no solution yet, at least {at_least} moves; {states} states, {memory}")
+        }
+        (None, 0, 1..) => {
+            format!("depth {}, {states} states, {rate} a second, {memory}", HumanCount(depth))
+        }
+        (None, 0, 0) => format!("{states} states, {rate} a second, {memory}"),
     }
 }

@@ -11,7 +11,7 @@ use super::flags::SearchFlags;
 use super::machine;
 use super::output::{self, UNSURE};
 use super::progress::ProgressLine;
-use crate::model::{Engine, Warning, printable};
+use crate::model::{Engine, Mode, Warning, printable};
 use crate::search::Budget;
 
 /// More threads than this would only exhaust the system.
@@ -20,6 +20,7 @@ const MIN_READING_TIME: Duration = Duration::from_millis(500);
 
 pub struct Runner {
     pub engine: Engine,
+    pub mode: Mode,
     /// Every limit but the time, which starts anew for each level.
     pub budget: Budget,
     pub time_limit: Option<Duration>,
@@ -48,6 +49,7 @@ impl Runner {
         }
         Self {
             engine: flags.engine,
+            mode: Mode::default(),
             time_limit: flags.time_limit,
             progress: ProgressLine::new(),
             budget,
@@ -58,6 +60,10 @@ impl Runner {
             ended: AtomicUsize::new(0),
             warned: Mutex::default(),
         }
+    }
+
+    pub fn with_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
     }
 
     /// From now on Ctrl-C stops the searches, which then report. A second one ends the program.

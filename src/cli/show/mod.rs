@@ -6,7 +6,7 @@ mod watchdog;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::run::flags::{LevelFlags, SearchFlags};
+use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output, save, screen};
 use crate::api::{DrawOptions, Error};
 use crate::render::ImageFormat;
@@ -48,6 +48,9 @@ pub struct Args {
     still: bool,
 
     #[command(flatten)]
+    mode: ModeFlags,
+
+    #[command(flatten)]
     levels: LevelFlags,
 
     #[command(flatten)]
@@ -61,7 +64,7 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let target = args.output.as_deref().map(target).transpose()?;
-    let runner = Runner::new(&args.search);
+    let runner = Runner::new(&args.search).with_mode(args.mode.mode());
     let began = Instant::now();
     let time_left = || runner.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
     let level = input::one_level(&args.file, &args.levels, &runner)?;

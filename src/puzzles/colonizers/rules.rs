@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::format::Settings;
 use crate::model::{Cell, CellSet, Move, Size, ones};
-use crate::search::{Budget, BudgetVec, Rules, Step, Stop};
+use crate::search::{Budget, BudgetVec, Estimate, Rules, Step, Stop};
 
 pub struct Colonizers {
     pub size: Size,
@@ -129,6 +129,16 @@ impl Rules for Colonizers {
                 Step::On
             }
         }
+    }
+
+    /// The goal is to beat the mine, and each doubling of strength that this needs counts as one.
+    fn estimate(&self, state: &State) -> Estimate {
+        let mine = if self.is_enemy(self.mine) { self.strength_at(self.mine) } else { 0 };
+        let ratio = u128::from(mine) / state.strength.max(1);
+        Estimate::new(
+            ratio.checked_ilog2().map_or(0, |log| log + 1),
+            state.player.distance(self.mine),
+        )
     }
 
     fn key_words(&self) -> usize {

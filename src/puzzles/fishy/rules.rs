@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::life;
 use crate::format::Settings;
-use crate::model::{Cell, Move, Size};
-use crate::search::{Rules, Step};
+use crate::model::{Cell, Move, Size, ones};
+use crate::search::{Estimate, Rules, Step};
 
 #[derive(Clone, Debug)]
 pub struct Fishy {
@@ -135,6 +135,20 @@ impl Rules for Fishy {
             for (nth, row) in rows.iter_mut().enumerate() {
                 *row = word >> (nth * self.side()) & row_mask;
             }
+        }
+    }
+
+    /// Each cell that differs from the target is a goal.
+    fn estimate(&self, state: &State) -> Estimate {
+        let rows = state.fish.iter().zip(&self.target);
+        Estimate::new(rows.map(|(fish, target)| (fish ^ target).count_ones()).sum(), 0)
+    }
+
+    fn features(&self, state: &State, features: &mut Vec<u32>) {
+        let side = self.side() as u32;
+        features.push(side * (side + state.urchin.row) + state.urchin.col);
+        for (row, (fish, target)) in (0..).zip(state.fish.iter().zip(&self.target)) {
+            features.extend(ones(fish ^ target).map(|column| side * row + column));
         }
     }
 

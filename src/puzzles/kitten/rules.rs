@@ -5,7 +5,7 @@ use std::fmt;
 use crate::format::Settings;
 use crate::model::{Cell, CellSet, Move, Size};
 use crate::puzzles::chase::{HORIZONTAL_FIRST, pursue};
-use crate::search::{Rules, Step};
+use crate::search::{Estimate, Rules, Step};
 
 #[derive(Clone, Debug)]
 pub struct Kitten {
@@ -133,6 +133,10 @@ impl Rules for Kitten {
     #[inline(always)]
     fn step(&self, state: &mut State, mv: Move) -> Step<Reason> {
         self.turn(state, mv, |_| {})
+    }
+
+    fn estimate(&self, state: &State) -> Estimate {
+        Estimate::new(0, state.cat.distance(self.kitten))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::fmt;
 
 use crate::model::{Axis, Cell, CellSet, Move, Size};
 use crate::puzzles::chase::{HORIZONTAL_FIRST, pursue};
-use crate::search::{Rules, Step};
+use crate::search::{Estimate, Rules, Step};
 
 pub const MAX_SIDE: u32 = 64;
 pub const MAX_CHASERS: usize = 8;
@@ -232,6 +232,10 @@ impl Rules for Maze {
     #[inline]
     fn step(&self, state: &mut State, mv: Move) -> Step<Reason> {
         self.turn(state, mv, |_| {})
+    }
+
+    fn estimate(&self, state: &State) -> Estimate {
+        Estimate::new(0, state.hero.distance(self.exit))
     }
 
     #[inline]

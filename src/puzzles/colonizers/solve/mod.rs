@@ -23,6 +23,8 @@ const SHORTEST_MAX_CELLS: usize = 64;
 const SHORTEST_MAX_STATES: u64 = 1 << 17;
 
 impl Puzzle for Colonizers {
+    /// Its first turn is then long enough for the search on a small board.
+    const EXACT_SHARE: f64 = 128.0;
     fn text(&self) -> String {
         parse::write(self)
     }
@@ -81,11 +83,12 @@ impl Colonizers {
             Ok(_) if !self.options.walk_back => return Ok(None),
             Ok(walk) => walk,
         };
-        if u64::from(from.player.distance(self.mine)) > budget.max_moves() {
+        let distance = from.player.distance(self.mine).into();
+        if distance > budget.max_moves() {
             return Ok(Some(Verdict::Unsolvable(Why::move_limit(budget.max_moves()))));
         }
         // There is no route only if the flood fill's fights break the plain rules.
-        let solution = Solution::new(walk.route(max_walk, budget)?.ok_or(Stop::Bug)?, false);
+        let solution = Solution::new(walk.route(max_walk, budget)?.ok_or(Stop::Bug)?, distance);
         if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {
             return Ok(None);
         }

@@ -23,6 +23,7 @@ use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
 
 impl Puzzle for Fishy {
+    const EXACT_SHARE: f64 = 4.0;
     fn text(&self) -> String {
         parse::write(self)
     }

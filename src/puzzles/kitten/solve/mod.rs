@@ -31,6 +31,8 @@ use crate::search::{BreadthFirst, Budget, StateCount, Stop, Stopped};
 const HEAD_START: u64 = 1 << 14;
 
 impl Puzzle for Kitten {
+    /// A* is a best-first search already, and the flood fill is the quickest way to a proof.
+    const EXACT_SHARE: f64 = f64::INFINITY;
     fn text(&self) -> String {
         parse::write(self)
     }

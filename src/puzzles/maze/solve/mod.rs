@@ -14,6 +14,7 @@ use crate::model::{Move, Puzzle, Verdict, Why};
 use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
 
 impl Puzzle for Maze {
+    const EXACT_SHARE: f64 = 16.0;
     fn text(&self) -> String {
         parse::write(self)
     }

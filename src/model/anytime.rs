@@ -1,0 +1,48 @@
+//! A puzzle's engines, joined to the search for any solution.
+
+use super::{Engine, Move, Puzzle, Route, Solution, Verdict, Why};
+use crate::search::{Answer, Anytime, Budget, Ending, Exact, Outcome, SingleMoves, Stop};
+
+/// Solves from a position in which play goes on. `exact` is the search for a shortest solution,
+/// and `verify` replays one. See [`Anytime`] for `effort`.
+pub fn solve<P: Puzzle>(
+    (puzzle, from, engine): (&P, &P::State, Engine),
+    exact: impl Fn(&Budget) -> Verdict,
+    verify: &dyn Fn(&[Move]) -> Result<(), Stop>,
+    effort: u64,
+    budget: &Budget,
+) -> Verdict {
+    // A verdict that isn't a list of moves ends the search, and is reported as it stands.
+    let mut final_verdict = None;
+    let mut solve = |budget: &Budget| match exact(budget) {
+        Verdict::Solved(Solution { route: Route::Moves(moves), at_least, .. }) => {
+            Answer { outcome: Outcome::Solved(moves), at_least }
+        }
+        Verdict::Unknown(stopped) => Answer::exact(Outcome::Unknown(stopped)),
+        verdict => {
+            final_verdict = Some(verdict);
+            Answer::exact(Outcome::Unsolvable)
+        }
+    };
+    let exact = Exact { solve: &mut solve, share: P::EXACT_SHARE };
+    let (answer, ending) = Anytime::new(exact, effort, verify, budget).run(|anytime| {
+        let fast = || puzzle.search_anytime_fast(from, anytime, budget);
+        (engine == Engine::Fast).then(fast).flatten().unwrap_or_else(|| {
+            puzzle.prepare_search(budget)?;
+            anytime.search(&SingleMoves::new(puzzle, from))
+        })
+    });
+    match (answer.outcome, ending) {
+        (Outcome::Solved(moves), _) => {
+            Verdict::Solved(Solution::new(Route::Moves(moves), answer.at_least))
+        }
+        (Outcome::Unknown(stopped), _) => Verdict::Unknown(stopped),
+        (_, Some(Ending::Exhausted { hit_move_limit: true, .. })) => {
+            Verdict::Unsolvable(Why::move_limit(budget.max_moves()))
+        }
+        (_, Some(Ending::Exhausted { states, .. })) => {
+            Verdict::Unsolvable(puzzle.explain_exhausted(states, budget))
+        }
+        _ => final_verdict.expect("the exact search has ended it"),
+    }
+}
