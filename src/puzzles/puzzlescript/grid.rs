@@ -47,6 +47,10 @@ impl Motion {
         }
     }
 
+    pub fn as_move(self) -> Move {
+        [Move::Up, Move::Down, Move::Left, Move::Right, Move::Action, Move::Wait][self as usize]
+    }
+
     pub fn is_horizontal(self) -> bool {
         matches!(self, Self::Left | Self::Right)
     }

@@ -8,6 +8,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::artwork::Artwork;
+use super::cached::cached;
 use super::chance;
 use super::compile::{CompiledGame, ObjectPlanes};
 use super::fast::ReducedLevel;
@@ -196,13 +197,5 @@ impl ScriptLevel {
         let needs_command =
             last == Some(Step::Won) && !engine.win_conditions_hold(simulator.board());
         simulator.win_line_with_message().filter(|_| needs_command)
-    }
-}
-
-/// A failure isn't kept, so a later call with a larger budget tries again.
-fn cached<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
-    match cell.get() {
-        Some(built) => Ok(built),
-        None => build().map(|built| cell.get_or_init(|| built)),
     }
 }

@@ -21,6 +21,7 @@
 
 mod artwork;
 mod bitboard;
+mod cached;
 mod chance;
 mod compile;
 mod fast;

@@ -2,13 +2,14 @@
 
 use super::chance;
 use super::compile::ObjectPlanes;
+use super::fast::FastSearch;
 use super::grid::Motion;
 use super::level::{Generic, ScriptLevel};
 use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
 
 use crate::model::{Move, Puzzle, RandomReplays, Verdict, Warning, Why};
-use crate::search::{BreadthFirst, Budget, Rules, Step, Stop};
+use crate::search::{Anytime, BreadthFirst, Budget, Rules, Step, Stop};
 
 #[derive(Clone)]
 pub struct State {
@@ -20,6 +21,17 @@ pub struct State {
 impl ScriptLevel {
     fn engine(&self, is_specialised: bool) -> &Engine {
         if is_specialised { self.specialised() } else { &self.generic().engine }
+    }
+
+    /// The inner result is an error if the level has no way to win.
+    pub fn fast_search(
+        &self,
+        from: &State,
+        budget: &Budget,
+    ) -> Result<Result<FastSearch<'_>, &Why>, Stop> {
+        let moves = &self.moves[..self.moves.len() - usize::from(self.skips_ticks)];
+        let search = |reduced| FastSearch::new(self.game(), reduced, self.position(from), moves);
+        Ok(self.reduced(budget)?.as_ref().map(search))
     }
 
     pub fn position(&self, state: &State) -> Position<ObjectPlanes> {
@@ -101,6 +113,8 @@ impl Rules for ScriptLevel {
 }
 
 impl Puzzle for ScriptLevel {
+    const EXACT_SHARE: f64 = 1.0 / 256.0;
+
     /// The game's text, with this level as its only one.
     fn text(&self) -> String {
         let (source, map) = (&self.game().source, &self.map);
@@ -154,10 +168,26 @@ impl Puzzle for ScriptLevel {
             .map_or_else(Why::clone, |reduced| reduced.why_exhausted(search.state_count(), false)))
     }
 
+    fn explain_exhausted(&self, states: usize, budget: &Budget) -> Why {
+        match self.reduced(budget) {
+            Ok(Ok(reduced)) => reduced.why_exhausted(states, true),
+            _ => Why::exhausted(states),
+        }
+    }
+
+    fn search_anytime_fast(
+        &self,
+        from: &State,
+        anytime: &mut Anytime<Move>,
+        budget: &Budget,
+    ) -> Option<Result<(), Stop>> {
+        // The exact search has had its turn, so a level without a way to win doesn't get here.
+        Some(self.fast_search(from, budget).ok()?.ok()?.run_anytime(anytime, budget))
+    }
+
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        let moves = &self.moves[..self.moves.len() - usize::from(self.skips_ticks)];
-        Some(match self.reduced(budget) {
-            Ok(Ok(reduced)) => reduced.solve(self.position(from), moves, budget),
+        Some(match self.fast_search(from, budget) {
+            Ok(Ok(search)) => search.solve(budget),
             Ok(Err(why)) => Verdict::Unsolvable(why.clone()),
             Err(stop) => Verdict::Unknown(stop.at_least(1)),
         })

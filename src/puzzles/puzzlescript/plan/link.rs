@@ -57,11 +57,19 @@ pub fn link(
             .map_or(ObjectQuery { starts: Box::new([]), needs_all: true }, select),
     });
     let prelude = &game.source.prelude;
+    let action_planes: Vec<usize> =
+        layout.motions.iter().flatten().map(|first| first + Motion::Action as usize).collect();
+    let ignores_action = !rules[..inputs[0].start]
+        .iter()
+        .flat_map(Rule::literals)
+        .any(|it| it.value && action_planes.contains(&(it.plane as usize)));
     Ok(Program {
         grid: bounds.grid.clone(),
         watch_lists: watch::build(&mut rules, &mut moving_layers, &layout, &inputs, bounds.budget)?,
         win_conditions: win_conditions.collect(),
-        must_move: prelude.require_player_movement.then(|| select(&game.player)),
+        player: select(&game.player),
+        player_must_move: prelude.require_player_movement,
+        ignores_action,
         layers: game.layers.count(),
         rigid_groups: game
             .early

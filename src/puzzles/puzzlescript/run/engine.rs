@@ -11,6 +11,7 @@ use super::draws::Draws;
 use super::key::KeyCodec;
 use super::program::Program;
 use super::rewrite::Rewriter;
+use super::trace::Trace;
 use super::turn::{InitialState, OutOfBudget, Position, Turn, TurnRunner};
 use crate::puzzles::puzzlescript::compile::ObjectPlanes;
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -72,6 +73,11 @@ pub struct Simulator {
 impl Simulator {
     pub fn board(&self) -> &Board {
         self.runner.board()
+    }
+
+    /// The position last unpacked.
+    pub fn base(&self) -> &Board {
+        &self.base
     }
 
     pub fn budget(&self) -> &Budget {
@@ -211,10 +217,43 @@ impl Engine {
     /// Makes one move from the base position. Gives `None` if it changes nothing.
     #[inline]
     pub fn try_input(&self, simulator: &mut Simulator, input: Motion) -> Option<Step<MoveError>> {
+        if input == Motion::Action && self.is_idle(&simulator.base) {
+            return None;
+        }
         self.reset_to_base(simulator);
         let turn =
             simulator.runner.turn(&self.program, &self.initial, &simulator.base, as_input(input));
         self.finish_move(simulator, turn, |_| ())
+    }
+
+    /// Whether action can do nothing, because no rule looks for it and every other is asleep.
+    #[inline]
+    fn is_idle(&self, base: &Board) -> bool {
+        let Program { watch_lists, inputs, ignores_action, .. } = &self.program;
+        *ignores_action
+            && base.next_awake(watch_lists.get(watch_lists.at_rest), 0..inputs[0].start).is_none()
+            && !self.win_conditions_hold(base)
+    }
+
+    /// Plays a turn with no input from the base position, less the object on `plane` at `cell`.
+    /// Gives its trace, and whether it ended with the board as it was and with no command.
+    pub fn trace_turn_without(
+        &self,
+        simulator: &mut Simulator,
+        (plane, cell): (usize, usize),
+        mut trace: Trace,
+    ) -> (Trace, bool) {
+        self.reset_to_base(simulator);
+        let (program, Simulator { runner, before, .. }) = (&self.program, simulator);
+        let board = &mut runner.rewriter.board;
+        board.flip(plane * program.grid.words() * 64 + cell);
+        board.wake(program, program.watch_lists.watchers(plane, false));
+        before.copy_from(board, program);
+        trace.restart(board);
+        runner.rewriter.trace = Some(trace);
+        let turn = runner.turn(program, &self.initial, before, None);
+        let is_idle = turn.is_ok_and(|turn| !turn.changed && turn.commands == Commands::NONE);
+        (runner.rewriter.trace.take().expect("it was just put there"), is_idle)
     }
 
     /// The rest of a move after its first turn. Gives `None` if the position stays as it was.
@@ -325,8 +364,9 @@ impl Engine {
         self.reset_to_base(simulator);
     }
 
+    /// Makes `packed` the base position, just to be looked at.
     #[inline]
-    fn set_base(&self, simulator: &mut Simulator, packed: &[u64]) {
+    pub fn set_base(&self, simulator: &mut Simulator, packed: &[u64]) {
         let (key, rest) = packed.split_at(self.codec.words);
         self.codec.patch_board(&self.program, &mut simulator.base, &simulator.base_key, key);
         simulator.base.on_motions_cleared(&self.program);

@@ -106,13 +106,36 @@ impl KeyCodec {
                 pairs.rev().fold(0, |words, (old, new)| 2 * words + u64::from(old != new));
             for word in ones(differing).map(|index| first + index) {
                 for bit in ones(from.words[word] ^ to.words[word]) {
-                    let Patch { at, code } = self.patches[word * 64 + bit];
-                    let Some(word) = key.get_mut(at as usize / 64) else { return false };
-                    *word ^= u64::from(code) << (at % 64);
+                    if !self.flip(key, word * 64 + bit) {
+                        return false;
+                    }
                 }
             }
         }
         true
+    }
+
+    /// Changes `key` as flipping one bit of its board would. Fails if no field has that bit.
+    #[inline(always)]
+    #[must_use]
+    pub fn flip(&self, key: &mut [u64], bit: usize) -> bool {
+        let Patch { at, code } = self.patches[bit];
+        key.get_mut(at as usize / 64).map(|word| *word ^= u64::from(code) << (at % 64)).is_some()
+    }
+
+    /// Adds a number to `features` for each field of `key` that differs from the initial board's.
+    #[inline]
+    pub fn changed_fields(&self, key: &[u64], features: &mut Vec<u32>) {
+        for (word, &value) in key[..self.words].iter().enumerate() {
+            let mut rest = value;
+            while rest != 0 {
+                let Field { shift, width, first } =
+                    self.fields[word * 64 + rest.trailing_zeros() as usize];
+                let mask = (1 << width) - 1;
+                rest &= !(mask << shift);
+                features.push(first + (value >> shift & mask) as u32);
+            }
+        }
     }
 
     /// Turns `board` from that of the key `from` into that of `to`.

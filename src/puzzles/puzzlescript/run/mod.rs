@@ -11,5 +11,6 @@ mod movement;
 pub mod program;
 mod rewrite;
 mod rigid;
+pub mod trace;
 pub mod turn;
 pub mod watch;

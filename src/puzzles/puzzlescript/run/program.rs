@@ -27,8 +27,11 @@ pub struct Program {
     pub moving_layers: Vec<MovingLayer>,
     pub watch_lists: WatchLists,
     pub win_conditions: Vec<WinCondition>,
-    /// The player, under `require_player_movement`.
-    pub must_move: Option<ObjectQuery>,
+    pub player: ObjectQuery,
+    /// The game has `require_player_movement`.
+    pub player_must_move: bool,
+    /// No rule tests for the action motion, and so none wakes when the player is given it.
+    pub ignores_action: bool,
     pub layers: usize,
     pub rigid_groups: u8,
     pub runs_rules_on_start: bool,
@@ -117,7 +120,7 @@ pub struct Pattern {
 pub type Outcome = Box<[Write]>;
 
 /// A test of one bit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Literal {
     pub at: Address,
     pub plane: u32,
@@ -154,12 +157,14 @@ pub struct MovingLayer {
 }
 
 /// A query for the cells that hold any, or all, of some objects.
+#[derive(Clone)]
 pub struct ObjectQuery {
     /// The first word of each object's plane.
     pub starts: Box<[usize]>,
     pub needs_all: bool,
 }
 
+#[derive(Clone)]
 pub struct WinCondition {
     pub quantifier: Quantifier,
     pub subject: ObjectQuery,
@@ -167,6 +172,29 @@ pub struct WinCondition {
 }
 
 impl Program {
+    /// The plane and the cell of the player, if the board has exactly one.
+    #[inline]
+    pub fn only_player(&self, board: &[u64]) -> Option<(usize, usize)> {
+        let (player, words) = (&self.player, self.grid.words());
+        let mut found = None;
+        for &start in player.starts.iter().filter(|_| !player.needs_all) {
+            for (word, &cells) in board[start..start + words].iter().enumerate() {
+                if cells != 0 {
+                    let place = (start, 64 * word + cells.trailing_zeros() as usize);
+                    (cells.is_power_of_two() && found.replace(place).is_none()).then_some(())?;
+                }
+            }
+        }
+        found.map(|(start, cell)| (start / words, cell))
+    }
+
+    /// Finds any of `objects` on a board.
+    pub fn query(&self, objects: impl Iterator<Item = usize>) -> ObjectQuery {
+        let planes = objects.filter_map(|object| self.layout.objects[object]);
+        let starts = planes.map(|plane| plane * self.grid.words()).collect();
+        ObjectQuery { starts, needs_all: false }
+    }
+
     pub fn uses(&self, command: Commands) -> bool {
         self.rules.iter().any(|rule| rule.commands.has(command))
     }
@@ -204,7 +232,18 @@ impl ObjectQuery {
     /// The matching cells within one word of a plane.
     #[inline]
     pub fn cells(&self, board: &[u64], word: usize) -> u64 {
-        let planes = self.starts.iter().map(|&start| board[start + word]);
+        self.combine(|start| board[start + word])
+    }
+
+    #[inline]
+    pub fn contains(&self, board: &[u64], cell: usize) -> bool {
+        self.cells(board, cell / 64) >> (cell % 64) & 1 == 1
+    }
+
+    /// The matching cells, given one word of each plane by the plane's start.
+    #[inline(always)]
+    pub fn combine(&self, word: impl Fn(usize) -> u64) -> u64 {
+        let planes = self.starts.iter().copied().map(word);
         if self.needs_all {
             planes.fold(!0, |all, next| all & next)
         } else {
@@ -216,9 +255,20 @@ impl ObjectQuery {
 impl WinCondition {
     #[inline]
     pub fn holds(&self, board: &[u64], words: usize) -> bool {
+        (0..words).any(|word| self.witnesses(board, word) != 0)
+            == (self.quantifier == Quantifier::Some)
+    }
+
+    /// One word of the cells that make `some` true, or make `all` or `no` false.
+    #[inline(always)]
+    pub fn witnesses(&self, board: &[u64], word: usize) -> u64 {
+        self.witnesses_in(|start| board[start + word])
+    }
+
+    /// Likewise, given one word of each plane by the plane's start.
+    #[inline(always)]
+    pub fn witnesses_in(&self, word: impl Fn(usize) -> u64) -> u64 {
         let outside = if self.quantifier == Quantifier::All { !0 } else { 0 };
-        let witnesses =
-            |word| self.subject.cells(board, word) & (self.target.cells(board, word) ^ outside);
-        (0..words).any(|word| witnesses(word) != 0) == (self.quantifier == Quantifier::Some)
+        self.subject.combine(&word) & (self.target.combine(&word) ^ outside)
     }
 }

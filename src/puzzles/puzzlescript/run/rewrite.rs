@@ -9,6 +9,7 @@ use super::matches::Matches;
 use super::meter::{Abort, WorkMeter};
 use super::program::{Block, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
+use super::trace::Trace;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// PuzzleScript abandons a group, or all the loops of a phase together, after this many rounds.
@@ -24,6 +25,8 @@ pub struct Rewriter {
     pub draws: Draws,
     /// The line of the last rule that gave the `win` command.
     pub win_line: usize,
+    /// If there is one, it records the board after each change.
+    pub trace: Option<Trace>,
     /// A plane of matches for each pattern of the current rule.
     found: Box<[u64]>,
     matches: Matches,
@@ -39,6 +42,7 @@ impl Rewriter {
             meter: WorkMeter::default(),
             draws: Draws::default(),
             win_line: 0,
+            trace: None,
             found: vec![0; max_patterns.unwrap_or(0) * program.grid.words()].into(),
             matches: Matches::default(),
         }
@@ -135,6 +139,7 @@ impl Rewriter {
         let Self { board, rigid, meter, draws, matches, .. } = self;
         let changed = matches.rewrite_one(rule, board, rigid, meter, draws);
         rule.wake_sets.iter().for_each(|&set| board.wake(program, set));
+        self.record_change();
         Ok(changed)
     }
 
@@ -189,8 +194,16 @@ impl Rewriter {
             for &set in &rule.wake_sets {
                 self.board.wake(program, set);
             }
+            self.record_change();
         }
         Ok(changed)
+    }
+
+    #[inline(always)]
+    pub fn record_change(&mut self) {
+        if let Some(trace) = &mut self.trace {
+            trace.record(&self.board);
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::board::{Board, dispatch_by_plane_words};
 use super::meter::Abort;
 use super::movement::{self, Mover};
-use super::program::{ObjectQuery, Program};
+use super::program::Program;
 use super::rewrite::Rewriter;
 
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -136,12 +136,11 @@ impl TurnRunner {
     ) -> Result<Commands, OutOfBudget> {
         let outcome = dispatch_by_plane_words!(program, self.run_phases(program, before, input));
         let Rewriter { board, commands, .. } = &mut self.rewriter;
-        let player_stayed =
-            |player| input.is_some() && player_stayed(program, player, before, board);
+        let must_move = program.player_must_move && input.is_some();
         match outcome {
             Ok(())
                 if !commands.has(Commands::CANCEL)
-                    && !program.must_move.as_ref().is_some_and(player_stayed) =>
+                    && !(must_move && player_stayed(program, before, board)) =>
             {
                 board.on_motions_cleared(program);
                 Ok(*commands)
@@ -185,6 +184,7 @@ impl TurnRunner {
                 &mut rewriter.rigid,
                 &mut self.movers,
             );
+            rewriter.record_change();
             if !rewriter.rigid.update_bans() {
                 return rewriter.run_phase::<N>(program, &program.late, among);
             }
@@ -195,8 +195,8 @@ impl TurnRunner {
 
 /// The test of `require_player_movement`: whether there was a player, and each cell that held one
 /// still holds one of the player's objects.
-fn player_stayed(program: &Program, player: &ObjectQuery, before: &Board, after: &Board) -> bool {
-    let (mut occupied, mut left) = (0, 0);
+fn player_stayed(program: &Program, before: &Board, after: &Board) -> bool {
+    let (player, mut occupied, mut left) = (&program.player, 0, 0);
     for word in 0..program.grid.words() {
         let cells = player.cells(&before.words, word);
         occupied |= cells;

@@ -7,6 +7,7 @@ mod loading;
 mod naive;
 mod playthroughs;
 mod properties;
+mod pruning;
 mod random;
 mod verdicts;
 

@@ -144,8 +144,8 @@ fn the_reductions_change_no_answer() {
             let Some(plain) = answer(Engine::Plain) else { break };
             assert_eq!(answer(Engine::Fast).as_ref(), Some(&plain), "{text}");
             let reduced = level.reduced(&budget).unwrap().as_ref().ok();
-            let merges = reduced.is_some_and(|reduced| reduced.merger.is_some());
-            let has_dead_cells = reduced.is_some_and(|reduced| !reduced.dead_cells.is_empty());
+            let merges = reduced.is_some_and(|reduced| reduced.merged.is_some());
+            let has_dead_cells = reduced.is_some_and(|reduced| !reduced.deadlocks.is_empty());
             let cases = [
                 reduced.is_none(),
                 merges && plain.is_some(),

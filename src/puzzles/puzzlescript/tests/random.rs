@@ -28,6 +28,53 @@ pub fn levels_with(
     games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
 }
 
+/// `count` levels that are like real games: a few of [`MECHANICS`], and seldom a random rule.
+pub fn puzzles(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {
+    let mut generator = GameGenerator(ChaCha8Rng::seed_from_u64(seed));
+    let games = std::iter::repeat_with(move || generator.puzzle());
+    games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
+}
+
+/// Ways to push, jump, fall, collect and die, each of which some pruning has to allow for.
+const MECHANICS: &[&str] = &[
+    "[ > p | c ] -> [ > p | > c ]",
+    "[ > p | c ] -> [ > p | > c ]",
+    "[ > p | c ] -> [ > p | > c ]",
+    "[ > p | c ] -> [ p | > c ]",
+    "[ > p | ab ] -> [ > p | > ab ]",
+    "[ > c | c ] -> [ > c | > c ]",
+    "[ < p | c ] -> [ < p | < c ]",
+    "[ ^ p | c ] -> [ ^ p | ^ c ]",
+    "[ > p | ... | c ] -> [ > p | ... | > c ]",
+    "rigid [ > p | c ] -> [ > p | > c ]",
+    "[ > p | c ] -> [ c | p ]",
+    "[ > p | c ] -> [ > c | p ]",
+    "[ > p | a ] -> [ | > p ]",
+    "[ > p | c | no wall no c no p ] -> [ | c | p ]",
+    "[ > p | no wall no c ] -> [ y | p ]",
+    "[ > c | no wall no c no p ] -> [ | > c ]",
+    "[ action p ] [ y no p ] -> [ ] [ y p ]",
+    "late [ p y ] [ z no p ] -> [ y ] [ z p ]",
+    "down [ stationary c | no wall no c no p ] -> [ down c | ] again",
+    "down [ stationary p | no wall no c ] -> [ down p | ] again",
+    "down [ stationary c ] -> [ down c ]",
+    "[ > p | no wall no c ] -> [ > p z | ] again;right [ stationary p z ] -> [ right p ]",
+    "late [ p y ] -> [ p ]",
+    "late [ p y ] -> [ p x ]",
+    "[ > p | a ] -> [ > p | ]",
+    "[ action p | y ] -> [ p | ]",
+    "[ p | y ] -> [ p | ] again",
+    "late [ c y ] -> [ ]",
+    "late [ p z ] -> [ z ]",
+    "late [ p z ] -> restart",
+    "late [ p y ] -> checkpoint",
+    "[ > p | a ] -> cancel",
+    "[ > p z ] -> [ no p z ]",
+    "late [ b ] -> [ a ];late [ c x ] [ a ] -> [ c x ] [ b ]",
+    "late [ z ] -> [ ];late [ a | no wall no p ] -> [ a | z ];late [ z c ] -> [ z ]",
+    "late [ no p y ] -> [ x ]",
+];
+
 /// Rules that real games have, which give the reductions something to do.
 const COMMON_RULES: &[&str] = &[
     "[ > p | c ] -> [ > p | > c ]",
@@ -89,6 +136,52 @@ impl GameGenerator {
             map: &self.map(),
         }
         .text()
+    }
+
+    fn puzzle(&mut self) -> String {
+        let mut rules: Vec<String> =
+            (0..self.0.random_range(1..4)).map(|_| self.pick(MECHANICS).into()).collect();
+        if self.0.random_bool(0.25) {
+            let rule = self.rule(&["again", "cancel", "win"]);
+            rules.insert(self.0.random_range(0..rules.len()), rule);
+        }
+        let win_conditions = self.pick(&[
+            "all c on x",
+            "all x on c",
+            "all c on x;all p on y",
+            "all x on c;all y on ab",
+            "all x on p",
+            "some p on x",
+            "all p on x;some p",
+            "some x on c",
+            "no y",
+            "no a",
+            "all y on z",
+            "no y;all p on x",
+            "no c on y",
+        ]);
+        let (rows, columns) = (self.0.random_range(2..6), self.0.random_range(4..6));
+        let mut cells = vec!['.'; rows * columns];
+        for symbol in self
+            .pick(&[
+                "CX", "CCXX", "CCXX", "CCCXXX", "C@X#", "CCXY", "CXYZ#", "ACXYY", "XYYZ", "CXXP",
+                "CCC@XX",
+            ])
+            .chars()
+            .chain(['P'])
+        {
+            // A crate that starts on the edge can seldom be pushed anywhere.
+            let inset = usize::from(symbol == 'C' && rows > 2);
+            let [row, column] =
+                [rows, columns].map(|side| self.0.random_range(inset..side - inset));
+            cells[row * columns + column] = symbol;
+        }
+        let margin = "#".repeat(*[0, 0, 1, 11, 30].choose(&mut self.0).unwrap());
+        let map: Vec<String> =
+            cells.chunks(columns).map(|row| margin.clone() + &String::from_iter(row)).collect();
+        let prelude =
+            self.pick(&["", "", "", "run_rules_on_level_start", "require_player_movement"]);
+        TestGame { prelude, rules: &rules.join(";"), win_conditions, map: &map.join("/") }.text()
     }
 
     fn map(&mut self) -> String {

@@ -1,0 +1,129 @@
+//! Guessing how far a board is from a win, to guide the search for any solution.
+//!
+//! Each cell that breaks a win condition is an unmet goal. The distance adds up how far each is from
+//! an object that would put it right, and how far the player is from the nearest of those.
+
+use super::cells::Cells;
+use super::prune::LiveRules;
+use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule};
+use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::syntax::Commands;
+use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
+use crate::puzzles::puzzlescript::run::board::{Board, is_blank};
+use crate::puzzles::puzzlescript::run::program::{Program, WinCondition};
+use crate::search::Estimate;
+
+pub struct Estimator {
+    conditions: Vec<WinCondition>,
+    /// For each direction, the cells with a neighbour that way, among those that the player or an
+    /// object of a condition can ever be on. Distances are measured over them.
+    terrain: [Box<[u64]>; 4],
+}
+
+impl Estimator {
+    pub fn new(live: &LiveRules, program: &Program) -> Self {
+        let (grid, mut conditions) = (live.bounds.grid, program.win_conditions.clone());
+        let mut objects = live.player.clone();
+        for condition in &live.game.win_conditions {
+            condition
+                .target
+                .iter()
+                .chain([&condition.subject])
+                .for_each(|it| objects |= live.objects(it));
+        }
+        if let Some(meeting) = meeting_to_win(live) {
+            meeting.iter().for_each(|set| objects |= set);
+            let [subject, target] = meeting.map(|set| program.query(set.ones()));
+            conditions.push(WinCondition { quantifier: Quantifier::Some, subject, target });
+        }
+        let cells =
+            objects.ones().fold(grid.no_cells(), |cells, it| &cells | live.bounds.cells(it));
+        let terrain = |way| grid.plane(&(&grid.predecessors(&grid.all_cells, way) & &cells));
+        Self { conditions, terrain: Motion::DIRECTIONS.map(terrain) }
+    }
+
+    pub fn estimate(&self, program: &Program, board: &Board, scratch: &mut [Cells; 4]) -> Estimate {
+        let ([from, to, spare, work], board) = (scratch, &*board.words);
+        let mut estimate = Estimate::default();
+        // Where the player has something to do.
+        work.fill(0);
+        for condition in &self.conditions {
+            let subject = |word| condition.subject.cells(board, word);
+            let target = |word| condition.target.cells(board, word);
+            to.set_with(|word| condition.witnesses(board, word));
+            match (condition.quantifier, is_blank(to)) {
+                (Quantifier::All, false) => {
+                    from.set_with(|word| target(word) & !subject(word));
+                    work.add(from);
+                    work.add(to);
+                    estimate.goals += to.count();
+                    estimate.distance += self.distance([from, to, spare], false);
+                }
+                (Quantifier::Some, true) => {
+                    from.set_with(target);
+                    to.set_with(subject);
+                    estimate.goals += 1;
+                    estimate.distance += self.distance([from, to, spare], true);
+                }
+                (Quantifier::No, false) => {
+                    work.add(to);
+                    estimate.goals += to.count();
+                }
+                _ => {}
+            }
+        }
+        from.set_with(|word| program.player.cells(board, word));
+        estimate.distance += self.distance([from, work, spare], true);
+        estimate
+    }
+
+    /// The sum of the distances from the nearest of `from` to each of `to`, or only the least of
+    /// them. It overwrites all three sets.
+    fn distance(&self, [from, to, next]: [&mut Cells; 3], only_least: bool) -> u32 {
+        let (mut sum, all) = (0, to.count());
+        loop {
+            to.iter_mut().zip(from.iter()).for_each(|(to, from)| *to &= !from);
+            let left = to.count();
+            if left == 0 || (only_least && left < all) {
+                return sum;
+            }
+            sum += if only_least { 1 } else { left };
+            let mut grown = 0;
+            next.set_with(|word| {
+                let entered = |way: usize| from.ahead(way, word) & self.terrain[way][word];
+                let entered = entered(0) | entered(1) | entered(2) | entered(3);
+                grown |= entered & !from[word];
+                entered | from[word]
+            });
+            if grown == 0 {
+                return sum;
+            }
+            std::mem::swap(from, next);
+        }
+    }
+}
+
+/// Two sets of objects that a `win` rule needs, such as the player and an exit. Of those that each
+/// such rule names, they are the two of which the level has fewest.
+fn meeting_to_win(live: &LiveRules) -> Option<[OccupantSet; 2]> {
+    let layers = live.bounds.layers;
+    let needed = |rule: &Rule| {
+        let terms =
+            rule.terms().filter(|term| !term.occupants.contains(layers.vacancy(term.layer)));
+        let mut sets: Vec<_> = terms
+            .map(|term| layers.set(live.found(term).filter(|&it| term.occupants.contains(it))))
+            .collect();
+        sets.sort_by_key(|set| (live.count(set) == 0, live.count(set)));
+        sets.dedup();
+        sets
+    };
+    let (mut first, mut second) = (layers.set([]), layers.set([]));
+    for rule in live.rules.iter().filter(|rule| rule.commands.has(Commands::WIN)) {
+        if let [one, other, ..] = &needed(rule)[..] {
+            first |= one;
+            second |= other;
+        }
+    }
+    second.difference_with(&first);
+    (!second.is_clear()).then_some([first, second])
+}
