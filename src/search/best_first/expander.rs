@@ -109,6 +109,7 @@ impl<'a, S: StateSpace> Expander<'a, S> {
             task.edges.clear();
             task.estimates.clear();
             task.features.clear();
+            states.iter().for_each(|&state| tree.store.prefetch_key(state as usize));
             for &state in states {
                 tree.store.read(state as usize, &mut worker.key);
                 work(state, worker, task);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, fence};
 
 use super::arena::{Arena, Keys};
 use super::table::{Probe, Table, hash};
-use crate::platform::{chunks, for_each_parallel};
+use crate::platform::{chunks, for_each_parallel, prefetch};
 use crate::search::{Budget, BudgetSlice, Stop};
 
 const REHASH_TASK: usize = 1 << 14;
@@ -139,6 +139,14 @@ impl StateStore {
     #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
         self.view().table.prefetch(hash(key.iter().copied()));
+    }
+
+    /// Speeds up a later [`Self::read`].
+    #[inline(always)]
+    pub fn prefetch_key(&self, index: usize) {
+        let key = self.keys().key(index, self.words).as_ptr_range();
+        prefetch(key.start);
+        prefetch(key.end.wrapping_sub(1));
     }
 
     /// Forgets every state, but keeps the memory for the next search.

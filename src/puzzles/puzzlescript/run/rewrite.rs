@@ -71,7 +71,9 @@ impl Rewriter {
         let (mut changed, mut repeats) = (false, 0);
         for block in blocks {
             loop {
-                changed |= self.run_groups::<N>(program, block, among)?;
+                if let Some(first) = self.board.next_awake(among, block.rules.clone()) {
+                    changed |= self.run_groups::<N>(program, first..block.rules.end, among)?;
+                }
                 // A change from before the loop counts too, as it does in the reference engine.
                 if !(block.looped && std::mem::take(&mut changed)) {
                     break;
@@ -85,15 +87,15 @@ impl Rewriter {
         Ok(())
     }
 
-    /// Runs each group of `block` until a round of it changes nothing. Tells whether any did.
+    /// Runs each group of `rules` until a round of it changes nothing. Tells whether any did.
     #[inline(never)]
     fn run_groups<const N: usize>(
         &mut self,
         program: &Program,
-        block: &Block,
+        rules: Range<usize>,
         among: &[u64],
     ) -> Result<bool, Abort> {
-        let (mut rest, mut changed) = (block.rules.clone(), false);
+        let (mut rest, mut changed) = (rules.clone(), false);
         // `repeat` is the start of a group that must run again. `rounds` is the last such group and
         // the number of times that it has run.
         let (mut repeat, mut rounds) = (None, (usize::MAX, 0));
@@ -111,7 +113,7 @@ impl Rewriter {
             let Some(group) = repeat.take() else { return Ok(changed) };
             self.meter.spend((rest.end - group) * words::<N>(program))?;
             rounds = (group, if rounds.0 == group { rounds.1 + 1 } else { 1 });
-            rest = if rounds.1 < MAX_ROUNDS { group } else { rest.end }..block.rules.end;
+            rest = if rounds.1 < MAX_ROUNDS { group } else { rest.end }..rules.end;
         }
     }
 

@@ -65,6 +65,7 @@ const MECHANICS: &[&str] = &[
     "[ action p | y ] -> [ p | ]",
     "[ p | y ] -> [ p | ] again",
     "late [ c y ] -> [ ]",
+    "late [ c y ] -> [ c z ]",
     "late [ p z ] -> [ z ]",
     "late [ p z ] -> restart",
     "late [ p y ] -> checkpoint",
@@ -159,6 +160,7 @@ impl GameGenerator {
             "all y on z",
             "no y;all p on x",
             "no c on y",
+            "no z;all x on c",
         ]);
         let (rows, columns) = (self.0.random_range(2..6), self.0.random_range(4..6));
         let mut cells = vec!['.'; rows * columns];

@@ -1,17 +1,19 @@
-//! Deadlocks, as in Sokoban: positions in which an object can never get to where it is needed.
+//! Deadlocks, as in Sokoban: positions from which a win condition can never be met.
 //!
-//! They apply to objects that must all end on targets. A *dead cell* is one from which no way
-//! leads to a target. A set of objects that can't jump is *frozen* if each could move only once another
-//! of the set has: none can be the first, so none ever moves.
+//! A *dead cell* is one from which an object that must end on a target has no way to one. For an
+//! object that must be got rid of, and that no rule destroys, every cell is dead. A level is also
+//! lost once fewer objects are left than there are targets to cover. And a set of objects that can't
+//! jump is *frozen* if each could move only after another of the set: none can be the first.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::live_rules::{LiveRules, placed_terms};
-use super::requirements::{Requirement, requirements};
+use super::requirements::{Requirement, binding_conditions, requirements};
 use super::travel::{NEVER, Travel};
 use crate::puzzles::puzzlescript::bitboard::{Bitboard, ones};
-use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule};
+use crate::puzzles::puzzlescript::compile::{Occupant, OccupantSet, Rule};
 use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::program::{ObjectQuery, Program};
 use crate::search::Stop;
@@ -23,6 +25,8 @@ const MAX_CLUMP: usize = 16;
 pub struct Deadlocks {
     /// Pairs of an index into the board's words and a mask of the dead cells there.
     dead_cells: Vec<(usize, u64)>,
+    /// Objects that may be destroyed but not replaced, and how many of them a win needs.
+    quotas: Vec<(ObjectQuery, u32)>,
     freezers: Vec<Freezer>,
 }
 
@@ -46,6 +50,24 @@ impl Deadlocks {
     pub fn new(live: &LiveRules, program: &Program) -> Result<Self, Stop> {
         let (bounds, mut deadlocks) = (live.bounds, Self::default());
         let mut placed = requirements(live)?;
+        for it in placed.iter().filter(|it| it.covers_all && it.travel.may_vanish) {
+            deadlocks
+                .quotas
+                .push((program.query(it.travel.objects.ones()), it.targets.len() as u32));
+        }
+        for condition in binding_conditions(live)
+            .iter()
+            .filter(|it| it.quantifier == Quantifier::No && it.target.is_none())
+        {
+            let objects = live.objects(&condition.subject);
+            let mut terms = live.rules.iter().flat_map(|rule| rule.terms());
+            if !condition.subject.is_aggregate() && !terms.any(|term| live.destroys(term, &objects))
+            {
+                objects
+                    .ones()
+                    .for_each(|it| deadlocks.add_dead_cells(it, bounds.cells(it), program));
+            }
+        }
         placed.retain(|it| it.places_all);
         for requirement in &placed {
             let distances = requirement.travel.distances(
@@ -54,11 +76,8 @@ impl Deadlocks {
                 bounds.budget,
             )?;
             for object in requirement.travel.objects.ones() {
-                let Some(plane) = program.layout.objects[object] else { continue };
                 let dead = bounds.cells(object).iter().filter(|&cell| distances[cell] == NEVER);
-                let dead = Bitboard::of(distances.len(), dead);
-                let words = (plane * program.grid.words()..).zip(dead.words().iter().copied());
-                deadlocks.dead_cells.extend(words.filter(|&(_, mask)| mask != 0));
+                deadlocks.add_dead_cells(object, &Bitboard::of(distances.len(), dead), program);
             }
         }
         for layer in 0..bounds.layers.count() {
@@ -76,14 +95,26 @@ impl Deadlocks {
         Ok(deadlocks)
     }
 
+    fn add_dead_cells(&mut self, object: Occupant, cells: &Bitboard, program: &Program) {
+        if let Some(plane) = program.layout.objects[object] {
+            let words = (plane * program.grid.words()..).zip(cells.words().iter().copied());
+            self.dead_cells.extend(words.filter(|&(_, mask)| mask != 0));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.dead_cells.is_empty() && self.freezers.is_empty()
+        self.dead_cells.is_empty() && self.quotas.is_empty() && self.freezers.is_empty()
     }
 
     /// Whether the move from `before` to `board` has made a deadlock.
     #[inline]
     pub fn is_deadlocked(&self, program: &Program, before: &Board, board: &Board) -> bool {
         self.dead_cells.iter().any(|&(word, mask)| board.words[word] & mask != 0)
+            || self.quotas.iter().any(|(objects, needed)| {
+                let words = 0..program.grid.words();
+                words.map(|word| objects.cells(&board.words, word).count_ones()).sum::<u32>()
+                    < *needed
+            })
             || self.freezers.iter().any(|freezer| {
                 (0..program.grid.words()).any(|word| {
                     let cells = |board: &Board| freezer.objects.cells(&board.words, word);
