@@ -136,9 +136,14 @@ mod process {
             for command in ["solve", "solve --engine plain", "analyze", "analyze --only states"] {
                 add(format!("{command} {puzzle} {rule}"), &search, 3);
             }
+            // Some solution of the plain colonizers level is quick to find.
+            let level = if puzzle == "colonizers" { "colonizers-trap" } else { puzzle };
+            for command in ["solve --any", "solve --best"] {
+                add(format!("{command} {level} {rule}"), &search, 3);
+            }
             for picture in pictures {
                 let size = if picture.is_empty() { "" } else { "--size 200" };
-                add(format!("show {puzzle} {rule} {picture} {size}"), &search, 3);
+                add(format!("show {level} {rule} {picture} {size}"), &search, 3);
             }
             // The moves are judged at once. Only the search for the fatal one is stopped.
             add(format!("check {puzzle} @no-moves {rule}"), &search, 1);
@@ -150,6 +155,10 @@ mod process {
                 add(format!("checker kattis {files} . {rule}"), &search, 3);
             }
         }
+
+        // A limit ends the improving of a solution, which is then the answer.
+        let improving = [Seconds(0.3), Mebibytes(16), States(5000), CtrlC(0.3)];
+        add("solve --best colonizers-far".into(), &improving, 0);
 
         let clock = [Seconds(0.1), CtrlC(0.1)];
         for order in [
@@ -175,6 +184,7 @@ mod process {
         {
             for command in [
                 format!("solve {game}"),
+                format!("solve --any {game}"),
                 format!("analyze {game}"),
                 format!("check {game} X"),
                 format!("check --batch {game}.jsonl"),
@@ -209,6 +219,9 @@ mod process {
             ("kitten", large("kitten-long-240"), ""),
             ("fishy", large("fishy-dense-8"), ""),
             ("colonizers", ones(30), ""),
+            ("colonizers-far", ones(30).replace("1 \n\n1 1", "500\n1 1"), ""),
+            // The mine is as strong as all the other cells together, and no path takes them all.
+            ("colonizers-trap", ones(30).replace("1 \n\n1 1", "899\n1 1"), ""),
             ("maze", maze_of_caged_chasers(), ""),
             ("puzzlescript", sokoban, ""),
             ("slow-opening", include_str!("cases/slow-opening.txt").into(), "X"),
@@ -232,10 +245,12 @@ mod process {
             |row: i32, col: i32| [row, col].iter().all(|at| (4..17).contains(&(at % 21)));
         let mut symbol = |y: i32, x: i32| match (y % 2, x % 2) {
             (0, 0) => '+',
+            // These gates never open, since the key is shut in the middle room.
+            _ if [(126, 127), (127, 126)].contains(&(y, x)) => '=',
             _ if (y, x) == (1, 1) => 'T',
             _ if (y, x) == (127, 127) => 'E',
             _ if (y % 42, x % 42) == (21, 21) => {
-                b"MVSZ.MVSZ"[(y / 42 * 3 + x / 42) as usize].into()
+                b"MVSZKMVSZ"[(y / 42 * 3 + x / 42) as usize].into()
             }
             (1, 1) => '.',
             _ => {
@@ -338,7 +353,8 @@ mod process {
         };
 
         let printed = read_to_string(folder.join("log")).unwrap();
-        let is_named = printed.contains(words) || line.contains("--time-limit");
+        let is_solved = *code == 0 && printed.contains("perhaps not the fewest");
+        let is_named = printed.contains(words) || line.contains("--time-limit") || is_solved;
         if status.code() != Some(*code) || !is_named {
             return Err(format!("{status}: {:.200}", printed.lines().last().unwrap_or_default()));
         }

@@ -178,3 +178,25 @@ fn limits_and_ctrl_c_end_a_slow_move() {
     game.see("move 0");
     assert!(game.press("x C-c").see_restored(3).contains("interrupted"));
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_batch_ends_with_a_summary() {
+    let batch = Terminal::run("solve level", "C.K\n===\nC#K\n===\nCK\n===\nC.C");
+    let screen = batch.see_restored(2);
+    assert!(
+        screen.contains("4 levels in ")
+            && screen.contains(": 2 solved, 1 unsolvable, 1 unreadable"),
+        "{screen}"
+    );
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn best_shows_its_bounds_and_ctrl_c_keeps_the_solution() {
+    let rows = "1 1 1 1 1 1 1 1 1 1 1 1\n".repeat(12);
+    let level = format!("12 12\n2{} 99\n1 1 12 12\n", &rows[1..rows.len() - 3]);
+    let solve = Terminal::run("solve level --best", &level);
+    solve.see(" moves, at least ");
+    assert!(solve.press("C-c").see_restored(0).contains("perhaps not the fewest"));
+}

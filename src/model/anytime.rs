@@ -24,7 +24,7 @@ pub fn solve<P: Puzzle>(
             Answer::exact(Outcome::Unsolvable)
         }
     };
-    let exact = Exact { solve: &mut solve, share: P::EXACT_SHARE };
+    let exact = Exact { solve: &mut solve, quota: puzzle.exact_quota() };
     let (answer, ending) = Anytime::new(exact, effort, verify, budget).run(|anytime| {
         let fast = || puzzle.search_anytime_fast(from, anytime, budget);
         (engine == Engine::Fast).then(fast).flatten().unwrap_or_else(|| {

@@ -2,10 +2,13 @@
 //! verdict is checked before anyone sees it.
 
 use std::ops::Deref;
+use std::time::Duration;
 
 use super::scene::Scene;
 use super::{Engine, Move, Puzzle, Verdict, Warning, Why, anytime, plural};
-use crate::search::{BreadthFirst, Budget, Exact, Step, Stop, Stopped};
+use crate::search::{BreadthFirst, Budget, Step, Stop, Stopped};
+
+const CAVEAT_TIME: Duration = Duration::from_millis(100);
 
 /// A level and the position that play has reached in it.
 pub trait Position: Send + Sync {
@@ -197,11 +200,13 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
             let verify = |moves: &[Move]| self.verify(moves, budget);
             anytime::solve((&*self.puzzle, &self.state, engine), exact, &verify, effort, budget)
         });
-        self.qualified(verdict, budget)
+        // A limit is the usual way for this search to end, so the caveats get time of their own.
+        let extended = budget.poll().is_err().then(|| budget.uninterruptible().time(CAVEAT_TIME));
+        self.qualified(verdict, extended.as_ref().unwrap_or(budget))
     }
 
     fn can_win_somehow(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped> {
-        let head_start = Exact::<Move>::head_start(P::EXACT_SHARE);
+        let head_start = self.puzzle.exact_quota().head_start;
         match self.can_win(engine, &budget.within_states(head_start)) {
             Err(Stopped { by: Stop::States, .. }) => {
                 self.solve_anytime(engine, 0, budget).is_solvable()

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::scene::Draw;
 use super::{Move, RandomReplays, Verdict, Warning, Why};
 use crate::search::{
-    Analysis, Anytime, BreadthFirst, Budget, Rules, StateCount, Step, Stop, Stopped,
+    Analysis, Anytime, BreadthFirst, Budget, Quota, Rules, StateCount, Step, Stop, Stopped,
 };
 
 /// Which search answers a question. Both are exact.
@@ -42,10 +42,6 @@ pub enum Mode {
 pub trait Puzzle:
     Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Send + Sized + 'static
 {
-    /// In a search for any solution, how many states the exact search gets for each state of the
-    /// novelty search. It is high where the exact search is the more likely to answer.
-    const EXACT_SHARE: f64 = 1.0;
-
     /// The board, as it is written in a file.
     fn text(&self) -> String;
 
@@ -96,6 +92,12 @@ pub trait Puzzle:
     /// Solves from a position in which play goes on, within the budget's limit on moves.
     fn solve_fast(&self, _from: &Self::State, _budget: &Budget) -> Option<Verdict> {
         None
+    }
+
+    /// The exact search's part in a search for any solution. It should be large where that search
+    /// is the more likely to answer.
+    fn exact_quota(&self) -> Quota {
+        Quota::share(1.0)
     }
 
     /// Runs `anytime` from a position in which play goes on, on a state space of the engine's own.

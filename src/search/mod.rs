@@ -4,7 +4,8 @@
 //! search that runs out of its [`Budget`] says [`Outcome::Unknown`] instead.
 //!
 //! Implement [`Rules`] and call [`solve`]. If your state is simply `Clone + Hash + Eq` and you
-//! would rather not pack it, call [`solve_simple`].
+//! would rather not pack it, call [`solve_simple`]. If a shortest solution is out of reach, call
+//! [`solve_any`] or [`solve_best`].
 //!
 //! ```
 //! use outwit::search::{Budget, Outcome, Rules, Step, solve};
@@ -61,17 +62,17 @@ mod store;
 pub(crate) mod tests;
 
 pub use analysis::{FirstMove, StateCount};
-pub use best_first::{Answer, Estimate, solve_any, solve_best};
+pub use best_first::{Estimate, solve_any, solve_best};
 pub use bfs::solve;
 pub use budget::Budget;
-pub use outcome::{Outcome, Stop, Stopped};
+pub use outcome::{Answer, Outcome, Stop, Stopped};
 pub use progress::Progress;
 pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
 pub(crate) use analysis::{Analysis, analyze, count_states};
 pub(crate) use best_first::{
-    AStar, Anytime, Edge, Ending, Exact, SingleMoves, StateSpace, Successors,
+    AStar, Anytime, Edge, Ending, Exact, Quota, SingleMoves, StateSpace, Successors,
 };
 
 pub(crate) use bfs::BreadthFirst;

@@ -5,12 +5,34 @@ use std::fmt;
 /// The answer of a search. Giving up is never confused with a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<M> {
-    /// A shortest solution.
+    /// A solution. It is a shortest one, unless this is part of an [`Answer`].
     Solved(Vec<M>),
     /// There is no solution, within [`Budget::moves`](super::Budget::moves) if that was set.
     Unsolvable,
     /// A limit ended the search first.
     Unknown(Stopped),
+}
+
+/// The answer of [`solve_any`](super::solve_any) or [`solve_best`](super::solve_best).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer<M> {
+    /// Here a solution need not be a shortest one.
+    pub outcome: Outcome<M>,
+    /// No solution has fewer moves than this. A solution of this length is a shortest one.
+    pub at_least: u64,
+}
+
+impl<M> Answer<M> {
+    /// The answer of a search that gives only shortest solutions.
+    pub(crate) fn exact(outcome: Outcome<M>) -> Self {
+        let at_least = match &outcome {
+            Outcome::Solved(moves) => moves.len() as u64,
+            Outcome::Unsolvable => 0,
+            Outcome::Unknown(stopped) => stopped.at_least,
+        };
+        Self { outcome, at_least }
+    }
 }
 
 /// A search that a limit ended, and what it had proved by then.

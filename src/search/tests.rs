@@ -135,7 +135,12 @@ pub(crate) fn anytime_alone<S: StateSpace>(
     budget: &Budget,
 ) -> Answer<S::Move> {
     let give_up = &mut |_: &Budget| Answer::exact(Outcome::Unknown(Stop::Memory.at_least(1)));
-    let anytime = Anytime::new(Exact { solve: give_up, share: 1.0 }, effort, &|_| Ok(()), budget);
+    let anytime = Anytime::new(
+        Exact { solve: give_up, quota: Quota::share(1.0) },
+        effort,
+        &|_| Ok(()),
+        budget,
+    );
     anytime.run(|anytime| anytime.search(space)).0
 }
 

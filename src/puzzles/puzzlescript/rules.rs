@@ -9,7 +9,7 @@ use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::turn::Position;
 
 use crate::model::{Move, Puzzle, RandomReplays, Verdict, Warning, Why};
-use crate::search::{Anytime, BreadthFirst, Budget, Rules, Step, Stop};
+use crate::search::{Anytime, BreadthFirst, Budget, Quota, Rules, Step, Stop};
 
 #[derive(Clone)]
 pub struct State {
@@ -113,7 +113,10 @@ impl Rules for ScriptLevel {
 }
 
 impl Puzzle for ScriptLevel {
-    const EXACT_SHARE: f64 = 1.0 / 256.0;
+    /// The novelty search uses the same pruning, and decides far more levels.
+    fn exact_quota(&self) -> Quota {
+        Quota::share(1.0 / 256.0)
+    }
 
     /// The game's text, with this level as its only one.
     fn text(&self) -> String {

@@ -6,79 +6,44 @@
 
 use super::astar::AStar;
 use super::novelty_search::NoveltySearch;
-use super::single_moves::SingleMoves;
 use super::space::StateSpace;
 use super::tree::{Ending, Path};
-use crate::search::bfs::solve;
-use crate::search::{Budget, Outcome, Rules, Step, Stop, Stopped};
+use crate::search::{Answer, Budget, Outcome, Stop, Stopped};
 
 /// The states of the first round.
 const FIRST_ROUND: u64 = 1 << 10;
 /// A quick shortening may store this many states, or half as many as it took to find the solution.
-const QUICK_SHORTENING: u64 = 1 << 14;
-
-/// The answer of [`solve_any`] or [`solve_best`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Answer<M> {
-    /// Here a solution need not be a shortest one.
-    pub outcome: Outcome<M>,
-    /// No solution has fewer moves than this. A solution of this length is a shortest one.
-    pub at_least: u64,
-}
-
-/// Finds some solution, often where [`solve`] would run out of time, or proves that there is none.
-pub fn solve_any<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
-    solve_rules(rules, 0, budget)
-}
-
-/// Like [`solve_any`], and then shortens the solution and raises the lower bound until the two
-/// meet. A limit ends it with the best solution so far.
-pub fn solve_best<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
-    solve_rules(rules, u64::MAX, budget)
-}
-
-fn solve_rules<R: Rules>(rules: &R, effort: u64, budget: &Budget) -> Answer<R::Move> {
-    let budget = &budget.renewed().within_moves(rules.horizon().unwrap_or(u64::MAX));
-    let (start, Step::On) = rules.start_within(budget) else {
-        return Answer::exact(solve(rules, budget));
-    };
-    let exact = Exact { solve: &mut |budget| Answer::exact(solve(rules, budget)), share: 0.25 };
-    let anytime = Anytime::new(exact, effort, &|_| Ok(()), budget);
-    anytime.run(|anytime| anytime.search(&SingleMoves::new(rules, &start))).0
-}
-
-impl<M> Answer<M> {
-    /// The answer of a search that gives only shortest solutions.
-    pub(crate) fn exact(outcome: Outcome<M>) -> Self {
-        let at_least = match &outcome {
-            Outcome::Solved(moves) => moves.len() as u64,
-            Outcome::Unsolvable => 0,
-            Outcome::Unknown(stopped) => stopped.at_least,
-        };
-        Self { outcome, at_least }
-    }
-}
+const QUICK_SHORTENING: u64 = 3_000;
 
 /// A search for a shortest solution, which takes turns with the others.
 pub struct Exact<'a, M> {
     pub solve: &'a mut dyn FnMut(&Budget) -> Answer<M>,
-    /// How many states it gets for each state of the search for a first solution.
+    pub quota: Quota,
+}
+
+/// How many states the exact search gets until there is a first solution.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    /// Before any other search starts.
+    pub head_start: u64,
+    /// After that, for each state of the novelty search.
     pub share: f64,
 }
 
-impl<M> Exact<'_, M> {
-    /// The states that it gets before any other search starts.
-    pub fn head_start(share: f64) -> u64 {
-        (FIRST_ROUND as f64 * share.max(1.0)) as u64
+impl Quota {
+    pub const fn share(share: f64) -> Self {
+        Self { head_start: (FIRST_ROUND as f64 * share.max(1.0)) as u64, share }
     }
 }
 
+/// The best solution and the best lower bound so far, and what is needed to improve them.
 pub struct Anytime<'a, M> {
     exact: Exact<'a, M>,
     /// The most states that `exact` has had. It is `u64::MAX` once more would not help.
     exact_states: u64,
-    /// The states of the largest round that may be spent on improving a solution.
+    lacked_memory: bool,
+    /// The states of the largest round that may be spent on improving a solution. With 0, it only
+    /// gets a quick shortening.
     effort: u64,
     /// Replays a solution. That is done as each is found, while there is still time for it.
     verify: &'a dyn Fn(&[M]) -> Result<(), Stop>,
@@ -106,6 +71,7 @@ impl<'a, M> Anytime<'a, M> {
         Self {
             exact,
             exact_states,
+            lacked_memory: false,
             effort,
             verify,
             budget,
@@ -126,8 +92,9 @@ impl<'a, M> Anytime<'a, M> {
         mut self,
         search: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> (Answer<M>, Option<Ending>) {
-        let result = self.run_exact(Exact::<M>::head_start(self.exact.share)).and_then(|()| {
-            let is_done = self.is_proven || (self.best.is_some() && self.effort == 0);
+        let result = self.run_exact(self.exact.quota.head_start).and_then(|()| {
+            // A solution that the exact search left unproven is one that it knows to be hard to prove.
+            let is_done = self.is_proven || (self.best.is_some() && self.effort < u64::MAX);
             if is_done { Ok(()) } else { search(&mut self) }
         });
         let outcome = match (self.best, result) {
@@ -139,6 +106,7 @@ impl<'a, M> Anytime<'a, M> {
         (Answer { outcome, at_least: self.at_least }, self.exhausted)
     }
 
+    /// Finds a solution in `space` if there is none yet, and improves it.
     pub fn search<S: StateSpace<Move = M>>(&mut self, space: &S) -> Result<(), Stop> {
         if self.best.is_none() {
             let states = self.find(space)?;
@@ -153,13 +121,15 @@ impl<'a, M> Anytime<'a, M> {
         for states in rounds() {
             match search.as_mut().map_err(|stop| *stop).and_then(|it| it.advance(states)) {
                 Ok(Some(ending)) => {
-                    self.accept(space, ending, true)?;
-                    return search.map(|search| search.state_count() as u64);
+                    let states = self.release(search);
+                    return self.accept(space, ending, true).map(|()| states);
                 }
-                Ok(None) => self.run_exact((4.0 * states as f64 * self.exact.share) as u64)?,
+                Ok(None) => {
+                    self.run_exact((4.0 * states as f64 * self.exact.quota.share) as u64)?
+                }
                 // The exact search takes less memory for a state, and may need fewer.
                 Err(stop @ (Stop::States | Stop::Memory)) => {
-                    drop(search);
+                    self.release(search);
                     self.run_exact(u64::MAX)?;
                     return if self.is_proven || self.best.is_some() { Ok(0) } else { Err(stop) };
                 }
@@ -170,6 +140,15 @@ impl<'a, M> Anytime<'a, M> {
             }
         }
         Ok(0)
+    }
+
+    /// Ends the search for a first solution, and gives its number of states. The exact search may
+    /// have lacked the memory that this frees.
+    fn release<S: StateSpace>(&mut self, search: Result<NoveltySearch<S>, Stop>) -> u64 {
+        if self.lacked_memory {
+            self.exact_states = 0;
+        }
+        search.map_or(0, |search| search.state_count() as u64)
     }
 
     /// Goes on until the best solution is proven shortest, or no search can be any larger.
@@ -198,6 +177,7 @@ impl<'a, M> Anytime<'a, M> {
         Ok(())
     }
 
+    /// Runs the exact search afresh, unless `states` are too few more than it had last time.
     fn run_exact(&mut self, states: u64) -> Result<(), Stop> {
         if self.is_proven
             || states < self.exact_states.saturating_mul(2)
@@ -213,7 +193,9 @@ impl<'a, M> Anytime<'a, M> {
             Outcome::Solved(moves) => self.offer(moves)?,
             Outcome::Unsolvable => self.prove(),
             Outcome::Unknown(Stopped { by: Stop::States, .. }) => {}
-            Outcome::Unknown(Stopped { by: Stop::Memory, .. }) => self.exact_states = u64::MAX,
+            Outcome::Unknown(Stopped { by: Stop::Memory, .. }) => {
+                (self.exact_states, self.lacked_memory) = (u64::MAX, true)
+            }
             Outcome::Unknown(stopped) => return Err(stopped.by),
         }
         Ok(())

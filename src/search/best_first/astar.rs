@@ -7,7 +7,7 @@ use super::tree::{Arrival, Ending, Path, Tree};
 use crate::search::{Budget, BudgetVec, Stop, Stopped};
 
 /// The most states in a batch. It is the same for any number of threads, and so is the solution.
-const BATCH_STATES: usize = 1024;
+const BATCH_STATES: usize = 2048;
 /// Wide keys get smaller batches, of about this many words.
 const BATCH_WORDS: usize = 1 << 15;
 

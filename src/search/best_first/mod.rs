@@ -12,14 +12,15 @@ mod novelty;
 mod novelty_search;
 mod open_list;
 mod single_moves;
+mod solve;
 mod space;
 mod tree;
 
-pub use anytime::{Answer, solve_any, solve_best};
+pub use solve::{solve_any, solve_best};
 
 pub use space::Estimate;
 
-pub(crate) use anytime::{Anytime, Exact};
+pub(crate) use anytime::{Anytime, Exact, Quota};
 pub(crate) use astar::AStar;
 pub(crate) use single_moves::SingleMoves;
 pub(crate) use space::{Edge, StateSpace, Successors};

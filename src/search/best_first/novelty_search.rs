@@ -12,9 +12,9 @@ use crate::search::{Budget, Stop};
 
 /// The most states in a batch for each of several threads. A batch is picked before any of it is
 /// expanded, so a larger one follows up good states more slowly.
-const MAX_BATCH: usize = 128;
+const MAX_BATCH: usize = 1024;
 /// With several threads, a batch has one state for each this many that have been found.
-const STATES_PER_BATCHED: usize = 128;
+const STATES_PER_BATCHED: usize = 64;
 
 pub struct NoveltySearch<'a, S: StateSpace> {
     budget: &'a Budget,

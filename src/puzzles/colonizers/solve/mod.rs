@@ -14,8 +14,8 @@ use self::flood_fill::{FloodFill, Observer};
 use self::walk::{MAX_WALK, WalkBuilder};
 use super::parse;
 use super::rules::{Colonizers, State};
-use crate::model::{CellSet, Puzzle, Solution, Verdict, Why, plural};
-use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
+use crate::model::{CellSet, Puzzle, Route, Solution, Verdict, Why, plural};
+use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 
 /// On a board of at most this many cells, the general search is tried for a shortest walk.
 const SHORTEST_MAX_CELLS: usize = 64;
@@ -23,8 +23,11 @@ const SHORTEST_MAX_CELLS: usize = 64;
 const SHORTEST_MAX_STATES: u64 = 1 << 17;
 
 impl Puzzle for Colonizers {
-    /// Its first turn is then long enough for the search on a small board.
-    const EXACT_SHARE: f64 = 128.0;
+    fn exact_quota(&self) -> Quota {
+        let usual = Quota::share(0.25);
+        let is_small = self.size.area() <= SHORTEST_MAX_CELLS;
+        Quota { head_start: if is_small { SHORTEST_MAX_STATES } else { usual.head_start }, ..usual }
+    }
     fn text(&self) -> String {
         parse::write(self)
     }
@@ -83,12 +86,15 @@ impl Colonizers {
             Ok(_) if !self.options.walk_back => return Ok(None),
             Ok(walk) => walk,
         };
-        let distance = from.player.distance(self.mine).into();
+        let distance = u64::from(from.player.distance(self.mine));
         if distance > budget.max_moves() {
             return Ok(Some(Verdict::Unsolvable(Why::move_limit(budget.max_moves()))));
         }
         // There is no route only if the flood fill's fights break the plain rules.
-        let solution = Solution::new(walk.route(max_walk, budget)?.ok_or(Stop::Bug)?, distance);
+        let route = walk.route(max_walk, budget)?.ok_or(Stop::Bug)?;
+        // Only a search calls a walk the shortest, so the bound stays under its length.
+        let is_straight = matches!(&route, Route::Moves(moves) if moves.len() as u64 == distance);
+        let solution = Solution::new(route, distance - u64::from(is_straight));
         if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {
             return Ok(None);
         }

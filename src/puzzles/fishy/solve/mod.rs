@@ -17,13 +17,16 @@ use self::packed_rules::PackedRules;
 use super::parse;
 use super::rules::{DayLimit, Fishy, State};
 use crate::model::{Move, Puzzle, Verdict, Why, plural};
-use crate::search::{BreadthFirst, Budget, Rules, Stop, Stopped};
+use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 
 /// How many words of states an explanation may store to see whether more days would help.
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
 
 impl Puzzle for Fishy {
-    const EXACT_SHARE: f64 = 4.0;
+    /// The grouped search is about this many times as fast for a state.
+    fn exact_quota(&self) -> Quota {
+        Quota::share(16.0)
+    }
     fn text(&self) -> String {
         parse::write(self)
     }

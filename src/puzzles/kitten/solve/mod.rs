@@ -25,14 +25,16 @@ use super::parse;
 use super::rules::{Kitten, Options, State};
 
 use crate::model::{Puzzle, Verdict, Why};
-use crate::search::{BreadthFirst, Budget, StateCount, Stop, Stopped};
+use crate::search::{BreadthFirst, Budget, Quota, StateCount, Stop, Stopped};
 
 /// How many states A* may expand before the flood fill starts. Most levels need no more.
 const HEAD_START: u64 = 1 << 14;
 
 impl Puzzle for Kitten {
     /// A* is a best-first search already, and the flood fill is the quickest way to a proof.
-    const EXACT_SHARE: f64 = f64::INFINITY;
+    fn exact_quota(&self) -> Quota {
+        Quota::share(f64::INFINITY)
+    }
     fn text(&self) -> String {
         parse::write(self)
     }

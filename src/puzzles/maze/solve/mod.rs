@@ -11,10 +11,15 @@ use super::parse;
 use super::rules::Maze;
 
 use crate::model::{Move, Puzzle, Verdict, Why};
-use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
+use crate::search::{
+    self, Analysis, BreadthFirst, Budget, Quota, Rules, StateCount, Stop, Stopped,
+};
 
 impl Puzzle for Maze {
-    const EXACT_SHARE: f64 = 16.0;
+    /// A win mostly takes a detour, which distance to the exit does nothing to find.
+    fn exact_quota(&self) -> Quota {
+        Quota::share(16.0)
+    }
     fn text(&self) -> String {
         parse::write(self)
     }

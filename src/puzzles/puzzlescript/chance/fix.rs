@@ -3,14 +3,14 @@
 use crate::puzzles::puzzlescript::compile::{Cell, CompiledGame};
 
 pub fn has_chance(game: &CompiledGame) -> bool {
-    let mut groups = game.early.iter().chain(&game.late).flat_map(|block| &block.groups);
+    let mut groups = game.groups();
     groups.any(|group| group.random || group.rules.iter().any(|rule| rule.draws().next().is_some()))
 }
 
 /// `game` with no draws left in its cells. Its random groups stay, and take their first match.
 pub fn with_fixed_draws(game: &CompiledGame) -> CompiledGame {
     let mut fixed = game.clone();
-    let groups = fixed.early.iter_mut().chain(&mut fixed.late).flat_map(|block| &mut block.groups);
+    let groups = fixed.groups_mut();
     let rules = groups.flat_map(|group| &mut group.rules);
     rules.flat_map(|rule| &mut rule.brackets).flatten().for_each(fix);
     fixed

@@ -38,7 +38,7 @@ pub fn influence(
         live_fixed: bounds.live(fixed.rules().chain(fixed.inputs.iter().flatten()))?,
     };
     let mut first_cosmetic = None;
-    for group in game.early.iter().chain(&game.late).flat_map(|block| &block.groups) {
+    for group in game.groups() {
         for rule in bounds.live(group.rules.iter())? {
             bounds.budget.poll()?;
             let draws: Vec<_> = rule

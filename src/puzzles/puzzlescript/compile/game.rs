@@ -100,6 +100,14 @@ impl CompiledGame {
         self.early.iter().chain(&self.late).flat_map(Block::rules)
     }
 
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.early.iter().chain(&self.late).flat_map(|block| &block.groups)
+    }
+
+    pub fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group> {
+        self.early.iter_mut().chain(&mut self.late).flat_map(|block| &mut block.groups)
+    }
+
     pub fn uses(&self, command: Commands) -> bool {
         self.rules().any(|rule| rule.commands.has(command))
     }

@@ -5,19 +5,32 @@
 
 use super::cells::Cells;
 use super::prune::LiveRules;
+use crate::puzzles::puzzlescript::bitboard::{Bitboard, ones};
 use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
 use crate::puzzles::puzzlescript::run::board::{Board, is_blank};
-use crate::puzzles::puzzlescript::run::program::{Program, WinCondition};
+use crate::puzzles::puzzlescript::run::program::{ObjectQuery, Program, WinCondition};
 use crate::search::Estimate;
+
+/// Cells that are further from a landmark count as this far, which keeps measuring them quick.
+const MAX_LANDMARK_DISTANCE: u32 = 1 << 10;
 
 pub struct Estimator {
     conditions: Vec<WinCondition>,
+    /// For each condition, the place that it leads to, if that is fixed.
+    landmarks: Vec<Option<Landmark>>,
     /// For each direction, the cells with a neighbour that way, among those that the player or an
     /// object of a condition can ever be on. Distances are measured over them.
     terrain: [Box<[u64]>; 4],
+}
+
+/// Cells such as an exit, which never change, so that distances from them are measured only once.
+struct Landmark {
+    /// What has to get there.
+    traveller: ObjectQuery,
+    distances: Box<[u32]>,
 }
 
 impl Estimator {
@@ -39,15 +52,18 @@ impl Estimator {
         let cells =
             objects.ones().fold(grid.no_cells(), |cells, it| &cells | live.bounds.cells(it));
         let terrain = |way| grid.plane(&(&grid.predecessors(&grid.all_cells, way) & &cells));
-        Self { conditions, terrain: Motion::DIRECTIONS.map(terrain) }
+        let landmarks =
+            conditions.iter().map(|it| Landmark::new(it, live, program, &cells)).collect();
+        Self { conditions, landmarks, terrain: Motion::DIRECTIONS.map(terrain) }
     }
 
     pub fn estimate(&self, program: &Program, board: &Board, scratch: &mut [Cells; 4]) -> Estimate {
         let ([from, to, spare, work], board) = (scratch, &*board.words);
-        let mut estimate = Estimate::default();
+        let (mut estimate, words) = (Estimate::default(), to.len());
         // Where the player has something to do.
         work.fill(0);
-        for condition in &self.conditions {
+        for (condition, landmark) in self.conditions.iter().zip(&self.landmarks) {
+            let by_landmark = || landmark.as_ref().map(|it| it.distance(board, words));
             let subject = |word| condition.subject.cells(board, word);
             let target = |word| condition.target.cells(board, word);
             to.set_with(|word| condition.witnesses(board, word));
@@ -57,13 +73,15 @@ impl Estimator {
                     work.add(from);
                     work.add(to);
                     estimate.goals += to.count();
-                    estimate.distance += self.distance([from, to, spare], false);
+                    estimate.distance +=
+                        by_landmark().unwrap_or_else(|| self.distance([from, to, spare], false));
                 }
                 (Quantifier::Some, true) => {
                     from.set_with(target);
                     to.set_with(subject);
                     estimate.goals += 1;
-                    estimate.distance += self.distance([from, to, spare], true);
+                    estimate.distance +=
+                        by_landmark().unwrap_or_else(|| self.distance([from, to, spare], true));
                 }
                 (Quantifier::No, false) => {
                     work.add(to);
@@ -100,6 +118,50 @@ impl Estimator {
             }
             std::mem::swap(from, next);
         }
+    }
+}
+
+impl Landmark {
+    fn new(
+        condition: &WinCondition,
+        live: &LiveRules,
+        program: &Program,
+        terrain: &Bitboard,
+    ) -> Option<Self> {
+        let (grid, board) = (&program.grid, Board::new(program, live.initial));
+        let is_fixed = |query: &ObjectQuery| {
+            !query.starts.is_empty()
+                && !query.starts.iter().any(|it| program.layout.changing_words.contains(it))
+        };
+        let WinCondition { subject, target, quantifier } = condition;
+        let (place, traveller) =
+            [(target, subject), (subject, target)].into_iter().find(|it| is_fixed(it.0))?;
+        let mut ring = Bitboard::of(
+            grid.cells(),
+            (0..grid.cells()).filter(|&it| place.contains(&board.words, it)),
+        );
+        // With several places to fill, it matters which are still free.
+        (*quantifier == Quantifier::Some || (*quantifier == Quantifier::All && ring.len() == 1))
+            .then_some(())?;
+        let (mut distances, mut unseen) = (vec![0; grid.cells()], terrain - &ring);
+        for distance in 1..MAX_LANDMARK_DISTANCE {
+            let beside = Motion::DIRECTIONS.map(|way| grid.predecessors(&ring, way));
+            ring = &beside.iter().fold(grid.no_cells(), |all, next| &all | next) & &unseen;
+            unseen = &unseen - &ring;
+            ring.iter().for_each(|cell| distances[cell] = distance);
+            if ring.is_empty() || distance + 1 == MAX_LANDMARK_DISTANCE {
+                unseen.iter().for_each(|cell| distances[cell] = distance);
+                break;
+            }
+        }
+        Some(Self { traveller: traveller.clone(), distances: distances.into() })
+    }
+
+    /// How far the nearest traveller that isn't there yet has to go.
+    fn distance(&self, board: &[u64], words: usize) -> u32 {
+        let cells = |word| ones(self.traveller.cells(board, word)).map(move |bit| 64 * word + bit);
+        let distances = (0..words).flat_map(cells).map(|cell| self.distances[cell]);
+        distances.filter(|&distance| distance > 0).min().unwrap_or(0)
     }
 }
 

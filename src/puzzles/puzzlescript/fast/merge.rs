@@ -22,12 +22,7 @@ impl Merger {
         }
         let partition = Partition::new(game, bounds)?;
         // In a random group, a cosmetic match may be picked in place of one that affects play.
-        let random_groups = game
-            .early
-            .iter()
-            .chain(&game.late)
-            .flat_map(|block| &block.groups)
-            .filter(|group| group.random);
+        let random_groups = game.groups().filter(|group| group.random);
         if random_groups
             .flat_map(|group| &group.rules)
             .filter(is_live)

@@ -9,12 +9,12 @@ use crate::puzzles::puzzlescript::fast::{ReducedLevel, WalkMap};
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::level::ScriptLevel;
 use crate::puzzles::puzzlescript::run::engine::Simulator;
+use crate::search::tests::anytime_alone;
 use crate::search::{Budget, Rules, Step};
 
 const MAX_STATES: usize = 1500;
 
 fn games(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {
-    let count = count * std::env::var("MORE").map_or(1, |it| it.parse().unwrap());
     let games = random::puzzles(seed, count).chain(random::levels(seed, count / 3, COMMANDS));
     games.filter(is_quick).filter(|(_, level)| level.start().1 == Step::On)
 }
@@ -81,7 +81,7 @@ impl<'a> StateGraph<'a> {
 #[test]
 fn no_deadlock_can_be_won_and_no_lower_bound_is_too_high() {
     let (budget, mut tally) = (Budget::new(), [0; 3]);
-    for (text, script) in games(1, 500) {
+    for (text, script) in games(1, 2500) {
         let Some(mut graph) = StateGraph::new(&script, &budget) else { continue };
         let (level, moves) = (graph.level, graph.moves_to_win());
         let (engine, program) = (&level.engine, &level.engine.program);
@@ -116,7 +116,7 @@ fn no_deadlock_can_be_won_and_no_lower_bound_is_too_high() {
 #[test]
 fn a_move_that_the_walk_map_settles_does_just_what_it_says() {
     let (budget, mut tally) = (Budget::new(), [0; 2]);
-    for (text, script) in games(2, 300) {
+    for (text, script) in games(2, 1000) {
         let Some(mut graph) = StateGraph::new(&script, &budget) else { continue };
         let (engine, simulator) = (&graph.level.engine, &mut graph.simulator);
         let (program, words) = (&engine.program, engine.program.grid.words());
@@ -152,7 +152,7 @@ fn a_move_that_the_walk_map_settles_does_just_what_it_says() {
 #[test]
 fn the_best_first_searches_agree_with_the_plain_one() {
     let (budget, mut tally) = (Budget::new().threads(1), [0; 2]);
-    for (text, script) in games(3, 400) {
+    for (text, script) in games(3, 1000) {
         if !StateGraph::new(&script, &budget).is_some_and(|graph| graph.is_complete) {
             continue;
         }
@@ -169,9 +169,9 @@ fn the_best_first_searches_agree_with_the_plain_one() {
         let space = search.space(&budget).unwrap();
         let by_astar = search.astar(&space, &budget).unwrap().ok();
         assert_eq!(by_astar.as_ref().map(Vec::len), shortest, "{text}");
-        let by_novelty = crate::search::tests::anytime_alone(&space, 0, &budget).solution();
+        let by_novelty = anytime_alone(&space, 0, &budget).solution();
         assert_eq!(by_novelty.is_some(), shortest.is_some(), "{text}");
-        let best = crate::search::tests::anytime_alone(&space, u64::MAX, &budget).solution();
+        let best = anytime_alone(&space, u64::MAX, &budget).solution();
         assert_eq!(best.as_ref().map(Vec::len), shortest, "{text}");
         assert!([by_astar, by_novelty, best].iter().flatten().all(|moves| wins(moves)), "{text}");
         tally[usize::from(shortest.is_some())] += 1;

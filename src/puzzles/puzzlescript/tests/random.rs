@@ -166,7 +166,19 @@ impl GameGenerator {
         let mut cells = vec!['.'; rows * columns];
         for symbol in self
             .pick(&[
-                "CX", "CCXX", "CCXX", "CCCXXX", "C@X#", "CCXY", "CXYZ#", "ACXYY", "XYYZ", "CXXP",
+                "CX",
+                "CCXX",
+                "CCXX",
+                "CCCXXX",
+                "CCXXXXX",
+                "CCCXXXXXX",
+                "CC@XXXX",
+                "C@X#",
+                "CCXY",
+                "CXYZ#",
+                "ACXYY",
+                "XYYZ",
+                "CXXP",
                 "CCC@XX",
             ])
             .chars()
