@@ -49,12 +49,14 @@ impl ReadOptions {
         self
     }
 
-    /// Takes this level, counting from 1, and not every level. It is an error if the file has fewer.
+    /// Takes this level, counting from 1, and not every level. It is an error if the file has
+    /// fewer.
     pub fn level(self, number: NonZero<usize>) -> Self {
         self.levels(number..=number)
     }
 
-    /// Takes these levels, beside any that were chosen before. Each comes once, in the file's order.
+    /// Takes these levels, beside any that were chosen before. Each comes once, in the file's
+    /// order.
     pub fn levels(mut self, numbers: RangeInclusive<NonZero<usize>>) -> Self {
         self.levels.push(numbers.start().get()..=numbers.end().get());
         self

@@ -10,7 +10,7 @@ use crate::model::{Move, Position, Verdict};
 use crate::search::{Budget, Step, Stop, Stopped};
 
 /// The most states in a round of improving the solution behind a hint.
-const HINT_EFFORT: u64 = 1 << 18;
+const HINT_EFFORT: u64 = 1 << 16;
 
 /// A game in progress. It owns all that it needs, so it can be stored or sent to another thread.
 ///

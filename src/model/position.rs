@@ -127,7 +127,8 @@ impl<P: Puzzle, H: Deref<Target = P>> PuzzlePosition<P, H> {
         Ok(is_in_time && matches!(last, Step::Won))
     }
 
-    /// Adds a solution's caveats. If the rules aren't exact, it takes back all that a search proved.
+    /// Adds a solution's caveats. If the rules aren't exact, it takes back all that a search
+    /// proved.
     fn qualified(&self, verdict: Verdict, budget: &Budget) -> Verdict {
         let is_exact = self.puzzle.is_exact();
         match verdict {

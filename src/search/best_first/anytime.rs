@@ -93,7 +93,8 @@ impl<'a, M> Anytime<'a, M> {
         search: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> (Answer<M>, Option<Ending>) {
         let result = self.run_exact(self.exact.quota.head_start).and_then(|()| {
-            // A solution that the exact search left unproven is one that it knows to be hard to prove.
+            // A solution that the exact search left unproven is one that it knows to be hard to
+            // prove.
             let is_done = self.is_proven || (self.best.is_some() && self.effort < u64::MAX);
             if is_done { Ok(()) } else { search(&mut self) }
         });

@@ -7,9 +7,9 @@ use crate::search::{Answer, Budget, Rules, Step};
 
 /// Finds some solution, often where [`solve`] would run out of time, or proves that there is none.
 ///
-/// It is guided by [`Rules::estimate`] and [`Rules::features`], and works without them too. With one
-/// thread and a limit on states, the answer is the same on every machine. A state costs its key and
-/// at most 32 bytes.
+/// It is guided by [`Rules::estimate`] and [`Rules::features`], and works without them too. With
+/// one thread and a limit on states, the answer is the same on every machine. A state costs its key
+/// and at most 32 bytes.
 pub fn solve_any<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
     solve_rules(rules, 0, budget)
 }

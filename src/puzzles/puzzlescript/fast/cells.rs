@@ -1,8 +1,7 @@
 //! Sets of cells for the hot loops of a search, which never allocate once they are made.
 
-use std::ops::{Deref, DerefMut};
-
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
+use std::ops::{Deref, DerefMut};
 
 /// One plane's words, between margins of zeros that let it be read at a shift.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Guessing how far a board is from a win, to guide the search for any solution.
 //!
-//! Each cell that breaks a win condition is an unmet goal. The distance adds up how far each is from
-//! an object that would put it right, and how far the player is from the nearest of those.
+//! Each cell that breaks a win condition is an unmet goal. The distance adds up how far each is
+//! from an object that would put it right, and how far the player is from the nearest of those.
 
 use super::cells::Cells;
 use super::prune::LiveRules;

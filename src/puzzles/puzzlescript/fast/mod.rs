@@ -2,9 +2,9 @@
 //!
 //! It first checks whether the level's bounds rule out every way to win. If not, `merge` treats
 //! positions that differ only in decoration as one, and `prune` skips those that are lost. A small
-//! level is then searched breadth-first. On a larger one, `walk` finds the moves that only carry the
-//! player about, `prune` gives a lower bound, and `space` offers both to the best-first searches,
-//! with an `estimate` for those that need one.
+//! level is then searched breadth-first. On a larger one, `walk` finds the moves that only carry
+//! the player about, `prune` gives a lower bound, and `space` offers both to the best-first
+//! searches, with an `estimate` for those that need one.
 
 mod breadth_first;
 mod cells;

@@ -11,11 +11,9 @@ use super::walk::{Flood, WalkMap, Walker};
 use crate::generate::Dice;
 use crate::model::Move;
 use crate::puzzles::puzzlescript::bitboard::ones;
-
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::engine::{Engine, Simulator};
-
 use crate::search::{Budget, Edge, Estimate, Rules, StateSpace, Step, Stop, Successors};
 
 /// How many positions of a random game are sampled to decide whether mapping walks pays.

@@ -137,11 +137,9 @@ impl TurnRunner {
         let outcome = dispatch_by_plane_words!(program, self.run_phases(program, before, input));
         let Rewriter { board, commands, .. } = &mut self.rewriter;
         let must_move = program.player_must_move && input.is_some();
+        let is_stuck = |board: &Board| must_move && player_stayed(program, before, board);
         match outcome {
-            Ok(())
-                if !commands.has(Commands::CANCEL)
-                    && !(must_move && player_stayed(program, before, board)) =>
-            {
+            Ok(()) if !(commands.has(Commands::CANCEL) || is_stuck(board)) => {
                 board.on_motions_cleared(program);
                 Ok(*commands)
             }

@@ -16,7 +16,8 @@ const MAX_STATES: usize = 1500;
 
 fn games(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {
     let games = random::puzzles(seed, count).chain(random::levels(seed, count / 3, COMMANDS));
-    games.filter(is_quick).filter(|(_, level)| level.start().1 == Step::On)
+    let with_chance = random::levels_with(seed, count / 10, COMMANDS, random::CHANCE_RULES);
+    games.chain(with_chance).filter(is_quick).filter(|(_, level)| level.start().1 == Step::On)
 }
 
 /// The positions of a reduced level, found with every input and no pruning.

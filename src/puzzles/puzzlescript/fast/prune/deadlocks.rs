@@ -2,8 +2,8 @@
 //!
 //! A *dead cell* is one from which an object that must end on a target has no way to one. For an
 //! object that must be got rid of, and that no rule destroys, every cell is dead. A level is also
-//! lost once fewer objects are left than there are targets to cover. And a set of objects that can't
-//! jump is *frozen* if each could move only after another of the set: none can be the first.
+//! lost once fewer objects are left than there are targets to cover. And a set of objects that
+//! can't jump is *frozen* if each could move only after another of the set: none can be the first.
 
 use smallvec::{SmallVec, smallvec};
 

@@ -1,7 +1,5 @@
 //! The rules that can match in one level, and what they can do to its objects.
 
-use std::collections::HashSet;
-
 use crate::puzzles::puzzlescript::compile::{
     Cell, CompiledGame, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
 };
@@ -10,6 +8,7 @@ use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::search::Stop;
+use std::collections::HashSet;
 
 pub struct LiveRules<'a> {
     pub game: &'a CompiledGame,

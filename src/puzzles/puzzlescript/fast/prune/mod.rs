@@ -1,7 +1,7 @@
 //! What a level's rules prove about a position: that it is lost, or that a win is far away.
 //!
-//! `live_rules` asks questions of the rules, and `travel` turns them into the ways that some objects
-//! can get about. `requirements` says where the win conditions need them. From those come
+//! `live_rules` asks questions of the rules, and `travel` turns them into the ways that some
+//! objects can get about. `requirements` says where the win conditions need them. From those come
 //! `deadlocks`, and the two parts of `lower_bound`: `journeys` of objects to their targets, and
 //! `visits` of the player to cells that only it can put right.
 //!

@@ -1,8 +1,9 @@
 //! The ways that some objects of one layer can get from cell to cell, and the moves that it takes.
 //!
-//! An object *steps* in the movement phase, once a turn. It *jumps* where a rule removes it from one
-//! cell and puts it on another. A step costs a move unless an `again` turn can make it. A jump is
-//! free, since a rule can repeat, unless it uses up the motion that the input gave to the player.
+//! An object *steps* in the movement phase, once a turn. It *jumps* where a rule removes it from
+//! one cell and puts it on another. A step costs a move unless an `again` turn can make it. A jump
+//! is free, since a rule can repeat, unless it uses up the motion that the input gave to the
+//! player.
 
 use std::collections::VecDeque;
 

@@ -2,7 +2,6 @@
 
 use super::map::WalkMap;
 use crate::puzzles::puzzlescript::bitboard::ones;
-
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 
 pub struct Flood {
@@ -54,7 +53,7 @@ impl Flood {
     }
 
     /// Calls `visit` for each other cell that the player can walk to and play a turn from, with its
-    /// distance and those of `inputs` that need playing. Inputs are bits, by [`Motion`].
+    /// distance and the inputs that need playing, as bits by [`Motion`].
     #[inline]
     pub fn for_each_turn(
         &mut self,
