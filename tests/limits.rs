@@ -146,7 +146,7 @@ mod process {
                 add(format!("show {level} {rule} {picture} {size}"), &search, 3);
             }
             // The moves are judged at once. Only the search for the fatal one is stopped.
-            add(format!("check {puzzle} @no-moves {rule}"), &search, 1);
+            add(format!("check {level} @no-moves {rule}"), &search, 1);
             add(format!("check --batch {puzzle}.jsonl {rule}"), &search, 3);
             if !["maze", "puzzlescript"].contains(&puzzle) {
                 let files = format!("{puzzle} {puzzle} no-moves");

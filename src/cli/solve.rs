@@ -9,7 +9,7 @@ use super::run::{Exit, Runner, batch, input};
 use crate::api::Error;
 use crate::model::{Mode, Move, RandomReplays, Solution, Verdict, plural};
 
-/// Find a shortest solution, or prove that there is none and say why
+/// Find a solution, the shortest by default, or prove that there is none and say why
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

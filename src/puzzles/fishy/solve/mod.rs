@@ -23,9 +23,9 @@ use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
 
 impl Puzzle for Fishy {
-    /// The grouped search is about this many times as fast for a state.
+    /// The grouped search is several times as fast for a state.
     fn exact_quota(&self) -> Quota {
-        Quota::share(16.0)
+        Quota::share(4.0)
     }
     fn text(&self) -> String {
         parse::write(self)
