@@ -198,5 +198,8 @@ fn best_shows_its_bounds_and_ctrl_c_keeps_the_solution() {
     let level = format!("12 12\n2{} 99\n1 1 12 12\n", &rows[1..rows.len() - 3]);
     let solve = Terminal::run("solve level --best", &level);
     solve.see(" moves, at least ");
-    assert!(solve.press("C-c").see_restored(0).contains("perhaps not the fewest"));
+    // The key itself would end the shell too.
+    let mut kill = Command::new("sh");
+    kill.args(["-c", "kill -INT $(cat pid)"]).current_dir(solve.folder.path()).status().unwrap();
+    assert!(solve.see_restored(0).contains("perhaps not the fewest"));
 }
