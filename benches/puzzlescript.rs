@@ -1,11 +1,11 @@
-//! How fast the search finds new positions in PuzzleScript games, on one thread and on all.
+//! How fast the plain search finds new positions in PuzzleScript games, on one thread and on all.
 //!
 //! Each level is far too large to finish, so each run stops at the same number of states.
 
 use std::time::Instant;
 
-use outwit::Verdict;
 use outwit::search::Budget;
+use outwit::{Engine, Verdict};
 
 const SOKOBAN: &str = include_str!("../examples/puzzlescript/sokoban.txt");
 const PUSH: &str = "[ > Player | Crate ] -> [ > Player | > Crate ]";
@@ -58,7 +58,7 @@ fn main() {
 fn seconds(text: &str, budget: &Budget) -> f64 {
     let began = Instant::now();
     let level = outwit::read(text).next().expect("there is a level").expect("the game loads");
-    let verdict = level.solve(&budget.clone().states(STATES));
+    let verdict = level.with_engine(Engine::Plain).solve(&budget.clone().states(STATES));
     assert!(matches!(verdict, Verdict::Unknown(_)), "the search ended early: {verdict:?}");
     began.elapsed().as_secs_f64()
 }

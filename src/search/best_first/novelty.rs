@@ -45,11 +45,11 @@ impl Novelty {
         [
             // Near a win, with a penalty for being common.
             Some(remaining + 2 * log(seen)),
-            // Count-based novelty (Rosa and Lipovetzky, 2024).
+            // Count-based novelty: the rarest feature first.
             class(seen, 512),
             // A new feature, or else a new pair (Lipovetzky and Geffner, 2017).
             class(seen.min(1) + pair_seen.min(1), 2),
-            // Spread evenly over estimates and depths (Xie, Müller, Holte and Imai, 2014).
+            // Spread evenly over estimates and depths.
             class(log(depth_seen), 8),
             // Greedy.
             Some(goals << 32 | distance),
