@@ -190,6 +190,30 @@ fn a_collection_is_written_back_whole() {
 }
 
 #[test]
+fn a_note_that_ends_like_the_solution_is_not_one() {
+    let written = outwit(&["solve", "-", "--format", "sok"], "#####\n#@$.#\n#####\nAuthor: JR\n");
+    assert!(written.stdout.ends_with("Author: JR\n\nSolution\nR\n\n"), "{written:?}");
+}
+
+#[test]
+fn a_faulty_section_is_written_back() {
+    let text = rows("puzzle: sokoban/#####/#@$.#/#####/===/title: Two/ ####/##@$#/#####/");
+    let written = outwit(&["solve", "-", "--format", "sok"], text);
+    assert_eq!(written.code, 2);
+    assert!(written.stdout.ends_with(&rows("Two// ####/##@$#/#####//")), "{written:?}");
+}
+
+#[test]
+fn a_wrong_symbol_is_named_in_any_row() {
+    for (board, line) in [("##x##/#@$.#/#####", 1), ("#####/#@$.#/####x", 3)] {
+        let fault = &solve("", rows(board))[0]["errors"][0];
+        assert_eq!(fault["line"], line);
+        assert!(fault["message"].as_str().unwrap().starts_with("'x' is none"), "{fault}");
+    }
+    assert_eq!(solve("", format!("### A\n{BOARD}"))[0]["length"], 5);
+}
+
+#[test]
 fn simple_deadlocks_are_named_and_drawn() {
     for (board, kind, cell) in [
         ("#######/#@ .#$#/#######", "walled-off", "2,6"),

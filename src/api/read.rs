@@ -205,13 +205,15 @@ impl Entry {
     /// The level as part of a Sokoban collection in the `.sok` format, with `solution` after its
     /// notes. A board with faults is given back too, so that nothing of the collection is lost.
     pub fn to_sok(&self, solution: Option<&Solution>, budget: &Budget) -> Result<String, Error> {
-        let text = match self.level.as_ref().ok().and_then(UnreadLevel::sok_text) {
+        let unread = self.level.as_ref().ok();
+        let text = match unread.and_then(UnreadLevel::sok_text) {
             Some(text) => text,
-            None => match self.read(budget)? {
-                level if level.puzzle.has_pushes() => {
+            None => match self.read(budget) {
+                Err(error) => unread.and_then(UnreadLevel::raw_sok_text).ok_or(error)?,
+                Ok(level) if level.puzzle.has_pushes() => {
                     SokText { board: level.puzzle.body(), title: level.title, ..SokText::default() }
                 }
-                level => {
+                Ok(level) => {
                     let name = level.puzzle_name();
                     return Err(Error::invalid(format!(
                         "the sok format is for Sokoban levels, and this is {name}"

@@ -25,12 +25,11 @@ impl SokText {
             && title.contains(|it: char| !"lurdLURD#:".contains(it) && !it.is_ascii_digit())
             && !title.contains([':', '#']);
         let title = if is_plain { title } else { format!("; {title}") };
-        let is_stored =
-            |lurd: &&str| self.notes.split("\n\n").any(|it| it.replace('\n', "").ends_with(*lurd));
-        let solution = lurd.filter(|lurd| !lurd.is_empty() && !is_stored(lurd)).map(|lurd| {
-            let lines = lurd.as_bytes().chunks(MOVES_PER_LINE).map(String::from_utf8_lossy);
-            format!("Solution\n{}", Vec::from_iter(lines).join("\n"))
-        });
+        let solution =
+            lurd.filter(|lurd| !lurd.is_empty() && !self.has_solution(lurd)).map(|lurd| {
+                let lines = lurd.as_bytes().chunks(MOVES_PER_LINE).map(String::from_utf8_lossy);
+                format!("Solution\n{}", Vec::from_iter(lines).join("\n"))
+            });
         let body = format!("{}{}", self.board, self.notes);
         let parts = [&self.preface, &title, &body, &solution.unwrap_or_default()];
         let lines = parts
@@ -38,5 +37,12 @@ impl SokText {
             .filter(|part| !part.is_empty())
             .flat_map(|part| part.trim_end().lines().chain([""]));
         lines.map(|line| printable(line) + "\n").collect()
+    }
+
+    /// A stored solution is a whole run of lines with nothing but moves.
+    fn has_solution(&self, lurd: &str) -> bool {
+        let lines = Vec::from_iter(self.notes.lines().map(str::trim));
+        let is_note = |line: &&str| line.is_empty() || line.contains(|it| !"lurdLURD".contains(it));
+        lines.split(is_note).any(|run| run.concat() == lurd)
     }
 }

@@ -33,6 +33,14 @@ impl UnreadLevel {
         found.write.as_ref().map(|write| write())
     }
 
+    /// Its board as it is written, if it is a section of a puzzle that has collections too.
+    pub fn raw_sok_text(&self) -> Option<SokText> {
+        let Ok(Source::Body { text, section, span }) = &self.source else { return None };
+        section.format.whole_file()?;
+        let board = Lines::new(text, *span).map(|line| format!("{}\n", line.raw())).collect();
+        Some(SokText { board, title: section.title.clone(), ..SokText::default() })
+    }
+
     pub fn read(&self, budget: &Budget) -> Result<Level, ReadError> {
         match self.source.as_ref().map_err(ReadError::clone)? {
             Source::WholeFile { format, settings, found } => {

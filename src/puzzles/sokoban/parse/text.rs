@@ -124,7 +124,7 @@ fn raw_lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// Only a board's symbols, with a wall among them.
+    /// Only a board's symbols, with a wall among them, or else a wall with one typing mistake.
     Row,
     /// A row only between two others: it has no wall, or has a wrong symbol.
     Doubtful,
@@ -135,8 +135,13 @@ fn kind(line: &Line) -> Kind {
     let row = without_comment(line).trim_start();
     let is_symbol = |it: char| usual(it).is_some() || it.is_ascii_digit() || "()|".contains(it);
     let has_only_symbols = !row.is_empty() && row.chars().all(is_symbol);
+    let is_mistyped_wall = || {
+        let wrong = row.chars().filter(|&it| !is_symbol(it));
+        row.matches('#').count() > 2 && !row.contains(' ') && wrong.count() == 1
+    };
     // A title such as `#12` has a count with nothing to repeat.
-    if has_only_symbols && row.contains('#') && !row.ends_with(|it: char| it.is_ascii_digit()) {
+    let has_wall = row.contains('#') && !row.ends_with(|it: char| it.is_ascii_digit());
+    if has_wall && (has_only_symbols || is_mistyped_wall()) {
         Kind::Row
     } else if has_only_symbols || row.starts_with('#') || row.ends_with('#') {
         Kind::Doubtful
