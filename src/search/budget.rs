@@ -23,6 +23,8 @@ use crate::platform::{self, Instant};
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
     deadline: Option<Instant>,
+    /// When a search that has a solution stops improving it.
+    improving_deadline: Option<Instant>,
     max_states: Option<u64>,
     max_moves: Option<u64>,
     threads: Option<usize>,
@@ -130,6 +132,31 @@ impl Budget {
     /// This budget, with a time limit of `default` if it has none.
     pub(crate) fn or_time(&self, default: Duration) -> Self {
         if self.deadline.is_some() { self.clone() } else { self.clone().time(default) }
+    }
+
+    /// This budget with a time limit that is no later than `limit` from now.
+    pub(crate) fn within_time(&self, limit: Duration) -> Self {
+        self.clone().time(limit.min(self.time_left()))
+    }
+
+    pub(crate) fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// This budget for a new search, with only a part of the time that is left.
+    pub(crate) fn for_part(&self, fraction: f64) -> Self {
+        let sooner = |_| Instant::now() + self.time_left().mul_f64(fraction);
+        Self { deadline: self.deadline.map(sooner), ..self.renewed() }
+    }
+
+    /// This budget, in which improving a solution ends after a part of the time that is left.
+    pub(crate) fn improving_for_part(&self, fraction: f64) -> Self {
+        Self { improving_deadline: self.for_part(fraction).deadline, ..self.clone() }
+    }
+
+    /// This budget for a search that improves a solution.
+    pub(super) fn improving(&self) -> Self {
+        Self { deadline: self.improving_deadline.or(self.deadline), ..self.renewed() }
     }
 
     /// This budget with a limit on states that is no higher than `limit`.

@@ -51,6 +51,7 @@ mod best_first;
 mod bfs;
 mod budget;
 mod memory;
+mod nearest;
 mod outcome;
 mod pool;
 mod progress;
@@ -78,6 +79,7 @@ pub(crate) use best_first::{
 
 pub(crate) use bfs::BreadthFirst;
 pub(crate) use memory::{BudgetSlice, BudgetVec};
+pub(crate) use nearest::{Nearest, nearest};
 pub(crate) use pool::Reservation;
 pub(crate) use store::{StateMap, StateStore};
 

@@ -45,6 +45,8 @@ pub enum FirstMove {
     Loses,
     /// It can't be made.
     Illegal,
+    /// It leaves the position as it was.
+    ChangesNothing,
 }
 
 pub(crate) fn count_states<R: Rules>(rules: &R, budget: &Budget) -> Result<StateCount, Stopped> {
@@ -96,6 +98,7 @@ fn measure<R: Rules>(
     let length = search.win.map(|(_, length)| length);
     let solution_layers = layers[..length.unwrap_or(0) as usize].iter().map(|&(a, b)| a..b);
     let first_move = |state: Option<usize>| match state.map(|state| to_win[state]) {
+        _ if state == Some(0) => FirstMove::ChangesNothing,
         Some(moves) if fits(1, moves) => FirstMove::WinsIn(u64::from(moves) + 1),
         _ => FirstMove::Dead,
     };

@@ -65,6 +65,8 @@ pub struct Anytime<'a, M> {
     is_proven: bool,
     /// How a search for any solution ran out of states to expand, if one did.
     exhausted: Option<Exhaustion>,
+    /// Set if only the effort is wanted. It is then the states that the first solution took.
+    measured: Option<Option<u64>>,
 }
 
 impl<'a, M> Anytime<'a, M> {
@@ -87,7 +89,21 @@ impl<'a, M> Anytime<'a, M> {
             at_least,
             is_proven,
             exhausted,
+            measured: None,
         }
+    }
+
+    /// How many states it takes to find a first solution, with no help from an exact search. `None`
+    /// if there is no solution. `search` is as for [`Self::run`].
+    pub fn measure(
+        budget: &Budget,
+        search: impl FnOnce(&mut Anytime<M>) -> Result<(), Stop>,
+    ) -> Result<Option<u64>, Stop> {
+        let unused = &mut |_: &Budget| unreachable!("measuring runs no exact search");
+        let exact = Exact { solve: unused, quota: Quota::share(0.0) };
+        let mut anytime = Anytime::new(exact, 0, &|_| Ok(()), budget);
+        anytime.measured = Some(None);
+        search(&mut anytime).map(|()| anytime.measured.flatten())
     }
 
     /// Gives the exact search a head start, which settles small levels. For the others, `search`
@@ -125,6 +141,12 @@ impl<'a, M> Anytime<'a, M> {
         space: &S,
         finder: impl FnOnce() -> Result<F, Stop>,
     ) -> Result<(), Stop> {
+        if let Some(measured) = &mut self.measured {
+            let mut search = finder()?;
+            let is_won = matches!(search.advance(u64::MAX)?, Some(Ending::Won(_)));
+            *measured = is_won.then_some(search.state_count() as u64);
+            return Ok(());
+        }
         if self.best.is_none() {
             let states = self.find(space, finder())?;
             self.shorten(space, QUICK_SHORTENING.max(states / 2))?;
@@ -279,8 +301,11 @@ impl<'a, M> Anytime<'a, M> {
 
     /// The budget for a search of `states` states, for a solution that is shorter than the best.
     fn for_shorter(&self, states: u64) -> Budget {
-        let moves = self.best.as_ref().map_or(u64::MAX, |best| best.len() as u64 - 1);
-        self.budget.renewed().within_states(states).within_moves(moves)
+        match &self.best {
+            Some(best) => self.budget.improving().within_moves(best.len() as u64 - 1),
+            None => self.budget.renewed(),
+        }
+        .within_states(states)
     }
 
     fn offer(&mut self, moves: Vec<M>) -> Result<(), Stop> {
