@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{PuzzleFormat, Settings};
+use crate::model::draft::Draft;
 use crate::model::{
     AnyPuzzle, Check, Engine, Fewest, Mode, Move, Position, Verdict, Warning, printable,
 };
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Step, Stop};
 
 /// A level of one of the built-in puzzles. Cloning it is cheap.
 ///
@@ -16,6 +17,9 @@ use crate::search::{Budget, Stop};
 pub struct Level {
     pub(crate) format: &'static PuzzleFormat,
     pub(crate) title: Option<String>,
+    /// Its number in its file, if that has other levels.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures use it"))]
+    pub(crate) number: Option<usize>,
     pub(crate) settings: Settings,
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
     pub(crate) warnings: Arc<[Warning]>,
@@ -35,6 +39,7 @@ impl Level {
         Self {
             format,
             title,
+            number: None,
             settings,
             puzzle,
             warnings: Arc::default(),
@@ -53,6 +58,16 @@ impl Level {
         let mut position = self.start(budget)?;
         Check::within(&mut *position, moves, budget)?;
         Ok(position)
+    }
+
+    /// How many of `moves` it takes to win, if they do.
+    pub(crate) fn wins_after(
+        &self,
+        moves: &[Move],
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        let end = self.after(moves, budget)?;
+        Ok((*end.status() == Step::Won).then_some(end.played() as usize))
     }
 
     /// Solves a position of this level with its engine and in its mode.
@@ -87,6 +102,26 @@ impl Level {
     /// Looks for a shortest solution, whatever the level's engine and mode.
     pub(crate) fn solve_with(&self, engine: Engine, budget: &Budget) -> Verdict {
         self.start(budget).map_or_else(Verdict::stopped, |start| start.solve(engine, budget))
+    }
+
+    /// Likewise with the level's engine, and then with the plain one if the solution may not be the
+    /// shortest. Only one for a game of chance is left unproven.
+    pub(crate) fn solve_proven(&self, budget: &Budget) -> Verdict {
+        match self.solve_with(self.engine, budget) {
+            Verdict::Solved(it) if !it.is_shortest() && it.replays().is_none() => {
+                self.solve_with(Engine::Plain, budget)
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// The level that a changed draft of this one describes, if it describes one.
+    pub(crate) fn with_draft(&self, draft: &Draft, budget: &Budget) -> Result<Option<Self>, Stop> {
+        Ok(self.puzzle.with_draft(draft, budget)?.map(|puzzle| Self { puzzle, ..self.clone() }))
+    }
+
+    pub(crate) fn without_rule(&self, line: usize, budget: &Budget) -> Result<Option<Self>, Stop> {
+        Ok(self.puzzle.without_rule(line, budget)?.map(|puzzle| Self { puzzle, ..self.clone() }))
     }
 }
 

@@ -1,13 +1,85 @@
-//! A level of any puzzle, behind a trait object.
+//! A level of any puzzle, behind a trait object, and what a designer may ask of it.
 
 use std::sync::Arc;
 
+use super::draft::{Draft, DraftError};
 use super::position::PuzzlePosition;
-use super::{Engine, Move, Position, Puzzle};
+use super::{Closest, Engine, Move, Position, Puzzle};
 use crate::search::{self, Analysis, Budget, StateCount, Step, Stop, Stopped};
 
+/// A changed level, or `None` if the change leaves no level.
+pub type Rebuilt = Result<Option<Arc<dyn AnyPuzzle>>, Stop>;
+
+/// A rule of a game that brings its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RuleLine {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// That line, safe to print on a terminal.
+    pub text: String,
+}
+
+/// How a puzzle's levels are changed and examined. Only a game with rules of its own needs more
+/// than the first three methods.
+pub trait Design {
+    fn draft(&self, budget: &Budget) -> Result<Draft, DraftError>;
+
+    /// The level of a changed [`Self::draft`], under the same rules.
+    fn with_draft(&self, draft: &Draft, budget: &Budget) -> Rebuilt;
+
+    /// The nearest miss of a level that has no solution. See [`search::nearest`] for the limits.
+    fn closest(&self, budget: &Budget) -> Result<Closest, Stop>;
+
+    /// True if a reason for having no solution says little without the nearest miss.
+    fn is_explained_by_closest(&self) -> bool {
+        false
+    }
+
+    /// True if the goal is a whole position, which any change to the start puts out of reach.
+    fn has_goal_position(&self) -> bool {
+        false
+    }
+
+    /// For such a puzzle, the draft whose goal is where `moves` lead.
+    fn with_goal_after(&self, _moves: &[Move]) -> Option<Draft> {
+        None
+    }
+
+    /// False if the level can be played, but its file format has no way to say what it holds.
+    fn is_writable(&self) -> bool {
+        true
+    }
+
+    /// For a level of a game, the game's text before its first level. The level's body begins so.
+    #[cfg(feature = "render")]
+    fn game_preamble(&self) -> Option<&str> {
+        None
+    }
+
+    fn rule_lines(&self) -> Vec<RuleLine> {
+        Vec::new()
+    }
+
+    /// The same level, without the rule on one of [`Self::rule_lines`].
+    fn without_rule(&self, _line: usize, _budget: &Budget) -> Rebuilt {
+        Ok(None)
+    }
+
+    /// The lines of the rules that do anything as `moves` are played from the start, in order.
+    /// Without any one other rule, those moves play just the same.
+    fn fired_rules(&self, _moves: &[Move], _budget: &Budget) -> Result<Vec<usize>, Stop> {
+        Ok(Vec::new())
+    }
+}
+
+/// What `build` makes of a draft that is well formed.
+pub fn rebuilt<P: Puzzle + Design>(draft: &Draft, build: impl FnOnce() -> Option<P>) -> Rebuilt {
+    Ok(draft.is_well_formed().then(build).flatten().map(|it| Arc::new(it) as _))
+}
+
 /// A [`Puzzle`] without its type.
-pub trait AnyPuzzle: Send + Sync {
+pub trait AnyPuzzle: Design + Send + Sync {
     /// The starting position.
     #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_>;
@@ -19,6 +91,9 @@ pub trait AnyPuzzle: Send + Sync {
 
     fn has_pushes(&self) -> bool;
 
+    /// See [`Puzzle::is_exact`].
+    fn is_exact(&self) -> bool;
+
     /// The board, as it is written in a file.
     fn body(&self) -> String;
 
@@ -27,7 +102,7 @@ pub trait AnyPuzzle: Send + Sync {
     fn analyze(&self, engine: Engine, budget: &Budget) -> Result<Analysis<Move>, Stopped>;
 }
 
-impl<P: Puzzle> AnyPuzzle for P {
+impl<P: Puzzle + Design> AnyPuzzle for P {
     #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_> {
         Box::new(PuzzlePosition::start(self))
@@ -44,6 +119,10 @@ impl<P: Puzzle> AnyPuzzle for P {
 
     fn has_pushes(&self) -> bool {
         P::HAS_PUSHES
+    }
+
+    fn is_exact(&self) -> bool {
+        Puzzle::is_exact(self)
     }
 
     fn body(&self) -> String {

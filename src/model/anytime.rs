@@ -25,13 +25,8 @@ pub fn solve<P: Puzzle>(
         }
     };
     let exact = Exact { solve: &mut solve, quota: puzzle.exact_quota() };
-    let (answer, ending) = Anytime::new(exact, effort, verify, budget).run(|anytime| {
-        let fast = || puzzle.search_anytime_fast(from, anytime, budget);
-        (engine == Engine::Fast).then(fast).flatten().unwrap_or_else(|| {
-            puzzle.prepare_search(budget)?;
-            anytime.search(&SingleMoves::new(puzzle, from))
-        })
-    });
+    let (answer, ending) = Anytime::new(exact, effort, verify, budget)
+        .run(|anytime| search((puzzle, from, engine), anytime, budget));
     match (answer.outcome, ending) {
         (Outcome::Solved(moves), _) => {
             Verdict::Solved(Solution::new(Route::Moves(moves), answer.at_least))
@@ -42,4 +37,27 @@ pub fn solve<P: Puzzle>(
         })),
         _ => final_verdict.expect("the exact search has ended it"),
     }
+}
+
+/// See [`Anytime::measure`]. It uses one thread, so that it is the same on every machine.
+pub fn measure<P: Puzzle>(
+    puzzle: &P,
+    from: &P::State,
+    budget: &Budget,
+) -> Result<Option<u64>, Stop> {
+    let budget = &budget.clone().threads(1);
+    Anytime::measure(budget, |anytime| search((puzzle, from, Engine::Fast), anytime, budget))
+}
+
+/// Gives `anytime` the engine's state space, or else that of the plain rules.
+fn search<P: Puzzle>(
+    (puzzle, from, engine): (&P, &P::State, Engine),
+    anytime: &mut Anytime<Move>,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    let fast = || puzzle.search_anytime_fast(from, anytime, budget);
+    (engine == Engine::Fast).then(fast).flatten().unwrap_or_else(|| {
+        puzzle.prepare_search(budget)?;
+        anytime.search(&SingleMoves::new(puzzle, from))
+    })
 }

@@ -106,6 +106,25 @@ impl Size {
         Move::STEPS.into_iter().filter_map(move |mv| self.step(cell, mv))
     }
 
+    pub(crate) fn is_on_edge(self, cell: Cell) -> bool {
+        self.neighbours(cell).count() < Move::STEPS.len()
+    }
+
+    /// The cells that a walk over open ones reaches from one of `from` that is open.
+    pub(crate) fn flood(
+        self,
+        from: impl Iterator<Item = Cell>,
+        is_open: impl Fn(Cell) -> bool,
+    ) -> CellSet {
+        let (mut stack, mut reached) = (Vec::from_iter(from), CellSet::new(self));
+        while let Some(cell) = stack.pop() {
+            if is_open(cell) && reached.insert(cell) {
+                stack.extend(self.neighbours(cell));
+            }
+        }
+        reached
+    }
+
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Cell::new(row, col)))
@@ -186,7 +205,7 @@ impl CellSet {
 
 /// The positions of the set bits of `word`, lowest first.
 #[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros());
         word &= word.wrapping_sub(1);

@@ -3,11 +3,13 @@
 //! A puzzle implements [`Puzzle`]. The layers after this one use it through [`AnyPuzzle`] and
 //! [`Position`], so they never need to know which puzzle they have.
 
+pub mod draft;
 pub mod scene;
 
 mod any_puzzle;
 mod anytime;
 mod check;
+mod closest;
 mod grid;
 mod moves;
 mod position;
@@ -19,8 +21,9 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-pub use any_puzzle::AnyPuzzle;
+pub use any_puzzle::{AnyPuzzle, Design, Rebuilt, RuleLine, rebuilt};
 pub use check::{Check, Ending};
+pub use closest::{Closest, list_cells};
 pub use grid::{Axis, Cell, CellSet, Size, ones};
 pub use moves::{BadMove, Move};
 pub use position::Position;

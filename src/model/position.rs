@@ -41,10 +41,18 @@ pub trait Position: Send + Sync {
     /// Likewise for a small level, and for a larger one by the search for any solution.
     fn can_win_somehow(&self, engine: Engine, budget: &Budget) -> Result<bool, Stopped>;
 
+    /// How many states the search for any solution stores before it finds one, or `None` if there
+    /// is none. It is the same in every run.
+    fn effort(&self, budget: &Budget) -> Result<Option<u64>, Stop>;
+
     /// Caveats about `moves`, which win from here.
     fn win_warnings(&self, moves: &[Move], budget: &Budget) -> Vec<Warning>;
 
     fn scene(&self) -> Scene<'_>;
+
+    /// Whether a legal move does no more than take the player a step.
+    #[cfg(feature = "render")]
+    fn only_walks(&self, mv: Move, budget: &Budget) -> Result<bool, Stop>;
 
     /// Calls `show` with each scene between this position and the one after `mv`.
     fn substeps(
@@ -254,12 +262,29 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
         }
     }
 
+    fn effort(&self, budget: &Budget) -> Result<Option<u64>, Stop> {
+        let effort = match self.status {
+            Step::On => anytime::measure(&*self.puzzle, &self.state, &self.for_search(budget))?,
+            _ => (self.status == Step::Won).then_some(1),
+        };
+        if effort.is_none() && !self.puzzle.is_exact() { Err(Stop::Chance) } else { Ok(effort) }
+    }
+
     fn win_warnings(&self, moves: &[Move], budget: &Budget) -> Vec<Warning> {
         self.puzzle.win_warnings(&self.state, moves, budget)
     }
 
     fn scene(&self) -> Scene<'_> {
         self.puzzle.scene(&self.state)
+    }
+
+    #[cfg(feature = "render")]
+    fn only_walks(&self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+        let mut after = self.state.clone();
+        self.puzzle.step_within(&mut after, mv, budget)?;
+        let [from, to] = [&self.state, &after].map(|state| self.puzzle.scene(state).player());
+        let is_step = from == to || from.map(|cell| cell.moved(mv)) == to;
+        Ok(is_step && self.puzzle.only_player_differs([&self.state, &after], budget)?)
     }
 
     fn substeps(

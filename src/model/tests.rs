@@ -1,7 +1,8 @@
 //! A fast engine's solution is never taken on trust.
 
+use super::position::PuzzlePosition;
 use super::scene::{Draw, Scene};
-use super::{AnyPuzzle, Engine, Move, Puzzle, Size, Verdict};
+use super::{Engine, Move, Position, Puzzle, Size, Verdict};
 use crate::search::{Budget, Rules, Step, Stop};
 
 /// Two steps to the right win, and the fast engine answers with whatever this holds.
@@ -57,7 +58,7 @@ impl Puzzle for Corridor {
 #[test]
 fn a_solution_that_fails_its_replay_is_reported_as_a_bug() {
     for claim in ["RR", "", "R", "RRR", "LR"] {
-        let verdict = Corridor(claim).play().solve(Engine::Fast, &Budget::new());
+        let verdict = PuzzlePosition::start(&Corridor(claim)).solve(Engine::Fast, &Budget::new());
         let expected = if claim == "RR" { Ok(true) } else { Err(Stop::Bug) };
         assert_eq!(verdict.is_solvable().map_err(|stopped| stopped.by), expected, "{claim}");
     }

@@ -1,6 +1,6 @@
 //! The result of solving a level.
 
-use super::{Cell, CellSet, Move, Warning, plural};
+use super::{Cell, CellSet, Closest, Move, Warning, plural};
 use crate::search::{BreadthFirst, Budget, Exhaustion, Rules, Stop, Stopped};
 
 /// The answer for one level.
@@ -193,11 +193,13 @@ pub struct Why {
     pub(crate) region_name: &'static str,
     /// The one cell to look at, such as the goal.
     pub(crate) focus: Option<Cell>,
+    pub(crate) closest: Option<Box<Closest>>,
 }
 
 impl Why {
     pub(crate) fn new(kind: &'static str, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into(), region: None, region_name: "within reach", focus: None }
+        let (region, focus, closest) = Default::default();
+        Self { kind, text: text.into(), region, region_name: "within reach", focus, closest }
     }
 
     pub(crate) fn showing(self, region: CellSet, focus: Option<Cell>) -> Self {
@@ -249,6 +251,12 @@ impl Why {
     /// The one cell that the reason is most about, such as the goal.
     pub fn focus(&self) -> Option<Cell> {
         self.focus
+    }
+
+    /// The position nearest a win. [`Level::report`](crate::Level::report) finds it for any puzzle,
+    /// and [`Level::solve`](crate::Level::solve) for a PuzzleScript game.
+    pub fn closest(&self) -> Option<&Closest> {
+        self.closest.as_deref()
     }
 
     /// The reason, for a person to read.

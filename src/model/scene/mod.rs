@@ -16,6 +16,22 @@ use crate::search::{Budget, Rules, Stop};
 pub trait Draw: Rules {
     fn scene<'a>(&'a self, state: &'a Self::State) -> Scene<'a>;
 
+    /// Whether nothing but the player differs between two positions.
+    #[cfg(feature = "render")]
+    fn only_player_differs(
+        &self,
+        [one, other]: [&Self::State; 2],
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let (one, other) = (self.scene(one), self.scene(other));
+        let mut others = one.pieces.iter().zip(&other.pieces).skip(1);
+        let has_same_board = match one.revision {
+            Some(_) => one.revision == other.revision,
+            None => one.has_same_tiles(&other, budget)?,
+        };
+        Ok(has_same_board && others.all(|(one, other)| one.cell == other.cell))
+    }
+
     /// Calls `show` with each scene between `state` and the position after `mv`, such as a
     /// pursuer's steps.
     fn substeps(
@@ -118,6 +134,20 @@ impl<'a> Scene<'a> {
         tile.sprites.clear();
         tile.number = None;
         (self.tiles)(cell, tile);
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn has_same_tiles(&self, other: &Scene, budget: &Budget) -> Result<bool, Stop> {
+        let (mut this, mut that) = (Tile::default(), Tile::default());
+        for (nth, cell) in self.size.cells().enumerate() {
+            budget.poll_periodically(nth)?;
+            self.read(cell, &mut this);
+            other.read(cell, &mut that);
+            if this != that {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The sprites of the pieces and of some cells, each once.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod contest;
+mod design;
 mod generate;
 mod life;
 mod parse;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod contest;
+mod design;
 mod generate;
 mod parse;
 mod rules;

@@ -1,5 +1,6 @@
 //! Chase mazes with thin walls: *Theseus and the Minotaur*, and *Mummy Maze*.
 
+mod design;
 mod generate;
 mod margin;
 mod parse;

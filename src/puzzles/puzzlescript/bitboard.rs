@@ -90,7 +90,7 @@ impl Bitboard {
 
 /// The indices of the set bits of `word`, lowest first.
 #[inline(always)]
-pub fn ones(word: u64) -> impl Iterator<Item = usize> {
+pub fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
     crate::model::ones(word).map(|bit| bit as usize)
 }
 

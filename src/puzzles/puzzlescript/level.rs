@@ -16,13 +16,14 @@ use super::grid::{Grid, Motion};
 use super::parse::levels::Map;
 use super::parse::syntax::Commands;
 use super::plan::bounds::Bounds;
+use super::plan::classes::Classes;
 use super::plan::{self, ticks::ticks_matter};
 use super::run::engine::{Engine, MoveError};
 use super::run::turn::Position;
 
 use crate::format::ReadError;
 use crate::model::{Move, Warning, Why};
-use crate::search::{Budget, Step, Stop};
+use crate::search::{Budget, Reservation, Step, Stop};
 
 /// The order in which the reference engine numbers its inputs.
 const INPUTS: [Move; 5] = [Move::Up, Move::Left, Move::Down, Move::Right, Move::Action];
@@ -39,17 +40,39 @@ pub struct SharedGame {
     /// The rules as they were written, if they have chance.
     pub with_chance: Option<CompiledGame>,
     pub artwork: Artwork,
+    classes: OnceLock<Classes>,
+    /// For rules that are a copy of another game's.
+    _memory: Option<Reservation>,
 }
 
 impl SharedGame {
     pub fn new(game: CompiledGame) -> Self {
         let artwork = Artwork::new(&game);
-        match chance::has_chance(&game) {
-            true => {
-                Self { rules: chance::with_fixed_draws(&game), with_chance: Some(game), artwork }
-            }
-            false => Self { rules: game, with_chance: None, artwork },
+        let (rules, with_chance) = match chance::has_chance(&game) {
+            true => (chance::with_fixed_draws(&game), Some(game)),
+            false => (game, None),
+        };
+        Self { rules, with_chance, artwork, classes: OnceLock::new(), _memory: None }
+    }
+
+    fn as_written(&self) -> &CompiledGame {
+        self.with_chance.as_ref().unwrap_or(&self.rules)
+    }
+
+    pub fn classes(&self, budget: &Budget) -> Result<&Classes, Stop> {
+        cached(&self.classes, || Classes::new(self.as_written(), budget))
+    }
+
+    /// The rest of the rule's `+` group stays a group.
+    pub fn without_rule(&self, line: usize, budget: &Budget) -> Result<Self, Stop> {
+        let copies = 1 + usize::from(self.with_chance.is_some());
+        let _memory = Some(budget.reserve(copies * self.rules.rule_bytes())?);
+        let mut game = self.as_written().clone();
+        game.groups_mut().for_each(|group| group.rules.retain(|rule| rule.line != line));
+        for block in game.early.iter_mut().chain(&mut game.late) {
+            block.groups.retain(|group| !group.rules.is_empty());
         }
+        Ok(Self { _memory, ..Self::new(game) })
     }
 }
 
@@ -85,8 +108,7 @@ impl ScriptLevel {
         fixed_chance: bool,
         budget: &Budget,
     ) -> Result<Self, ReadError> {
-        let (game, source) =
-            (shared.with_chance.as_ref().unwrap_or(&shared.rules), &shared.rules.source);
+        let (game, source) = (shared.as_written(), &shared.rules.source);
         game.check_size(&map)?;
         let (generic, specialised, reduced) = Default::default();
         let mut level = Self {

@@ -8,7 +8,8 @@
 //! - [`run`] plays turns on a bit plane per object, matching a rule on 64 cells at a time.
 //!
 //! [`level`] builds the engines for one level, [`rules`] makes that a puzzle, and [`fast`] adds the
-//! reductions that `solve` uses. [`chance`] deals with `random`.
+//! reductions that `solve` uses. [`chance`] deals with `random`, and [`design`] changes levels and
+//! rules.
 //!
 //! Terms used throughout:
 //!
@@ -24,6 +25,7 @@ mod bitboard;
 mod cached;
 mod chance;
 mod compile;
+mod design;
 mod fast;
 mod grid;
 mod level;

@@ -1,5 +1,7 @@
 //! A level of a game as a puzzle: its moves, its keys and its verdicts.
 
+use std::borrow::Cow;
+
 use super::chance;
 use super::compile::ObjectPlanes;
 use super::fast::FastSearch;
@@ -36,6 +38,14 @@ impl ScriptLevel {
 
     pub fn position(&self, state: &State) -> Position<ObjectPlanes> {
         self.engine(state.is_specialised).position(&state.simulator)
+    }
+
+    pub fn specialised_state<'a>(&self, state: &'a State) -> Cow<'a, State> {
+        if state.is_specialised {
+            Cow::Borrowed(state)
+        } else {
+            Cow::Owned(self.transfer(state, true))
+        }
     }
 
     /// The same position on the specialised engine or on the generic one.
@@ -120,12 +130,8 @@ impl Puzzle for ScriptLevel {
 
     /// The game's text, with this level as its only one.
     fn text(&self) -> String {
-        let (source, map) = (&self.game().source, &self.map);
-        let row = |row| {
-            (0..map.width()).map(|column| &*source.names[map.symbol(row, column)].text).collect()
-        };
-        let rows: Vec<String> = (0..map.height()).map(row).collect();
-        format!("{}\n\n{}\n", source.preamble, rows.join("\n"))
+        let source = &self.game().source;
+        format!("{}\n\n{}", source.preamble, source.map_text(&self.map))
     }
 
     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
@@ -184,8 +190,9 @@ impl Puzzle for ScriptLevel {
         anytime: &mut Anytime<Move>,
         budget: &Budget,
     ) -> Option<Result<(), Stop>> {
-        // The exact search has had its turn, so a level without a way to win doesn't get here.
-        Some(self.fast_search(from, budget).ok()?.ok()?.run_anytime(anytime, budget))
+        // For a level without a way to win, the exact search has given the reason already.
+        let search = self.fast_search(from, budget);
+        Some(search.and_then(|it| it.map_or(Ok(()), |it| it.run_anytime(anytime, budget))))
     }
 
     fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {

@@ -34,6 +34,13 @@ impl Draw for ScriptLevel {
         self.draw(self.position(state).board)
     }
 
+    /// Decoration, such as footprints, doesn't count.
+    #[cfg(feature = "render")]
+    fn only_player_differs(&self, states: [&State; 2], budget: &Budget) -> Result<bool, Stop> {
+        let [one, other] = states.map(|state| self.position(state).board);
+        Ok(self.shared.classes(budget)?.are_alike([&one, &other], self.game().player.objects()))
+    }
+
     /// A frame for each `again` turn of a legal move.
     fn substeps(
         &self,

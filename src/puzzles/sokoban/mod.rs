@@ -1,5 +1,6 @@
 //! Sokoban: push every box onto a goal.
 
+mod design;
 mod generate;
 mod parse;
 mod rules;

@@ -42,6 +42,13 @@ impl fmt::Display for Reason {
     }
 }
 
+/// The cells that aren't walls, and from which no walk leads off the board.
+pub fn enclosed(walls: &CellSet) -> CellSet {
+    let (size, is_open) = (walls.size(), |cell| !walls.contains(cell));
+    let outside = size.flood(size.cells().filter(|&cell| size.is_on_edge(cell)), is_open);
+    CellSet::of(size, size.cells().filter(|&cell| is_open(cell) && !outside.contains(cell)))
+}
+
 impl Sokoban {
     pub fn size(&self) -> Size {
         self.walls.size()

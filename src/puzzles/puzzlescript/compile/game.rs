@@ -129,23 +129,39 @@ impl CompiledGame {
         Ok(())
     }
 
-    /// A level as drawn, before any rule runs. Cells without a background get the first one in the
-    /// map.
+    /// A level as drawn, before any rule runs.
     pub fn initial_planes(&self, map: &Map, grid: &Grid) -> ObjectPlanes {
         let mut planes = vec![grid.no_cells(); self.layers.objects];
-        let (mut without_background, mut first_background) = (grid.all_cells.clone(), None);
+        let mut without_background = grid.all_cells.clone();
         for cell in 0..grid.cells() {
-            let symbol = map.symbol(cell % grid.height, cell / grid.height);
-            for &object in self.source.names[symbol].glyph.iter().flat_map(|glyph| &glyph.objects) {
+            for &object in map.objects(cell % grid.height, cell / grid.height, &self.source.names) {
                 planes[object].insert(cell);
-                if self.layers.of(object) == self.layers.of(self.background) {
+                if self.is_background(object) {
                     without_background.remove(cell);
-                    first_background.get_or_insert(object);
                 }
             }
         }
-        planes[first_background.unwrap_or(self.background)] |= &without_background;
+        planes[self.background_of(map)] |= &without_background;
         planes
+    }
+
+    fn is_background(&self, object: ObjectId) -> bool {
+        self.layers.of(object) == self.layers.of(self.background)
+    }
+
+    /// What a cell gets if it has no background of its own: the first in the map.
+    pub fn background_of(&self, map: &Map) -> ObjectId {
+        let cells =
+            (0..map.width()).flat_map(|column| (0..map.height()).map(move |row| (row, column)));
+        let mut objects =
+            cells.flat_map(|(row, column)| map.objects(row, column, &self.source.names));
+        *objects.find(|&&object| self.is_background(object)).unwrap_or(&self.background)
+    }
+
+    /// About how much memory a copy of the rules takes.
+    pub fn rule_bytes(&self) -> usize {
+        let terms = self.rules().map(|rule| 2 + rule.possible_terms().count()).sum::<usize>();
+        terms * lower::term_size(&self.layers)
     }
 }
 

@@ -92,7 +92,7 @@ pub fn input(layers: &Layers, player: &Meaning, motion: Motion) -> Vec<Rule> {
         late: false,
         brackets: vec![vec![Cell { after_ellipsis: false, terms, draws: Vec::new() }]],
         commands: Commands::NONE,
-        shows_message: false,
+        effects: Commands::NONE,
     };
     if player.is_aggregate() {
         let terms: Vec<Term> = terms.collect();
@@ -195,8 +195,11 @@ impl Lowering<'_> {
             }
             brackets.push(bracket);
         }
-        let &syntax::Rule { line, late, commands, shows_message, .. } = self.written;
-        Rule { line, direction: variant.direction, late, brackets, commands, shows_message }
+        let &syntax::Rule { line, late, commands, shows_message, plays_sound, .. } = self.written;
+        let effect = |is_there, command| if is_there { command } else { Commands::NONE };
+        let effects =
+            effect(shows_message, Commands::MESSAGE) | effect(plays_sound, Commands::SOUND);
+        Rule { line, direction: variant.direction, late, brackets, commands, effects }
     }
 
     fn cell(&self, cell: &syntax::Cell<Atom>) -> Cell {

@@ -13,7 +13,8 @@ pub struct Rule {
     pub late: bool,
     pub brackets: Vec<Vec<Cell>>,
     pub commands: Commands,
-    pub shows_message: bool,
+    /// Its message and its sounds, which don't affect play.
+    pub effects: Commands,
 }
 
 #[derive(Clone)]

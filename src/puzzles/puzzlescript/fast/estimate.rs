@@ -6,13 +6,15 @@
 use super::cells::Cells;
 use super::prune::LiveRules;
 use crate::puzzles::puzzlescript::bitboard::{Bitboard, ones};
-use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule};
+use crate::puzzles::puzzlescript::compile::{CompiledGame, OccupantSet, Rule};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::Quantifier;
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::puzzles::puzzlescript::run::board::{Board, is_blank};
+use crate::puzzles::puzzlescript::run::engine::Engine;
 use crate::puzzles::puzzlescript::run::program::{ObjectQuery, Program, WinCondition};
-use crate::search::Estimate;
+use crate::search::{Budget, Estimate, Stop};
 
 /// Cells that are further from a landmark count as this far, which keeps measuring them quick.
 const MAX_LANDMARK_DISTANCE: u32 = 1 << 10;
@@ -46,8 +48,7 @@ impl Estimator {
         }
         if let Some(meeting) = meeting_to_win(live) {
             meeting.iter().for_each(|set| objects |= set);
-            let [subject, target] = meeting.map(|set| program.query(set.ones()));
-            conditions.push(WinCondition { quantifier: Quantifier::Some, subject, target });
+            conditions.push(as_condition(meeting, program));
         }
         let cells =
             objects.ones().fold(grid.no_cells(), |cells, it| &cells | live.bounds.cells(it));
@@ -163,6 +164,24 @@ impl Landmark {
         let distances = (0..words).flat_map(cells).map(|cell| self.distances[cell]);
         distances.filter(|&distance| distance > 0).min().unwrap_or(0)
     }
+}
+
+/// What the `win` commands of a level roughly ask for, as a win condition.
+pub fn meeting_condition(
+    game: &CompiledGame,
+    engine: &Engine,
+    budget: &Budget,
+) -> Result<Option<WinCondition>, Stop> {
+    let (program, initial) = (&engine.program, engine.initial().position.board);
+    // Rules that can't match in this level count too, since they are what it falls short of.
+    let bounds = Bounds::of_any_level(game, &program.grid, budget)?;
+    let meeting = meeting_to_win(&LiveRules::new(game, &bounds, &initial)?);
+    Ok(meeting.map(|meeting| as_condition(meeting, program)))
+}
+
+fn as_condition(meeting: [OccupantSet; 2], program: &Program) -> WinCondition {
+    let [subject, target] = meeting.map(|set| program.query(set.ones()));
+    WinCondition { quantifier: Quantifier::Some, subject, target }
 }
 
 /// Two sets of objects that a `win` rule needs, such as the player and an exit. Of those that each

@@ -17,6 +17,7 @@ mod solve;
 mod space;
 mod walk;
 
+pub use estimate::meeting_condition;
 pub use reduced::ReducedLevel;
 pub use solve::FastSearch;
 #[cfg(test)]

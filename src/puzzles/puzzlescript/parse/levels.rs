@@ -2,7 +2,7 @@
 
 use super::diagnostics::{Diagnostics, MAX_SHOWN};
 use super::lines::{Line, skip_space, split_word};
-use super::names::{Name, Names};
+use super::names::{Name, Names, ObjectId};
 use super::{damage, dialects};
 use crate::format::Fault;
 use crate::model::{Warning, plural};
@@ -17,6 +17,8 @@ pub struct Map {
     #[cfg(test)]
     pub screen: usize,
     rows: Vec<Vec<Name>>,
+    /// The row and column of each cell that has been given objects for which there is no symbol.
+    pub unnamed: Vec<((usize, usize), Vec<ObjectId>)>,
     /// Those about this level alone.
     pub warnings: Vec<Warning>,
 }
@@ -35,6 +37,23 @@ impl Map {
     pub fn symbol(&self, row: usize, column: usize) -> Name {
         let row = &self.rows[row];
         row[column.min(row.len() - 1)]
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = Name> + Clone {
+        self.rows.iter().flatten().copied()
+    }
+
+    pub fn set_symbol(&mut self, row: usize, column: usize, symbol: Name) {
+        let (width, last) = (self.width(), self.symbol(row, usize::MAX));
+        self.rows[row].resize(width, last);
+        self.rows[row][column] = symbol;
+    }
+
+    pub fn objects<'a>(&'a self, row: usize, column: usize, names: &'a Names) -> &'a [ObjectId] {
+        match self.unnamed.iter().find(|(cell, _)| *cell == (row, column)) {
+            Some((_, objects)) => objects,
+            None => names[self.symbol(row, column)].glyph.as_ref().map_or(&[], |it| &it.objects),
+        }
     }
 
     fn check_length(&mut self, line: &Line, length: usize) {
@@ -98,6 +117,7 @@ impl Levels {
                 #[cfg(test)]
                 screen: self.screens,
                 rows: Vec::new(),
+                unnamed: Vec::new(),
                 warnings: Vec::new(),
             };
             self.maps.push(Ok(map));

@@ -26,9 +26,9 @@ pub mod win_conditions;
 use std::fmt::Display;
 
 use self::diagnostics::Diagnostics;
-use self::levels::Levels;
+use self::levels::{Levels, Map};
 use self::lines::{Comments, Line};
-use self::names::Names;
+use self::names::{Definition, Name, Names, ObjectId};
 use self::objects::Objects;
 use self::prelude::Prelude;
 use self::rules::Rules;
@@ -37,7 +37,7 @@ use self::sections::{Section, Sections};
 use self::win_conditions::WinCondition;
 
 use crate::format::{Fault, ReadError};
-use crate::model::Warning;
+use crate::model::{Warning, printable};
 use crate::search::{Budget, Reservation};
 
 /// What parsing keeps for each byte of text. A level's symbol takes most: a word, in two copies.
@@ -89,9 +89,33 @@ pub fn parse(text: &str, budget: &Budget) -> Result<Source, ReadError> {
 }
 
 impl Source {
+    /// A line as it was written, counting from 1.
+    pub fn line(&self, number: usize) -> &str {
+        self.lines.get(number - 1).map_or("", String::as_str)
+    }
+
+    /// A name in the letter case of its definition.
+    pub fn spelling(&self, name: Name) -> &str {
+        let Definition { text, line, .. } = &self.names[name];
+        let mut words = self.line(*line).split([' ', '\t', '=', '(']);
+        words.find(|word| word.to_lowercase() == *text).unwrap_or(text)
+    }
+
+    /// An object's name, for a person to read.
+    pub fn object_name(&self, object: ObjectId) -> String {
+        printable(self.spelling(self.names.primary_name(object)))
+    }
+
+    /// The rows of a map.
+    pub fn map_text(&self, map: &Map) -> String {
+        let symbol = |row, column| self.spelling(map.symbol(row, column));
+        let row = |row| (0..map.width()).map(move |column| symbol(row, column)).chain(["\n"]);
+        (0..map.height()).flat_map(row).collect()
+    }
+
     /// A fault in a line as a whole.
     pub fn fault(&self, line: usize, message: impl Display) -> Fault {
-        let raw = self.lines.get(line - 1).map_or("", String::as_str);
+        let raw = self.line(line);
         Fault::new(
             raw,
             line,
@@ -117,7 +141,8 @@ impl Source {
                     Section::Objects => self.objects_line = number,
                     Section::Sounds => self.names.settle(),
                     Section::Levels => {
-                        self.preamble = self.lines.join("\n") + &comments.closing_parentheses()
+                        self.preamble =
+                            self.lines.join("\n") + &comments.closing_parentheses() + "\n======="
                     }
                     _ => {}
                 }

@@ -144,6 +144,16 @@ impl Names {
             .filter_map(|named| Some((named.text.parse().ok()?, &*named.glyph.as_ref()?.objects)))
     }
 
+    /// The names of [`Self::glyphs`].
+    pub fn symbols(&self) -> impl Iterator<Item = Name> + Clone {
+        let is_usable = |it: &Definition| {
+            it.glyph.is_some()
+                && it.text.chars().count() == 1
+                && !self.broken.contains_key(&it.text)
+        };
+        (0..self.definitions.len()).map(Name).filter(move |&name| is_usable(&self[name]))
+    }
+
     /// The error for defining `text` again.
     pub fn clash(&self, line: &Line, text: &str) -> Option<Fault> {
         let earlier = self[self.get(text)?].line;

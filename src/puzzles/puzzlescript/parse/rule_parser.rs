@@ -360,6 +360,7 @@ impl<'a> RuleParser<'a> {
         }
         self.rule.commands |= command;
         self.rule.shows_message |= token == "message";
+        self.rule.plays_sound |= sounds::is_effect(token);
         self.has_command = true;
         Ok(())
     }

@@ -22,6 +22,7 @@ pub struct Rule {
     pub rewrites: bool,
     pub commands: Commands,
     pub shows_message: bool,
+    pub plays_sound: bool,
 }
 
 /// A cell of the left-hand side, with the one that replaces it.
@@ -126,8 +127,9 @@ impl Commands {
     pub const CHECKPOINT: Self = Self(4);
     pub const RESTART: Self = Self(8);
     pub const WIN: Self = Self(16);
-    /// It doesn't affect play, so only the generic engine records it.
+    /// These two don't affect play, so only the generic engine records them.
     pub const MESSAGE: Self = Self(32);
+    pub const SOUND: Self = Self(64);
 
     pub fn has(self, command: Self) -> bool {
         self.0 & command.0 != 0

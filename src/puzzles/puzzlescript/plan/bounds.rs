@@ -100,14 +100,30 @@ impl<'a> Bounds<'a> {
         initial: &ObjectPlanes,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        let layers = &game.layers;
-        let mut bounds = Self::exactly(layers, grid, initial, budget)?;
+        Self::exactly(&game.layers, grid, initial, budget)?.after_play(game)
+    }
+
+    /// Bounds on all play from any board at all.
+    pub fn of_any_level(
+        game: &'a CompiledGame,
+        grid: &'a Grid,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut bounds = Self::empty(&game.layers, grid, budget)?;
+        for occupant in 0..game.layers.occupant_count() {
+            bounds.add(occupant, Motion::Stationary, &grid.all_cells);
+        }
+        bounds.after_play(game)
+    }
+
+    fn after_play(mut self, game: &CompiledGame) -> Result<Self, Stop> {
+        let (layers, budget) = (self.layers, self.budget);
         let inputs: Vec<&Rule> =
             game.allowed_inputs().iter().flat_map(|&input| &game.inputs[input as usize]).collect();
         let mut rules: Vec<(&Rule, Option<usize>)> =
             game.rules().map(|rule| (rule, None)).collect();
         rules.retain(|(rule, _)| rule.possible_terms().any(Term::writes));
-        bounds.run_to_fixpoint(|bounds| {
+        self.run_to_fixpoint(|bounds| {
             // Letting the player walk as far as possible first saves most rounds of the rules.
             bounds.run_to_fixpoint(|bounds| {
                 inputs.iter().for_each(|rule| bounds.apply_rule(rule));
@@ -127,7 +143,7 @@ impl<'a> Bounds<'a> {
             }
             Ok(())
         })?;
-        Ok(bounds)
+        Ok(self)
     }
 
     fn run_to_fixpoint(

@@ -24,12 +24,12 @@ use crate::search::{Reservation, Stop};
 /// About how many copies of the board a simulator and its caller keep.
 const BOARDS_PER_THREAD: usize = 6;
 
-/// Messages don't affect play, so a program for searching has no need to `record_messages`.
+/// Messages and sounds don't affect play, so a program for searching has no need to `record_effects`.
 pub fn link(
     game: &CompiledGame,
     bounds: &Bounds,
     initial: &compile::ObjectPlanes,
-    record_messages: bool,
+    record_effects: bool,
 ) -> Result<Program, Stop> {
     let layout = layout(bounds, game.rules().chain(game.inputs.iter().flatten()).count());
     let boards = BOARDS_PER_THREAD * (bounds.budget.available_threads() + 1);
@@ -37,7 +37,7 @@ pub fn link(
         builder: PatternBuilder::new(bounds, &layout, initial),
         rules: Vec::new(),
         memory: bounds.budget.reserve(boards * layout.words * 8)?,
-        record_messages,
+        record_effects,
     };
     let (early, late) = (linker.phase(&game.early)?, linker.phase(&game.late)?);
     let mut inputs: [Range<usize>; 5] = Default::default();
@@ -129,7 +129,7 @@ struct Linker<'a> {
     builder: PatternBuilder<'a>,
     rules: Vec<Rule>,
     memory: Reservation,
-    record_messages: bool,
+    record_effects: bool,
 }
 
 impl Linker<'_> {
@@ -167,9 +167,8 @@ impl Linker<'_> {
 
     /// `None` if the rule can't have any effect. In a `random` group, being picked is one.
     fn rule(&self, rule: &compile::Rule, random: bool) -> Option<Rule> {
-        let shows_message = self.record_messages && rule.shows_message;
         let commands =
-            if shows_message { rule.commands | Commands::MESSAGE } else { rule.commands };
+            if self.record_effects { rule.commands | rule.effects } else { rule.commands };
         let start_cells = self.builder.bounds.start_cells(rule)?;
         let parts = rule
             .parts()

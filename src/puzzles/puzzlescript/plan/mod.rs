@@ -5,6 +5,7 @@
 //! specialised engine are linked by the same code, from different bounds.
 
 pub mod bounds;
+pub mod classes;
 mod invariants;
 mod key_fields;
 mod link;

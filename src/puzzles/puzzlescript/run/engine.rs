@@ -3,6 +3,7 @@
 //! An [`Engine`] is immutable and shared between threads. Each thread plays on a [`Simulator`] of
 //! its own, whose buffers are reused from move to move.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -164,10 +165,38 @@ impl Engine {
         seed: u64,
         budget: &Budget,
     ) -> (Simulator, Step<MoveError>) {
+        self.start_anew(drawn, |rewriter| rewriter.draws = Draws::random(seed), budget)
+    }
+
+    /// The lines of the rules that do anything in the opening turns, or as `inputs` are played.
+    pub fn fired_rules(
+        &self,
+        drawn: &ObjectPlanes,
+        inputs: impl Iterator<Item = Motion>,
+        budget: &Budget,
+    ) -> Result<Vec<usize>, Stop> {
+        let (mut simulator, step) =
+            self.start_anew(drawn, |rewriter| rewriter.fired = Some(BTreeSet::new()), budget);
+        simulator.unless_stopped(step)?;
+        for input in inputs {
+            budget.poll()?;
+            let step = self.play(&mut simulator, input, |_| ());
+            simulator.unless_stopped(step)?;
+        }
+        // The rules that apply an input have no line.
+        Ok(simulator.runner.rewriter.fired.into_iter().flatten().filter(|&it| it > 0).collect())
+    }
+
+    fn start_anew(
+        &self,
+        drawn: &ObjectPlanes,
+        prepare: impl FnOnce(&mut Rewriter),
+        budget: &Budget,
+    ) -> (Simulator, Step<MoveError>) {
         // With the drawn level as its checkpoint, a restart runs the opening turn anew.
         let mut simulator = self
             .simulator(&Position { board: drawn.clone(), checkpoint: Some(drawn.clone()) }, budget);
-        simulator.runner.rewriter.draws = Draws::random(seed);
+        prepare(&mut simulator.runner.rewriter);
         let step = match simulator.runner.start_level(&self.program) {
             Ok(again) => self.finish_opening(&mut simulator, again),
             Err(OutOfBudget) => Step::Illegal(MoveError::OutOfBudget),

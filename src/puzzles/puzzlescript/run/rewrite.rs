@@ -1,6 +1,7 @@
 //! Applies rules to a board: loops, groups and single rules. Rules that are asleep are skipped (see
 //! [`super::watch`]).
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::board::{Board, words};
@@ -27,6 +28,8 @@ pub struct Rewriter {
     pub win_line: usize,
     /// If there is one, it records the board after each change.
     pub trace: Option<Trace>,
+    /// If there is one, it gains the line of each rule that does anything.
+    pub fired: Option<BTreeSet<usize>>,
     /// A plane of matches for each pattern of the current rule.
     found: Box<[u64]>,
     matches: Matches,
@@ -43,6 +46,7 @@ impl Rewriter {
             draws: Draws::default(),
             win_line: 0,
             trace: None,
+            fired: None,
             found: vec![0; max_patterns.unwrap_or(0) * program.grid.words()].into(),
             matches: Matches::default(),
         }
@@ -137,6 +141,7 @@ impl Rewriter {
         if !self.list_matches::<N>(program, rule)? {
             return Ok(false);
         }
+        self.record_firing(rule, true);
         self.queue_commands(program, rule)?;
         let Self { board, rigid, meter, draws, matches, .. } = self;
         let changed = matches.rewrite_one(rule, board, rigid, meter, draws);
@@ -178,6 +183,7 @@ impl Rewriter {
             return Ok(false);
         }
         if rule.commands != Commands::NONE {
+            self.record_firing(rule, true);
             self.queue_commands(program, rule)?;
         }
         let changed = match rule.strategy {
@@ -189,6 +195,7 @@ impl Rewriter {
                 self.rewrite_simultaneously::<N>(program, rule)
             }
         };
+        self.record_firing(rule, changed);
         if rule.consumes_matches {
             self.board.sleep(index);
         }
@@ -199,6 +206,16 @@ impl Rewriter {
             self.record_change();
         }
         Ok(changed)
+    }
+
+    /// A rigid rule marks its matches even where it changes nothing.
+    #[inline(always)]
+    fn record_firing(&mut self, rule: &Rule, has_effect: bool) {
+        if let Some(fired) = &mut self.fired
+            && (has_effect || rule.patterns.iter().any(|it| !it.rigid_marks.is_empty()))
+        {
+            fired.insert(rule.line);
+        }
     }
 
     #[inline(always)]

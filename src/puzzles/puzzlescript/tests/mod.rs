@@ -1,6 +1,7 @@
 //! The language's tests, on small games of our own, and the checks against the outside corpus.
 
 mod chance;
+mod design;
 mod faults;
 mod language;
 mod loading;

@@ -4,7 +4,7 @@ use super::rows::{self, Row, Symbol};
 use crate::format::Fault;
 use crate::model::{Cell, CellSet, Move, Size, Warning, plural};
 use crate::puzzles::chase::walkable;
-use crate::puzzles::sokoban::rules::{Sokoban, State};
+use crate::puzzles::sokoban::rules::{Sokoban, State, enclosed};
 
 /// Boxes and goals outside the walls are decoration. So are those in a sealed room, if only then
 /// the numbers of the two agree.
@@ -27,13 +27,12 @@ pub fn read(rows: &[Row]) -> Result<(Sokoban, Vec<Warning>), Fault> {
             return Err(place(second).fault(format!("a second player: the first is at {first}")));
         }
     };
-    let outside = outside(&walls);
+    let enclosed = enclosed(&walls);
     let reachable = walkable(size, player, |cell, mv| !walls.contains(cell.moved(mv)));
-    if outside.contains(player) {
+    if !enclosed.contains(player) {
         return Err(open_fault(gap(&walls, player), &cells));
     }
-    let enclosed =
-        CellSet::of(size, size.cells().filter(|&it| !walls.contains(it) && !outside.contains(it)));
+
     let within = |area: &CellSet| {
         ["$*", ".*+"].map(|it| CellSet::of(size, all(it).iter().filter(|&it| area.contains(it))))
     };
@@ -53,23 +52,6 @@ pub fn read(rows: &[Row]) -> Result<(Sokoban, Vec<Warning>), Fault> {
     }
     let [boxes, goals] = pieces;
     Ok((Sokoban { walls, floor: enclosed, goals, start: State { player, boxes } }, warnings))
-}
-
-fn is_on_edge(size: Size, cell: Cell) -> bool {
-    size.neighbours(cell).count() < Move::STEPS.len()
-}
-
-/// The cells from which a walk leads off the board.
-fn outside(walls: &CellSet) -> CellSet {
-    let size = walls.size();
-    let mut stack = Vec::from_iter(size.cells().filter(|&it| is_on_edge(size, it)));
-    let mut outside = CellSet::new(size);
-    while let Some(cell) = stack.pop() {
-        if !walls.contains(cell) && outside.insert(cell) {
-            stack.extend(size.neighbours(cell));
-        }
-    }
-    outside
 }
 
 /// The nearest cell to the player that doesn't have a wall somewhere in each direction. That is

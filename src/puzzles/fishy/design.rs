@@ -1,0 +1,61 @@
+//! A fishy level as a designer changes it, and how near its fish come to the target.
+
+use super::rules::{Fishy, State};
+use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
+use crate::model::{Cell, Closest, Design, Move, Rebuilt, ones, rebuilt};
+use crate::search::{Budget, Rules, Stop};
+
+const FISH: ObjectId = 0;
+const URCHIN: ObjectId = 1;
+const TARGET: ObjectId = 2;
+
+impl Design for Fishy {
+    fn draft(&self, _: &Budget) -> Result<Draft, DraftError> {
+        let palette = [
+            Object::new("fish", Role::Piece, 0),
+            Object::new("urchin", Role::Player, 1).sole(),
+            Object::new("target", Role::Ground, 2),
+        ];
+        Ok(Draft::new(self.size(), palette)?
+            .with(FISH, cells(self.start.fish.iter().copied()))
+            .with(URCHIN, [self.start.urchin])
+            .with(TARGET, cells(self.target.iter().copied())))
+    }
+
+    fn with_draft(&self, draft: &Draft, _: &Budget) -> Rebuilt {
+        let rows = |object| {
+            let mut rows = vec![0; self.side()];
+            draft.cells_of(object).for_each(|cell| rows[cell.row as usize] |= 1 << cell.col);
+            rows
+        };
+        rebuilt(draft, || {
+            let start = State { fish: rows(FISH), urchin: draft.cells_of(URCHIN).next()? };
+            Some(Self { start, target: rows(TARGET), ..*self })
+        })
+    }
+
+    fn has_goal_position(&self) -> bool {
+        true
+    }
+
+    fn with_goal_after(&self, moves: &[Move]) -> Option<Draft> {
+        let mut state = self.start.clone();
+        let days = self.horizon().map_or(usize::MAX, |days| days as usize);
+        moves.iter().take(days).for_each(|&mv| _ = self.step(&mut state, mv));
+        // An empty target asks nothing of the player.
+        let has_fish = state.fish.iter().any(|&row| row != 0);
+        Self { target: state.fish, ..self.clone() }.draft(&Budget::new()).ok().filter(|_| has_fish)
+    }
+
+    fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {
+        let wrong = |state: &State| {
+            cells(state.fish.iter().zip(&self.target).map(|(fish, target)| fish ^ target)).collect()
+        };
+        let words = ["the fish differ from the target at", "they never match it at"];
+        Closest::to_cells(self, wrong, |it| self.estimate(it), words, budget)
+    }
+}
+
+fn cells(rows: impl Iterator<Item = u64>) -> impl Iterator<Item = Cell> {
+    (0..).zip(rows).flat_map(|(row, bits)| ones(bits).map(move |col| Cell::new(row, col)))
+}

@@ -1,0 +1,67 @@
+//! What a designer asks of a game: its levels as drafts, its rules one by one, and the nearest miss
+//! of a level that can't be won.
+
+mod closest;
+mod draft;
+
+use std::sync::Arc;
+
+use super::grid::Motion;
+use super::level::{ScriptLevel, SharedGame};
+use super::parse::levels::Map;
+use crate::format::ReadError;
+use crate::model::draft::{Draft, DraftError};
+use crate::model::{Closest, Design, Move, Rebuilt, RuleLine, printable};
+use crate::search::{Budget, Stop};
+
+impl Design for ScriptLevel {
+    fn draft(&self, budget: &Budget) -> Result<Draft, DraftError> {
+        draft::read(self, budget)
+    }
+
+    fn with_draft(&self, draft: &Draft, budget: &Budget) -> Rebuilt {
+        variant(&self.shared, draft::write(self, draft), budget)
+    }
+
+    fn is_writable(&self) -> bool {
+        self.map.unnamed.is_empty()
+    }
+
+    #[cfg(feature = "render")]
+    fn game_preamble(&self) -> Option<&str> {
+        Some(&self.game().source.preamble)
+    }
+
+    fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {
+        closest::find(self, budget)
+    }
+
+    fn is_explained_by_closest(&self) -> bool {
+        true
+    }
+
+    fn rule_lines(&self) -> Vec<RuleLine> {
+        let source = &self.game().source;
+        let describe = |line| RuleLine { line, text: printable(source.line(line).trim()) };
+        source.rules.list.iter().map(|rule| describe(rule.line)).collect()
+    }
+
+    fn without_rule(&self, line: usize, budget: &Budget) -> Rebuilt {
+        variant(&Arc::new(self.shared.without_rule(line, budget)?), self.map.clone(), budget)
+    }
+
+    fn fired_rules(&self, moves: &[Move], budget: &Budget) -> Result<Vec<usize>, Stop> {
+        let engine = &self.generic_within(budget)?.engine;
+        let drawn = self.game().initial_planes(&self.map, &engine.program.grid);
+        engine.fired_rules(&drawn, moves.iter().map(|&mv| Motion::from_move(mv)), budget)
+    }
+}
+
+/// If a change lets chance affect play, the level says that it isn't exact, and isn't refused.
+fn variant(shared: &Arc<SharedGame>, map: Map, budget: &Budget) -> Rebuilt {
+    match ScriptLevel::new(shared, map, true, budget) {
+        Ok(level) => Ok(Some(Arc::new(level))),
+        Err(ReadError::Bad(_)) => Ok(None),
+        Err(ReadError::Stopped(stop)) => Err(stop),
+    }
+}
