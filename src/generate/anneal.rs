@@ -16,13 +16,10 @@ impl<'a> Annealer<'a> {
         Self { candidate, evaluator, dice, score: 0 }
     }
 
-    /// Tries one mutation, and gives the new rating if it is kept.
-    ///
-    /// A mutation that loses `temperature` millionths of the score is kept half of the time.
-    /// Because that is a fraction, one temperature suits short levels and long ones alike.
+    /// Tries one mutation, and gives the new rating if it is kept. See [`Dice::floor`] for the
+    /// temperature.
     pub fn step(&mut self, temperature: u64) -> Result<Option<Rating>, Stop> {
-        let tolerance = temperature * self.dice.neg_log2_uniform() / 256;
-        let floor = self.score * 1_000_000 / (1_000_000 + tolerance);
+        let floor = self.dice.floor(self.score, temperature);
         self.candidate.mutate(&mut self.dice);
         self.evaluator.spend(1)?;
         let rating = self.candidate.rate(&mut self.evaluator, floor)?;

@@ -75,6 +75,15 @@ impl Dice {
         neighbour.unwrap_or_else(|| self.cell(size))
     }
 
+    /// The lowest score that annealing accepts this time, after `score`.
+    ///
+    /// A mutation that loses `temperature` millionths of the score is kept half of the time.
+    /// Because that is a fraction, one temperature suits short levels and long ones alike.
+    pub fn floor(&mut self, score: u64, temperature: u64) -> u64 {
+        let tolerance = temperature * self.neg_log2_uniform() / 256;
+        score * 1_000_000 / (1_000_000 + tolerance)
+    }
+
     /// About `-log2` of a uniform fraction, in 256ths. It is interpolated linearly between powers
     /// of two.
     pub fn neg_log2_uniform(&mut self) -> u64 {

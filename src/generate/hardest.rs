@@ -20,7 +20,7 @@ use crate::search::{Budget, Stop};
 /// The fraction of the time that is left for verifying and printing.
 const SPARE_TIME: f64 = 0.01;
 /// How long verifying may go on once the runs have ended, even after a limit.
-const GRACE: Duration = Duration::from_secs(2);
+pub(super) const GRACE: Duration = Duration::from_secs(2);
 /// On a board of up to this many cells, the runs reach a minimum length as well as ordinary jobs
 /// do.
 const SMALL_BOARD: usize = 400;

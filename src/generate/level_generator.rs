@@ -22,13 +22,14 @@ pub enum Shortfall {
     Stopped(Stop),
     /// The board seems to have no more such levels: many times more were tried than it can hold.
     Exhausted,
+    /// A limit was reached before the level that was to be varied had been solved.
+    OriginalUnsolved(Stop),
 }
 
 impl LevelGenerator {
     /// Fails, with the reason, for a spec that plainly no level meets.
     pub fn new(spec: Spec, puzzle: &'static Generator) -> Result<Self, String> {
-        let (name, least, most) =
-            (spec.format.name, spec.min_length.unwrap_or(0), spec.max_moves());
+        let (name, least) = (spec.format.name, spec.min_length.unwrap_or(0));
         if spec.pieces.is_some() && puzzle.pieces.is_none() {
             return Err(format!("{name} has no choice of pieces"));
         }
@@ -39,21 +40,14 @@ impl LevelGenerator {
                 "`{key}` can't be set here: the generator chooses that cell itself"
             ));
         }
-        if spec.count == 0 || spec.size.rows.min(spec.size.cols) == 0 {
-            return Err("the count, the rows and the columns must each be at least 1".into());
-        }
+
         if spec.unsolvable && spec.needs_shortest() {
             return Err(
                 "an unsolvable level has no solution whose length or uniqueness could be set"
                     .into(),
             );
         }
-        if least > most {
-            return Err(format!("no length is both at least {least} and at most {most}"));
-        }
-        if most == 0 {
-            return Err("the maximum length must be at least 1".into());
-        }
+        spec.check_lengths()?;
         let space = (puzzle.space)(&spec)?;
         if spec.constrains_length() && space.longest < least.max(1) {
             let (size, longest) = (spec.size, plural(space.longest, "move"));

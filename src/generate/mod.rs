@@ -3,9 +3,12 @@
 //! A puzzle supplies a [`Candidate`]: a random level that can be mutated and rated. Simulated
 //! annealing improves a candidate until it meets the [`Spec`]. The level is then read back from its
 //! text and solved like any other, so a wrong rating can't produce a wrong level.
+//!
+//! [`vary`] begins with a level that exists, and needs no candidates.
 
 pub mod hardest;
 pub mod jobs;
+pub mod vary;
 
 mod anneal;
 mod candidate;

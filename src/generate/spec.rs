@@ -58,6 +58,20 @@ impl Spec {
         self.size.area() > 100 && self.target_length() > u64::from(self.size.rows + self.size.cols)
     }
 
+    /// Fails unless some level could have the count, the size and the lengths.
+    pub fn check_lengths(&self) -> Result<(), String> {
+        let (least, most) = (self.min_length.unwrap_or(0), self.max_moves());
+        if self.count == 0 || self.size.rows.min(self.size.cols) == 0 {
+            Err("the count, the rows and the columns must each be at least 1".into())
+        } else if least > most {
+            Err(format!("no length is both at least {least} and at most {most}"))
+        } else if most == 0 {
+            Err("the maximum length must be at least 1".into())
+        } else {
+            Ok(())
+        }
+    }
+
     /// Fails unless the board has at most `most` rows and columns.
     pub fn check_max_side(&self, most: u32) -> Result<(), String> {
         if self.size.rows.max(self.size.cols) <= most {

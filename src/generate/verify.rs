@@ -42,6 +42,10 @@ impl GeneratedLevel {
         self.text_bytes + moves.map_or(0, <[_]>::len)
     }
 
+    pub(super) fn with_level(self, level: Level) -> Self {
+        Self { level: Level { title: None, number: None, ..level }, ..self }
+    }
+
     /// Sets aside the memory to keep it.
     pub(super) fn reserve(&self, budget: &Budget) -> Result<Reservation, Stop> {
         let order = self.solution.as_ref().and_then(Solution::order).map_or(0, size_of_val);
@@ -77,13 +81,21 @@ pub fn verify(
     snapshot: Snapshot,
     budget: &Budget,
 ) -> Result<Option<GeneratedLevel>, Stop> {
-    let budget = &budget.within_states(MAX_STATES);
     let text_bytes = spec.settings.header().len() + snapshot.body.len();
-    let level = read(spec, snapshot, budget)?;
-    let mut verdict = level.solve_with(spec.engine, budget);
-    if spec.needs_shortest() && matches!(&verdict, Verdict::Solved(s) if !s.is_shortest()) {
-        verdict = level.solve_with(Engine::Plain, budget);
-    }
+    verify_level(spec, read(spec, snapshot, budget)?, text_bytes, budget)
+}
+
+pub fn verify_level(
+    spec: &Spec,
+    level: Level,
+    text_bytes: usize,
+    budget: &Budget,
+) -> Result<Option<GeneratedLevel>, Stop> {
+    let budget = &budget.within_states(MAX_STATES);
+    let verdict = match spec.needs_shortest() {
+        true => Level { engine: spec.engine, ..level.clone() }.solve_proven(budget),
+        false => level.solve_with(spec.engine, budget),
+    };
     let solution = match verdict {
         Verdict::Solved(solution) if !spec.unsolvable => Some(solution),
         Verdict::Unsolvable(_) if spec.unsolvable => None,

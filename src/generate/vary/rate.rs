@@ -1,0 +1,115 @@
+//! Rating a variant by solving it.
+//!
+//! A [`Rating`]'s length is here its *merit*: the length of the shortest solution, or the square
+//! root of the effort that it takes. Both then grow about as fast with a level's size.
+
+use super::{Measure, Variation};
+use crate::format::Level;
+use crate::generate::{Rating, Spec};
+use crate::model::draft::Draft;
+use crate::model::{Move, Verdict};
+use crate::search::{Budget, Stop};
+
+/// With this many flaws, a score is as good as 0.
+const MAX_FLAWS: u64 = 32;
+
+pub struct Rater<'a> {
+    spec: &'a Spec,
+    variation: &'a Variation,
+    /// The original without each of the rules that it is to need, so that each is compiled once.
+    without_rules: Vec<Level>,
+    /// The merit past which a level scores no more.
+    pub target: u64,
+    /// A variant that takes more states than this to solve is given up.
+    pub max_states: u64,
+}
+
+/// What rating has found out about a level.
+#[derive(Clone)]
+pub struct Rated {
+    pub rating: Rating,
+    /// A shortest solution, if it has one.
+    pub moves: Vec<Move>,
+}
+
+impl Rated {
+    pub const UNUSABLE: Self = Self { rating: Rating::UNUSABLE, moves: Vec::new() };
+}
+
+impl<'a> Rater<'a> {
+    pub fn new(spec: &'a Spec, variation: &'a Variation, budget: &Budget) -> Result<Self, Stop> {
+        let without =
+            |&line: &usize| variation.level.without_rule(line, budget)?.ok_or(Stop::Chance);
+        let without_rules = variation.needs_rules.iter().map(without).collect::<Result<_, _>>()?;
+        Ok(Self { spec, variation, without_rules, target: u64::MAX >> 32, max_states: u64::MAX })
+    }
+
+    pub fn score(&self, rating: Rating) -> u64 {
+        rating.score(self.target)
+    }
+
+    /// Rates `draft`. `similar` won a level much like it. It gives `None` as soon as the score is
+    /// known to be under `floor`.
+    pub fn rate(
+        &self,
+        draft: &Draft,
+        similar: &[Move],
+        floor: u64,
+        budget: &Budget,
+    ) -> Result<Option<Rated>, Stop> {
+        let (original, budget) = (&self.variation.level, &budget.within_states(self.max_states));
+        let level = original.with_draft(draft, budget)?.filter(|it| it.puzzle.is_writable());
+        let Some(level) = level else { return Ok(Some(Rated::UNUSABLE)) };
+        let is_too_low = |length, flaws| self.score(Rating { length, flaws }) < floor;
+        let effort = match self.variation.by {
+            Measure::Length => None,
+            Measure::Difficulty => match level.start(budget)?.effort(budget)? {
+                Some(effort) => Some((256 * effort).isqrt()),
+                None => return Ok(Some(Rated::UNUSABLE)),
+            },
+        };
+        let at_most = effort.or(level.wins_after(similar, budget)?.map(|it| it as u64));
+        if at_most.is_some_and(|merit| is_too_low(merit, 0)) {
+            return Ok(None);
+        }
+        let moves = match level.solve_proven(budget) {
+            Verdict::Solved(solution) if solution.is_shortest() && solution.at_least() > 0 => {
+                solution.moves().unwrap_or_default().to_vec()
+            }
+            Verdict::Unknown(stopped) => return Err(stopped.by),
+            _ => return Ok(Some(Rated::UNUSABLE)),
+        };
+        let length = moves.len() as u64;
+        let (merit, mut flaws) = (effort.unwrap_or(length), self.length_flaws(length));
+        for without_rule in &self.without_rules {
+            if is_too_low(merit, flaws) {
+                return Ok(None);
+            }
+            flaws += 2 * u32::from(is_won(without_rule, draft, &moves, budget)?);
+        }
+        if self.spec.unique && !is_too_low(merit, flaws) {
+            let analysis = level.puzzle.analyze(level.engine, &budget.within_moves(length));
+            let count = analysis.map_err(|stopped| stopped.by)?.shortest_count;
+            flaws += (count.bits() - 1).min(MAX_FLAWS) as u32;
+        }
+        let rating = Rating { length: merit, flaws };
+        Ok((!is_too_low(merit, flaws)).then_some(Rated { rating, moves }))
+    }
+
+    /// One for each eighth by which a length is out of range. A merit that is itself the length
+    /// needs none to make it grow.
+    fn length_flaws(&self, length: u64) -> u32 {
+        let least = self.spec.min_length.filter(|_| self.variation.by != Measure::Length);
+        let wanted = length.clamp(least.unwrap_or(0), self.spec.max_moves());
+        (8 * length.abs_diff(wanted)).div_ceil(length.min(wanted)).min(MAX_FLAWS) as u32
+    }
+}
+
+/// Whether `draft` can be won under the rules of `level`.
+fn is_won(level: &Level, draft: &Draft, likely: &[Move], budget: &Budget) -> Result<bool, Stop> {
+    let level = level.with_draft(draft, budget)?.ok_or(Stop::Chance)?;
+    if level.wins_after(likely, budget)?.is_some() {
+        return Ok(true);
+    }
+    level.start(budget)?.can_win_somehow(level.engine, budget).map_err(|stopped| stopped.by)
+}

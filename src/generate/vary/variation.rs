@@ -1,0 +1,40 @@
+//! What may change in a level, and what is to grow.
+
+use crate::format::Level;
+use crate::model::Cell;
+
+/// How to make levels from one that exists. See [`GenerateOptions::from`](crate::GenerateOptions).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The level to begin with. It need not have a solution.
+    pub level: Level,
+    /// What makes one level harder than another.
+    pub by: Measure,
+    /// The names of the objects that may be added or removed. If there are none, walls may be.
+    /// Pieces move in either case.
+    pub vary: Vec<String>,
+    /// Opposite corners of each rectangle in which nothing changes.
+    pub keep: Vec<[Cell; 2]>,
+    /// The lines of the rules without which, each alone, a level can't be won.
+    pub needs_rules: Vec<usize>,
+}
+
+/// What makes one level harder than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// The length of its shortest solution.
+    #[default]
+    Length,
+    /// Its [difficulty](Level::difficulty).
+    Difficulty,
+}
+
+impl Variation {
+    /// Pieces move, and walls come and go, to make the shortest solution longer.
+    pub fn new(level: Level) -> Self {
+        let (by, vary, keep, needs_rules) = Default::default();
+        Self { level, by, vary, keep, needs_rules }
+    }
+}
