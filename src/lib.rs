@@ -18,7 +18,8 @@
 //! | Solve or measure a level | [`Level::solve`], [`Level::analyze`], [`Level::count_states`] |
 //! | Check someone's moves | [`Level::check`], [`Level::check_report`], [`Level::grade`] |
 //! | Play, with undo and hints | [`Level::play`], which gives a [`Session`] |
-//! | Make levels | [`generate()`] |
+//! | Learn what a level needs, or strip it down | [`Level::report`], [`Level::simplify`] |
+//! | Make levels, or vary one | [`generate()`], with a [`Variation`] |
 //! | Draw | `Level::replay` with the `render` feature, or the data in a [`scene`] |
 //! | Get the command line's JSON | [`entries`], whose [`Report`]s are `serde::Serialize` |
 //! | Set limits, watch progress or cancel | [`search::Budget`] |
@@ -64,21 +65,22 @@ mod api;
 pub mod cli;
 
 pub use api::{
-    Analysis, CheckReport, Entry, Error, GenerateOptions, GenerateSummary, Grade, ReadOptions,
-    Report, Session, entries, generate, read, read_with,
+    AllShortest, Analysis, CheckReport, Entry, Error, GenerateOptions, GenerateSummary, Grade,
+    ReadOptions, Report, Session, Simplified, entries, generate, read, read_with,
 };
-pub use design::Hint;
+pub use design::{DesignReport, Hint, NeedlessRule, PlacedObject, RuleSummary, Undecided};
 pub use format::{Fault, Level, RuleOption};
+pub use generate::vary::{Measure, Variation};
 pub use generate::{GeneratedLevel, Shortfall};
 pub use model::{
-    BadMove, Cell, Check, Ending, Engine, Fewest, Mode, Move, RandomReplays, Size, Solution,
-    Verdict, Warning, Why,
+    BadMove, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, RandomReplays, RuleLine,
+    Size, Solution, Verdict, Warning, Why,
 };
 pub use puzzles::PuzzleKind;
 #[cfg(feature = "render")]
 pub use {
     api::DrawOptions,
-    render::{Image, ImageFormat, Replay},
+    render::{Image, ImageFormat, Replay, ReportPage},
 };
 
 /// What a position looks like, as data: for a front end that draws for itself.

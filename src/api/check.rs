@@ -108,7 +108,8 @@ impl Level {
             Some(Err((number, reason))) => (unreadable(number, reason), None),
             None => (unreadable(0, "`moves` is not a string".into()), None),
         };
-        let length = design::shortest_length(self, &budget.clone().moves(u64::MAX));
+        let length =
+            design::shortest(self, &budget.clone().moves(u64::MAX)).map(|it| it.map(|it| it.len()));
         moves.inspect(|moves| self.add_last_winnable(&mut report, moves, budget));
         let Check { ending, last_move, .. } = report.check;
         Ok(Grade {

@@ -3,11 +3,12 @@
 
 use std::fmt;
 
-use super::Session;
+use super::{Error, Report, Session};
+use crate::design::{self, DesignReport};
 use crate::format::Level;
 use crate::model::{Move, Warning};
 use crate::render::terminal::{self, Colours, View};
-use crate::render::{self, Image, ImageFormat, ImageOptions, Replay};
+use crate::render::{self, Image, ImageFormat, ImageOptions, Replay, ReportPage};
 use crate::search::{Budget, Stop};
 
 /// The most states in a round of improving a solution that is to be drawn.
@@ -24,12 +25,19 @@ pub struct DrawOptions {
 impl DrawOptions {
     /// A size that suits the board, and the usual speed.
     pub fn new(format: ImageFormat) -> Self {
-        Self { format, image: ImageOptions { size: None, speed: 1.0 } }
+        Self { format, image: ImageOptions { size: None, speed: 1.0, is_storyboard: false } }
     }
 
     /// The most pixels along a side of the board. It is clamped to the range from 100 to 4000.
     pub fn size(mut self, pixels: u32) -> Self {
         self.image.size = Some(pixels.clamp(100, 4000));
+        self
+    }
+
+    /// Draws a numbered panel for each move that does more than walk, in place of one route. Only
+    /// SVG and PNG have storyboards.
+    pub fn storyboard(mut self, is_wanted: bool) -> Self {
+        self.image.is_storyboard = is_wanted;
         self
     }
 
@@ -53,7 +61,7 @@ impl Level {
     pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
         let start = self.start(budget)?;
         let verdict = self.solve_well(&*start, REPLAY_EFFORT, budget);
-        Ok(render::of_verdict(self, start, verdict))
+        Ok(render::of_verdict(self, start, design::explained(self, verdict, budget)))
     }
 }
 
@@ -61,6 +69,15 @@ impl Session {
     /// The present position alone, to be drawn.
     pub fn snapshot(&self) -> Replay {
         render::of_position(self.level(), self.position().fork())
+    }
+}
+
+impl ReportPage {
+    /// Draws one level's row. A limit that stops the drawing leaves out some of its replays. It
+    /// fails only if the page has no memory left.
+    pub fn add(&mut self, report: &Report<DesignReport>, budget: &Budget) -> Result<(), Stop> {
+        let name = (report.file.as_deref().unwrap_or_default(), report.level);
+        self.add_level(name, report.answer.as_ref().map_err(Error::to_string), budget)
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Error;
 use crate::format::Settings;
+use crate::generate::vary::{self, Variation};
 use crate::generate::{GeneratedLevel, LevelGenerator, Shortfall, Spec, hardest, jobs};
 use crate::model::{Engine, Move, Size, Solution};
 use crate::puzzles::PuzzleKind;
@@ -42,6 +43,10 @@ pub struct GenerateOptions {
     pub count_solutions: bool,
     /// The engine that verifies each level.
     pub engine: Engine,
+    /// Vary a level that exists. It sets the puzzle, the rules and the size, and `unsolvable` and
+    /// `pieces` can't be used. Unless the lengths or `hardest` say otherwise, each new level is at
+    /// least as hard as that one.
+    pub from: Option<Variation>,
 }
 
 impl GenerateOptions {
@@ -61,53 +66,82 @@ impl GenerateOptions {
             pieces: None,
             count_solutions: false,
             engine: Engine::default(),
+            from: None,
         }
+    }
+
+    /// One variant of a level, from seed 0.
+    ///
+    /// ```
+    /// use outwit::search::Budget;
+    /// use outwit::{GenerateOptions, Variation};
+    ///
+    /// let level = outwit::read("C...\n....\n...K").next().unwrap()?;
+    /// let mut options = GenerateOptions::varying(Variation::new(level));
+    /// options.min_length = Some(7);
+    /// let summary = outwit::generate(&options, &Budget::new(), |it| println!("{}", it.level))?;
+    /// assert_eq!(summary.found, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn varying(variation: Variation) -> Self {
+        let puzzle = PuzzleKind::named(variation.level.puzzle_name()).expect("it has been read");
+        Self { from: Some(variation), ..Self::new(puzzle) }
     }
 
     /// Gives the error that [`generate`] would, without generating anything.
     pub fn validate(&self) -> Result<(), Error> {
-        self.generator().map(drop)
+        match &self.from {
+            Some(variation) => self.variation_spec(variation).map(drop),
+            None => self.generator().map(drop),
+        }
     }
 
     fn generator(&self) -> Result<LevelGenerator, Error> {
-        let Self {
-            count,
-            seed,
-            min_length,
-            max_length,
-            unique,
-            unsolvable,
-            hardest,
-            count_solutions,
-            engine,
-            ..
-        } = *self;
         let format = &self.puzzle.format;
         let Some(generator) = self.puzzle.generator else {
-            return Err(Error::invalid(format!("{} levels can't be generated", format.name)));
+            let name = format.name;
+            return Err(Error::invalid(format!(
+                "{name} levels can't be generated from nothing: vary one with --from"
+            )));
         };
         let mut settings = Settings::new(format.options);
         settings
             .override_with(&self.rules)
             .map_err(|cause| Error::invalid(format!("--rule: {cause}")))?;
-        let size = self.size.unwrap_or(generator.size);
-        let pieces = self.pieces.as_deref().map(str::to_ascii_uppercase);
-        let spec = Spec {
-            format,
+        let spec = self.spec(settings, self.size.unwrap_or(generator.size));
+        LevelGenerator::new(spec, generator).map_err(Error::invalid)
+    }
+
+    fn variation_spec(&self, variation: &Variation) -> Result<Spec, Error> {
+        if self.unsolvable || self.size.is_some() || self.pieces.is_some() || !self.rules.is_empty()
+        {
+            return Err(Error::invalid(
+                "a variant has a solution, and its original's size, pieces and rules",
+            ));
+        }
+        let mut spec = self.spec(variation.level.settings.clone(), Size::new(1, 1));
+        // A variant always comes with a shortest solution.
+        spec.max_length = Some(spec.max_moves());
+        vary::check(&spec, variation).map_err(Error::invalid)?;
+        Ok(spec)
+    }
+
+    fn spec(&self, settings: Settings, size: Size) -> Spec {
+        Spec {
+            format: &self.puzzle.format,
             settings,
             size,
-            count,
-            seed,
-            min_length,
-            max_length,
-            unique,
-            unsolvable,
-            hardest,
-            pieces,
-            count_solutions,
-            engine,
-        };
-        LevelGenerator::new(spec, generator).map_err(Error::invalid)
+            count: self.count,
+            seed: self.seed,
+            min_length: self.min_length,
+            max_length: self.max_length,
+            unique: self.unique,
+            unsolvable: self.unsolvable,
+            hardest: self.hardest,
+            pieces: self.pieces.as_deref().map(str::to_ascii_uppercase),
+            count_solutions: self.count_solutions,
+            engine: self.engine,
+        }
     }
 }
 
@@ -146,16 +180,22 @@ pub fn generate(
     budget: &Budget,
     mut deliver: impl FnMut(GeneratedLevel) + Send,
 ) -> Result<GenerateSummary, Error> {
-    let (generator, budget, mut found) = (options.generator()?, &budget.renewed(), 0);
+    let (budget, mut found) = (&budget.renewed(), 0);
     let mut deliver = |level| {
         found += 1;
         deliver(level);
     };
-    let end = match options.hardest {
-        Some(time) => hardest::generate(&generator, time, budget, &mut deliver),
-        None => jobs::generate(&generator, budget, &mut deliver),
+    let (longest, end) = if let Some(variation) = &options.from {
+        vary::generate(&options.variation_spec(variation)?, variation, budget, &mut deliver)
+    } else {
+        let generator = options.generator()?;
+        let end = match options.hardest {
+            Some(time) => hardest::generate(&generator, time, budget, &mut deliver),
+            None => jobs::generate(&generator, budget, &mut deliver),
+        };
+        (generator.longest(), end)
     };
-    Ok(GenerateSummary { found, shortfall: end.err(), longest: generator.longest() })
+    Ok(GenerateSummary { found, shortfall: end.err(), longest })
 }
 
 impl Serialize for GeneratedLevel {

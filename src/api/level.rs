@@ -1,6 +1,7 @@
 //! The questions that can be asked of a level. Those about someone's moves are in `check`.
 
 use super::Analysis;
+use crate::design;
 use crate::format::Level;
 use crate::model::{Engine, Mode, Move, Verdict, Warning};
 use crate::search::{Budget, StateCount, Stopped};
@@ -50,7 +51,8 @@ impl Level {
 
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
-        self.start(budget).map_or_else(Verdict::stopped, |start| self.solve_from(&*start, budget))
+        let solve = |start: Box<_>| self.solve_from(&*start, budget);
+        design::explained(self, self.start(budget).map_or_else(Verdict::stopped, solve), budget)
     }
 
     /// Measures the whole state space.

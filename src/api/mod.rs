@@ -5,6 +5,7 @@
 
 mod analysis;
 mod check;
+mod design;
 #[cfg(feature = "render")]
 mod draw;
 mod error;
@@ -17,6 +18,7 @@ mod session;
 
 pub use analysis::Analysis;
 pub use check::{CheckReport, Grade};
+pub use design::{AllShortest, Simplified};
 #[cfg(feature = "render")]
 pub use draw::DrawOptions;
 pub use error::Error;

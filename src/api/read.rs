@@ -5,7 +5,8 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Analysis, Error, Report};
+use super::{AllShortest, Analysis, Error, Report};
+use crate::design::DesignReport;
 use crate::format::file::{Overrides, UnreadLevel, find_levels};
 use crate::format::text::Text;
 use crate::format::{Fault, Level, SokText};
@@ -138,11 +139,13 @@ pub(crate) fn entries_of(
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = Entry> + Send> {
     let ReadOptions { file_name: file, engine, mode, fewest, levels: wanted, .. } = options.clone();
-    let entry =
-        move |number, level| Entry { file: file.clone(), number, engine, mode, fewest, level };
+    let takes_all = wanted.is_empty();
+    let entry = move |number, level| {
+        let is_one_of_many = !takes_all || number > 1;
+        Entry { file: file.clone(), number, is_one_of_many, engine, mode, fewest, level }
+    };
     let overrides =
         Overrides { format: options.puzzle.map(|kind| &kind.format), rules: options.rules.clone() };
-    let takes_all = wanted.is_empty();
     // The first level that is wanted after this many.
     let wanted_after = move |count: usize| {
         let firsts = wanted.iter().map(|range| (range, *range.start().max(&(count + 1))));
@@ -153,7 +156,14 @@ pub(crate) fn entries_of(
         Err(error) => return Box::new(once(entry(wanted_after(0).unwrap_or(1), Err(error)))),
     };
     if takes_all {
-        return Box::new(levels.map(move |(level, number)| entry(number, Ok(level))));
+        let mut entries = levels.map(move |(level, number)| entry(number, Ok(level))).peekable();
+        return Box::new(std::iter::from_fn(move || {
+            let entry = entries.next()?;
+            Some(Entry {
+                is_one_of_many: entry.is_one_of_many || entries.peek().is_some(),
+                ..entry
+            })
+        }));
     }
     let file = options.file_name.clone().unwrap_or("the file".into());
     let (budget, mut count) = (budget.clone(), Some(0));
@@ -175,8 +185,10 @@ pub(crate) fn entries_of(
 
 /// A level that has been found in a file, but not read yet. See [`entries`].
 pub struct Entry {
-    file: Option<Arc<str>>,
+    pub(crate) file: Option<Arc<str>>,
     number: usize,
+    /// Whether the file has other levels, or this one was picked by its number.
+    pub(crate) is_one_of_many: bool,
     engine: Engine,
     mode: Mode,
     fewest: Fewest,
@@ -199,7 +211,8 @@ impl Entry {
                 "only Sokoban levels have pushes to count, and this is {name}"
             )));
         }
-        Ok(Level { engine: self.engine, mode: self.mode, fewest: self.fewest, ..level })
+        let number = self.is_one_of_many.then_some(self.number);
+        Ok(Level { number, engine: self.engine, mode: self.mode, fewest: self.fewest, ..level })
     }
 
     /// The level as part of a Sokoban collection in the `.sok` format, with `solution` after its
@@ -227,27 +240,39 @@ impl Entry {
     /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it
     /// is reached in reading or in searching, so the verdict is never unknown.
     pub fn solve(&self, budget: &Budget) -> Report<Verdict> {
-        let mut report = self.report(budget, |level, budget| match level.solve(budget) {
-            Verdict::Unknown(stopped) => Err(stopped),
-            decided => Ok(decided),
-        });
-        if let Ok(Verdict::Solved(solution)) = &report.answer {
-            report.warnings.extend_from_slice(solution.warnings());
-        }
-        report
+        let solve = |level: &Level, budget: &Budget| {
+            let verdict = level.solve(budget);
+            verdict.is_solvable().map(|_| verdict)
+        };
+        self.ask(budget, solve).with_warnings_of(|verdict| verdict)
+    }
+
+    /// Likewise, and [lists](Level::all_shortest) up to `most` shortest solutions.
+    pub fn all_shortest(&self, most: NonZero<usize>, budget: &Budget) -> Report<AllShortest> {
+        let list = |level: &Level, budget: &Budget| {
+            let all = level.all_shortest(most, budget);
+            all.verdict.is_solvable().map(|_| all)
+        };
+        self.ask(budget, list).with_warnings_of(|all| &all.verdict)
+    }
+
+    /// Reads the level and [reports](Level::report) on it.
+    pub fn report(&self, budget: &Budget) -> Report<DesignReport> {
+        self.ask(budget, |level, budget| Ok(level.report(budget)))
+            .with_warnings_of(|it| &it.verdict)
     }
 
     /// Reads the level and [analyses](Level::analyze) it.
     pub fn analyze(&self, budget: &Budget) -> Report<Analysis> {
-        self.report(budget, Level::analyze)
+        self.ask(budget, Level::analyze)
     }
 
     /// Reads the level and [counts its states](Level::count_states).
     pub fn count_states(&self, budget: &Budget) -> Report<StateCount> {
-        self.report(budget, Level::count_states)
+        self.ask(budget, Level::count_states)
     }
 
-    fn report<T>(
+    fn ask<T>(
         &self,
         budget: &Budget,
         ask: impl FnOnce(&Level, &Budget) -> Result<T, Stopped>,

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::Error;
-use crate::model::{Cell, Fewest, Move, RandomReplays, Verdict, Warning};
+use crate::model::{Cell, Closest, Fewest, Move, RandomReplays, Verdict, Warning};
 use crate::search::{Stop, Stopped};
 
 /// The answer for one level of a file, with what identifies that level.
@@ -33,6 +33,20 @@ pub struct Report<T> {
     pub seconds: f64,
 }
 
+impl<T> Report<T> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
+        let Self { file, level, puzzle, title, answer, warnings, seconds } = self;
+        Report { file, level, puzzle, title, answer: answer.map(convert), warnings, seconds }
+    }
+    pub(super) fn with_warnings_of(mut self, verdict: fn(&T) -> &Verdict) -> Self {
+        if let Ok(Verdict::Solved(solution)) = self.answer.as_ref().map(verdict) {
+            self.warnings.extend_from_slice(solution.warnings());
+        }
+        self
+    }
+}
+
 #[derive(Serialize)]
 #[serde(tag = "verdict", rename_all = "lowercase")]
 enum Fields<'a> {
@@ -55,6 +69,8 @@ enum Fields<'a> {
     },
     Unsolvable {
         why: WhyFields<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        closest: Option<&'a Closest>,
     },
     Unknown {
         stopped_by: Stop,
@@ -91,6 +107,21 @@ impl Serialize for CellsFromOne<'_> {
     }
 }
 
+impl Serialize for Closest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            moves: String,
+            text: &'a str,
+            never_covered: CellsFromOne<'a>,
+            complete: bool,
+        }
+        let (moves, never_covered) = (Move::spell(&self.moves), CellsFromOne(&self.never_covered));
+        Fields { moves, text: &self.text, never_covered, complete: self.complete }
+            .serialize(serializer)
+    }
+}
+
 impl From<Stopped> for Fields<'_> {
     fn from(Stopped { by, at_least }: Stopped) -> Self {
         Self::Unknown { stopped_by: by, at_least }
@@ -112,7 +143,9 @@ impl Serialize for Verdict {
                 replays: solution.replays(),
             },
             Self::Unsolvable(why) => {
-                Fields::Unsolvable { why: WhyFields { kind: why.kind(), text: why.text() } }
+                let (closest, why) =
+                    (why.closest(), WhyFields { kind: why.kind(), text: why.text() });
+                Fields::Unsolvable { why, closest }
             }
             Self::Unknown(stopped) => Fields::from(*stopped),
         };

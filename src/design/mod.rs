@@ -1,9 +1,18 @@
 //! What a designer, a player or a grader asks about a level, beyond its solution.
 
-mod grade;
+mod closest;
+mod difficulty;
 mod hint;
 mod last_winnable;
+mod needless;
+mod report;
+mod shortest;
+mod simplify;
 
-pub use grade::shortest_length;
+pub use closest::explained;
+pub use difficulty::difficulty;
 pub use hint::{Hint, Outlook};
 pub use last_winnable::last_winnable;
+pub use report::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};
+pub use shortest::{other_shortest, shortest};
+pub use simplify::Simplifier;

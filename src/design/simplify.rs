@@ -1,0 +1,106 @@
+//! Removing all that a level can lose without a change in the length of its shortest solution.
+//!
+//! Removing one thing may make another needless, so it goes round until nothing more can go. Most
+//! things can, so they are tried in runs, which double while they succeed.
+
+use super::needless::removals;
+use super::shortest::same_length;
+use crate::format::Level;
+use crate::model::draft::{Draft, Placement, Role};
+use crate::model::{CellSet, Move};
+use crate::search::{Budget, Stop};
+
+pub struct Simplifier<'a> {
+    pub level: Level,
+    /// A shortest solution of it.
+    pub solution: Vec<Move>,
+    pub draft: Draft,
+    /// A limit that left something in the level that might have gone.
+    pub stopped_by: Option<Stop>,
+    outer_wall: CellSet,
+    budget: &'a Budget,
+}
+
+impl<'a> Simplifier<'a> {
+    pub fn new(level: &Level, draft: Draft, solution: Vec<Move>, budget: &'a Budget) -> Self {
+        let outer_wall = draft.outer_wall();
+        Self { level: level.clone(), solution, draft, stopped_by: None, outer_wall, budget }
+    }
+
+    pub fn run(&mut self) {
+        let mut before = None;
+        while before.replace(self.draft.clone()).as_ref() != Some(&self.draft) {
+            self.stopped_by = None;
+            if let Err(stop) = self.round() {
+                self.stopped_by = Some(stop);
+                return;
+            }
+        }
+    }
+
+    fn round(&mut self) -> Result<(), Stop> {
+        // Pieces go before walls, since each makes the searches larger. Walls make them smaller.
+        for role in [Role::Decoration, Role::Piece, Role::Player, Role::Ground, Role::Wall] {
+            let is_wanted = |&it: &Placement| self.draft.object(it).role == role && self.may_go(it);
+            let placements = Vec::from_iter(self.draft.placements().filter(is_wanted));
+            self.remove_runs(&placements)?;
+        }
+        // A game may have a symbol for a cell's objects together, and none for some of them.
+        for cell in self.draft.size.cells() {
+            let is_wanted =
+                |&it: &Placement| self.draft.object(it).role != Role::Ground && self.may_go(it);
+            let all = Vec::from_iter(self.draft.placements_at(cell).filter(is_wanted));
+            if all.len() > 1 {
+                self.try_without(&all)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn may_go(&self, placement: Placement) -> bool {
+        let object = self.draft.object(placement);
+        let is_outer = !object.is_piece() && self.outer_wall.contains(placement.cell);
+        *object.count.start() == 0 && !is_outer
+    }
+
+    fn remove_runs(&mut self, mut placements: &[Placement]) -> Result<(), Stop> {
+        let mut length = 1;
+        while let [first, ..] = *placements {
+            length = length.min(placements.len());
+            let mut is_removed = false;
+            if length > 1 {
+                is_removed = self.try_without(&placements[..length])?;
+            } else if self.draft.has(first) {
+                for removal in removals(&self.draft, first) {
+                    is_removed = is_removed || self.try_without(&removal)?;
+                }
+            }
+            if is_removed || length == 1 {
+                placements = &placements[length..];
+            }
+            length = if is_removed { 2 * length } else { 1 };
+        }
+        Ok(())
+    }
+
+    /// Tells whether they could go. If so, they are gone.
+    fn try_without(&mut self, placements: &[Placement]) -> Result<bool, Stop> {
+        self.budget.poll()?;
+        let draft = self.draft.without(placements);
+        let level = self.level.with_draft(&draft, self.budget)?;
+        let Some(level) = level.filter(|it| it.puzzle.is_writable()) else { return Ok(false) };
+        match same_length(&level, &self.solution, self.budget) {
+            Ok(Some(solution)) => {
+                (self.level, self.solution, self.draft) = (level, solution, draft);
+                return Ok(true);
+            }
+            Ok(None) => {}
+            // Other removals may be easier to judge.
+            Err(stop @ (Stop::States | Stop::Memory | Stop::Chance)) => {
+                self.stopped_by = self.stopped_by.or((placements.len() <= 2).then_some(stop));
+            }
+            Err(stop) => return Err(stop),
+        }
+        Ok(false)
+    }
+}
