@@ -1,6 +1,6 @@
 //! Builds a captioned [`Replay`] from a solver's verdict or from a list of moves.
 
-use super::replay::{Highlight, Replay, title};
+use super::replay::{Highlight, Reach, Replay, title};
 use crate::format::Level;
 use crate::model::{
     CellSet, Check, Ending, Move, Position, RandomReplays, Route, Solution, Verdict, grouped,
@@ -11,7 +11,7 @@ use crate::search::{Budget, Stop};
 /// Replays the solution, or highlights the reason why there is none.
 pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> Replay {
     let stopped = verdict.is_solvable().err();
-    let (mut moves, mut highlight, mut warnings) = Default::default();
+    let (mut moves, mut highlight, mut reach, mut warnings) = Default::default();
     let caption = match verdict {
         Verdict::Solved(solution @ Solution { route: Route::Moves(_), .. }) => {
             let claim = solution.claim(grouped);
@@ -32,7 +32,7 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
             highlight = Highlight {
                 region: Some(region),
                 region_name: "within reach",
-                focus: cells.last().copied(),
+                focus: Vec::from_iter(cells.last().copied()),
             };
             format!(
                 "Solved by taking {}. The walk is too long to draw.",
@@ -40,15 +40,21 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
             )
         }
         Verdict::Unsolvable(why) => {
-            let caption = format!("Unsolvable: {}.", why.text());
-            highlight =
-                Highlight { region: why.region, region_name: why.region_name, focus: why.focus };
+            let (mut caption, mut focus) =
+                (format!("Unsolvable: {}.", why.text()), Vec::from_iter(why.focus));
+            if let Some(closest) = why.closest {
+                caption += &format!(" Nearest miss: {}.", closest.sentence());
+                focus = if focus.is_empty() { closest.never_covered } else { focus };
+                reach = Some(Reach { kinds: closest.reach, is_complete: closest.complete });
+                moves = closest.moves;
+            }
+            highlight = Highlight { region: why.region, region_name: why.region_name, focus };
             caption
         }
         Verdict::Unknown(stopped) => format!("Not known to be solvable: {}.", stopped.by),
     };
     let warnings = level.warnings.iter().cloned().chain::<Vec<_>>(warnings).collect();
-    Replay { moves, caption, highlight, stopped, warnings, ..of_position(level, start) }
+    Replay { moves, caption, highlight, reach, stopped, warnings, ..of_position(level, start) }
 }
 
 /// Replays moves until the game ends or one is illegal, and drops the rest.
@@ -68,7 +74,7 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>, budget: &Budget) -> Result<
         Ending::Unfinished => format!("Unfinished after {}.", plural(grouped(last_move), "move")),
     };
     let has_failed = matches!(ending, Ending::Lost | Ending::Illegal);
-    let focus = position.scene().player().filter(|_| has_failed);
+    let focus = Vec::from_iter(position.scene().player().filter(|_| has_failed));
     moves.truncate(position.played() as usize);
     let highlight = Highlight { focus, ..Highlight::default() };
     Ok(Replay { moves, caption, highlight, ..of_position(level, start) })
@@ -76,7 +82,12 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>, budget: &Budget) -> Result<
 
 /// One position of `level`, with no moves and no caption.
 pub fn of_position(level: &Level, start: Box<dyn Position>) -> Replay {
-    let (moves, caption, highlight, stopped) = Default::default();
-    let (title, warnings) = (title(level, start.scene().size), level.warnings.to_vec());
-    Replay { start, title, moves, caption, highlight, stopped, warnings }
+    let title = title(level, start.scene().size);
+    let title = match level.number {
+        Some(number) if !title.to_lowercase().starts_with(&format!("level {number},")) => {
+            format!("{title}, level {number}")
+        }
+        _ => title,
+    };
+    Replay { title, warnings: level.warnings.to_vec(), ..Replay::of(start, Vec::new()) }
 }

@@ -2,7 +2,8 @@
 //! are what a puzzle says a position looks like.
 //!
 //! A [`Replay`] plays moves and yields their scenes. `terminal` turns a scene into text. `picture`
-//! turns it into drawing primitives, from which `format` writes every kind of file.
+//! turns it into drawing primitives, from which `format` writes every kind of file. `report` makes
+//! one page of many levels.
 //!
 //! Whatever grows with a picture, a board or a replay is reserved from the budget first.
 
@@ -16,6 +17,8 @@ mod number;
 mod picture;
 mod piece_path;
 mod replay;
+mod report;
+mod storyboard;
 mod theme;
 
 pub use caption::{of_moves, of_position, of_verdict};
@@ -23,3 +26,6 @@ pub use format::{Image, ImageFormat, ImageOptions};
 pub use replay::Replay;
 #[cfg(feature = "cli")]
 pub use replay::title;
+pub use report::ReportPage;
+#[cfg(feature = "cli")]
+pub use report::words;

@@ -4,7 +4,7 @@
 //! the board's. Only a short path also has the order of its visits.
 
 use super::replay::Replay;
-use crate::model::{Cell, CellSet, Move, Size};
+use crate::model::{Axis, Cell, CellSet, Move, Size};
 use crate::search::{Budget, Reservation, Stop};
 
 /// A longer path forgets the order of its visits, and is drawn as its set of edges.
@@ -15,9 +15,20 @@ pub struct PiecePath {
     /// For each of [`Move::STEPS`], the cells that the piece leaves in that direction.
     exits: [CellSet; 4],
     last: Option<Cell>,
-    /// Each cell entered, with the number of the move. `None` after [`MAX_VISITS`] of them.
-    pub visits: Option<Vec<(Cell, usize)>>,
+    /// `None` after [`MAX_VISITS`] of them.
+    pub visits: Option<Vec<Visit>>,
     _memory: Reservation,
+}
+
+/// A cell that a piece enters.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub cell: Cell,
+    /// The number of the move.
+    pub turn: usize,
+    /// Whether the piece has come over the board from the cell before. If not, it has jumped, or
+    /// control has passed to another character.
+    pub is_joined: bool,
 }
 
 impl PiecePath {
@@ -34,7 +45,9 @@ impl PiecePath {
                 piece_paths.push(Self::new(size, budget)?);
             }
             for (piece_path, piece) in piece_paths.iter_mut().zip(&scene.pieces) {
-                piece.cell.inspect(|&cell| piece_path.visit(downscale(cell), timestamp.turn));
+                let mv = timestamp.turn.checked_sub(1).map_or(Move::Wait, |nth| replay.moves[nth]);
+                let turn = replay.start.played() as usize + timestamp.turn;
+                piece.cell.inspect(|&cell| piece_path.visit(downscale(cell), turn, mv));
             }
             Ok(())
         })?;
@@ -47,19 +60,21 @@ impl PiecePath {
         Ok(Self { exits, last: None, visits: Some(Vec::new()), _memory })
     }
 
-    fn visit(&mut self, cell: Cell, turn: usize) {
+    fn visit(&mut self, cell: Cell, turn: usize, mv: Move) {
         let last = self.last.replace(cell);
         if last == Some(cell) {
             return;
         }
-        if let Some(last) = last
-            && let Some(step) = Move::STEPS.into_iter().find(|&step| last.moved(step) == cell)
-        {
-            self.exits[step as usize].insert(last);
+        let way = last.and_then(|last| way_between(last, cell, mv));
+        if let Some((last, step)) = last.zip(way) {
+            let passed = std::iter::successors(Some(last), |it| Some(it.moved(step)));
+            passed
+                .take_while(|&it| it != cell)
+                .for_each(|it| self.exits[step as usize].set(it, true));
         }
         self.visits.take_if(|visits| visits.len() == MAX_VISITS);
         if let Some(visits) = &mut self.visits {
-            visits.push((cell, turn));
+            visits.push(Visit { cell, turn, is_joined: way.is_some() });
         }
     }
 
@@ -72,4 +87,12 @@ impl PiecePath {
         let next = self.exits[0].size().step(cell, step);
         next.is_some_and(|next| self.leaves(cell, step) || self.leaves(next, step.opposite()))
     }
+}
+
+/// The direction in which a piece has gone, if it has taken a step or slid along with `mv`. The
+/// action key moves nobody, but often passes control.
+fn way_between(from: Cell, to: Cell, mv: Move) -> Option<Move> {
+    let ways = [Axis::Horizontal, Axis::Vertical].map(|axis| from.toward(to, axis));
+    let ([Some(way), None] | [None, Some(way)]) = ways else { return None };
+    (way == mv || (from.distance(to) == 1 && mv != Move::Action)).then_some(way)
 }

@@ -18,18 +18,37 @@ pub struct Replay {
     /// The outcome, as a sentence.
     pub(crate) caption: String,
     pub(crate) highlight: Highlight,
+    /// Set if the moves lead to the nearest miss of a level without a solution.
+    pub(crate) reach: Option<Reach>,
     /// Set if a limit stopped the search for the moves.
     pub(crate) stopped: Option<Stopped>,
     pub(crate) warnings: Vec<Warning>,
 }
 
 /// The cells that a caption is about.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Highlight {
     pub region: Option<CellSet>,
     /// What the legend calls the region.
     pub region_name: &'static str,
-    pub focus: Option<Cell>,
+    /// The cells to look at.
+    pub focus: Vec<Cell>,
+}
+
+/// Where each kind of object can get to.
+pub struct Reach {
+    pub kinds: Vec<(String, CellSet)>,
+    /// Whether every position was searched.
+    pub is_complete: bool,
+}
+
+impl Reach {
+    pub fn heading(&self) -> &'static str {
+        match self.is_complete {
+            true => "The cells that each object can reach",
+            false => "The cells that each object reached in the search",
+        }
+    }
 }
 
 impl Highlight {
@@ -80,6 +99,16 @@ pub fn title(level: &Level, size: Size) -> String {
 }
 
 impl Replay {
+    /// With no words.
+    pub(crate) fn of(start: Box<dyn Position>, moves: Vec<Move>) -> Self {
+        let (title, caption, highlight, reach, stopped, warnings) = Default::default();
+        Self { start, title, moves, caption, highlight, reach, stopped, warnings }
+    }
+
+    /// The number of the last move, counting those before the start.
+    pub(crate) fn last_turn(&self) -> usize {
+        self.start.played() as usize + self.moves.len()
+    }
     /// The position after all the moves.
     pub(crate) fn end(&self, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
         let mut end = self.start.fork();

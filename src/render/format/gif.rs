@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::difference;
 use super::image::{Image, ImageOptions};
 use super::raster::Rasteriser;
-use super::size_limit::write_within_size_limit;
+use super::size_limit::{MAX_BYTES, write_within_size_limit};
 use crate::model::scene::{Colour, Shape};
 use crate::render::allowance::Allowance;
 use crate::render::picture::geometry::Point;
@@ -34,7 +34,7 @@ const END_TIME: f32 = 300.0;
 pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 70, 900);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
-    write_within_size_limit(replay, limit, budget, |selection| {
+    write_within_size_limit(replay, (limit, MAX_BYTES), budget, |selection| {
         encode(replay, selection, grid, options.speed, budget)
     })
 }

@@ -6,6 +6,8 @@ pub struct ImageOptions {
     pub size: Option<u32>,
     /// How many times faster than usual an animation runs.
     pub speed: f32,
+    /// Whether a still picture has a panel for each move that matters.
+    pub is_storyboard: bool,
 }
 
 /// An image that has been drawn.

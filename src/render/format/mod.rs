@@ -11,9 +11,12 @@ mod raster;
 mod size_limit;
 mod svg;
 
+pub use html::{PLAYER_ASSETS, bare_page, script_safe};
 pub use image::{Image, ImageOptions};
+pub use png::of_picture as png_of_picture;
+pub use svg::escape;
 
-use super::picture::still;
+use super::picture::{still, storyboard};
 use super::replay::Replay;
 use crate::search::{Budget, Stop};
 
@@ -49,6 +52,7 @@ impl ImageFormat {
         options: ImageOptions,
         budget: &Budget,
     ) -> Result<Image, Stop> {
+        let still = if options.is_storyboard { storyboard } else { still };
         let bytes = match self {
             Self::Svg => {
                 svg::document(&still(replay, options.size, budget)?, replay, budget)?.into_bytes()

@@ -74,6 +74,6 @@ impl FrameBuilder {
     pub fn route(&mut self, replay: &Replay, budget: &Budget) -> Result<Route, Stop> {
         let piece_paths =
             PiecePath::all(replay, self.grid.blocks, |cell| self.grid.block(cell), budget)?;
-        Route::of_player(&piece_paths, replay.moves.len(), self.grid, &mut self.page.memory)
+        Route::of_player(&piece_paths, replay.last_turn(), self.grid, &mut self.page.memory)
     }
 }

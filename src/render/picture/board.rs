@@ -137,7 +137,7 @@ pub fn pieces(
     (0..scene.pieces.len()).map(instance).collect()
 }
 
-/// A tint over the region, and a ring round the focus.
+/// A tint over the region, and a ring round each cell of the focus.
 pub fn highlight(
     Highlight { region, focus, .. }: &Highlight,
     grid: PixelGrid,
@@ -151,8 +151,10 @@ pub fn highlight(
             memory,
         )?);
     }
-    if let Some(focus) = focus {
-        let radius = (grid.side() * 0.56).max(ENLARGED_PIECE * 0.7);
+    let is_lone = focus.len() == 1;
+    for focus in focus {
+        // A lone ring has to be found even on a huge board.
+        let radius = (grid.side() * 0.56).max(if is_lone { ENLARGED_PIECE * 0.7 } else { 4.0 });
         let ring = circle(grid.centre(grid.block(*focus)), radius);
         primitives.push(Primitive::Shape(Shape::line(
             Colour::WHITE,
@@ -170,15 +172,9 @@ pub fn region(
     grid: PixelGrid,
     memory: &mut Allowance,
 ) -> Result<Vec<Primitive>, Stop> {
-    let is_in = |block: Cell| grid.blocks.contains(block) && blocks.contains(block);
-    let strip = |start: Cell| {
-        let length = (start.col..).take_while(|&col| is_in(Cell::new(start.row, col))).count();
-        let width = length as f32 * grid.block_size.x;
-        format!("M{}h{width}v{}h-{width}z", grid.corner(start), grid.block_size.y)
-    };
-    let strips = blocks.iter().filter(|block| !is_in(block.moved(Move::Left))).map(strip);
     let tint = REGION.with_opacity(if grid.is_minimap { 150 } else { 60 });
-    let mut primitives = vec![Primitive::Shape(Shape::fill(tint, memory.concat(strips)?))];
+    let mut primitives =
+        vec![Primitive::Shape(Shape::fill(tint, memory.concat(strips(blocks, grid))?))];
     if !grid.is_minimap {
         let hatching = blocks.iter().map(|block| hatch(grid.corner(block), grid.side()));
         primitives.push(Primitive::Shape(Shape::line(
@@ -188,6 +184,27 @@ pub fn region(
         )));
     }
     Ok(primitives)
+}
+
+/// Makes all but `cells` pale.
+pub fn veil(cells: &CellSet, grid: PixelGrid, memory: &mut Allowance) -> Result<Primitive, Stop> {
+    let mut blocks = CellSet::of(grid.blocks, grid.blocks.cells());
+    cells.iter().for_each(|cell| blocks.set(grid.block(cell), false));
+    Ok(Primitive::Shape(Shape::fill(
+        BACKGROUND.with_opacity(205),
+        memory.concat(strips(&blocks, grid))?,
+    )))
+}
+
+/// Path data with a rectangle for each run of blocks in a row.
+fn strips(blocks: &CellSet, grid: PixelGrid) -> impl Iterator<Item = String> {
+    let is_in = move |block: Cell| grid.blocks.contains(block) && blocks.contains(block);
+    let strip = move |start: Cell| {
+        let length = (start.col..).take_while(|&col| is_in(Cell::new(start.row, col))).count();
+        let width = length as f32 * grid.block_size.x;
+        format!("M{}h{width}v{}h-{width}z", grid.corner(start), grid.block_size.y)
+    };
+    blocks.iter().filter(move |block| !is_in(block.moved(Move::Left))).map(strip)
 }
 
 /// Diagonals across a square, which carry on into the squares beside it.

@@ -9,7 +9,7 @@ use super::primitives::{Instance, Picture, Primitive};
 use crate::model::scene::{Art, Border, Colour, Scene, Sprite};
 use crate::model::{Cell, CellSet, Move, Size};
 use crate::render::allowance::Allowance;
-use crate::render::replay::Replay;
+use crate::render::replay::{Reach, Replay};
 use crate::render::theme::MUTED;
 use crate::search::{Budget, Stop};
 
@@ -79,7 +79,17 @@ impl Page {
         }
     }
 
-    /// Adds an icon and a name for each kind of thing in `scenes`, wrapped into rows.
+    /// Writes a heading and a remark above a board, within `width`.
+    pub fn label(&mut self, heading: &str, remark: &str, grid: PixelGrid, width: f32) {
+        let (at, indent) = (grid.origin + Point::new(0.0, -30.0), LABEL.width(heading) + 8.0);
+        self.primitives.push(Primitive::Text(LABEL.text(heading, at)));
+        for line in SMALL.wrap(remark, width - indent, 1) {
+            self.primitives.push(Primitive::Text(SMALL.text(line, at + Point::new(indent, 0.0))));
+        }
+    }
+
+    /// Adds an icon and a name for each kind of thing in `scenes`, wrapped into rows, and then
+    /// shows where those of a level without a solution can get to.
     pub fn legend(
         &mut self,
         replay: &Replay,
@@ -105,6 +115,32 @@ impl Page {
                 SMALL.text(name, cursor + Point::new(ICON_SIZE + 6.0, 18.0)),
             ));
             cursor.x += (width + 18.0).round();
+        }
+        replay.reach.iter().try_for_each(|reach| self.reach(reach, scenes[0]))
+    }
+
+    /// A small board for each kind of object, on which the cells out of its reach are pale.
+    fn reach(&mut self, reach: &Reach, scene: &Scene) -> Result<(), Stop> {
+        let grid = PixelGrid::fit(scene.size, None, 30, 300);
+        let (pitch, budget) =
+            (grid.extent() + Point::new(24.0, 38.0), self.memory.budget().clone());
+        if !reach.kinds.is_empty() {
+            self.allocate_row(8.0);
+            self.paragraph(reach.heading(), LABEL, 2);
+        }
+        for kinds in reach.kinds.chunks((((self.width + 24.0) / pitch.x) as usize).max(1)) {
+            let mut at = self.allocate_row(pitch.y) + Point::new(0.0, 30.0);
+            for (name, cells) in kinds {
+                let grid = grid.at(at);
+                let names = SMALL.wrap(name, pitch.x, 1).into_iter();
+                self.primitives.extend(
+                    names.map(|it| Primitive::Text(SMALL.text(it, at - Point::new(0.0, 10.0)))),
+                );
+                self.memory.spend(board::bytes(grid))?;
+                self.primitives.extend(board::board(scene, grid, &mut self.graphics, &budget)?);
+                self.primitives.push(board::veil(cells, grid, &mut self.memory)?);
+                at.x += pitch.x;
+            }
         }
         Ok(())
     }

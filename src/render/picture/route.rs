@@ -13,7 +13,7 @@ use super::primitives::Primitive;
 use crate::model::scene::{Colour, Shape};
 use crate::model::{Cell, Move};
 use crate::render::allowance::Allowance;
-use crate::render::piece_path::PiecePath;
+use crate::render::piece_path::{PiecePath, Visit};
 use crate::render::theme::ACCENT;
 use crate::search::Stop;
 
@@ -34,10 +34,13 @@ struct Segment {
     /// From the centre of one cell to that of the next.
     span: Point,
     turn: usize,
+    /// Whether the route goes on to it from the segment before, without a break.
+    follows: bool,
+    ends: [Cell; 2],
 }
 
 impl Route {
-    /// `turns` is how many moves are made.
+    /// `turns` is the number of the last move.
     pub fn of_player(
         piece_paths: &[PiecePath],
         turns: usize,
@@ -59,14 +62,15 @@ impl Route {
         })
     }
 
-    fn in_lanes(visits: &[(Cell, usize)], turns: usize, grid: PixelGrid) -> Option<Self> {
+    fn in_lanes(visits: &[Visit], turns: usize, grid: PixelGrid) -> Option<Self> {
         let (segments, lane) = segments(visits, grid);
         if lane < MIN_LANE_WIDTH || segments.is_empty() {
             return None;
         }
-        let (path, width) =
-            (curve(&segments, grid, visits), (grid.side() * 0.06).max(3.0).min(lane * 0.3));
-        let start = circle(grid.centre(visits[0].0), width * 1.5);
+        let width = (grid.side() * 0.06).max(3.0).min(lane * 0.3);
+        let strokes = || segments.chunk_by(|_, next| next.follows);
+        let path: String = strokes().map(|stroke| curve(stroke, grid)).collect();
+        let start = strokes().map(|it| circle(grid.centre(it[0].ends[0]), width * 1.5)).collect();
         let lines = vec![
             Primitive::Shape(Shape::line(Colour::WHITE, width * 1.8, path.clone())),
             Primitive::Shape(Shape::line(ACCENT, width, path)),
@@ -106,13 +110,20 @@ fn edges(piece_path: &PiecePath, grid: PixelGrid, shift: Point) -> impl Iterator
 
 /// The segments in order, and the width of the narrowest lane. As on a road, opposite directions
 /// each keep to their right.
-fn segments(visits: &[(Cell, usize)], grid: PixelGrid) -> (Vec<Segment>, f32) {
+fn segments(visits: &[Visit], grid: PixelGrid) -> (Vec<Segment>, f32) {
     let mut segments = Vec::new();
     let mut shared = BTreeMap::<_, Vec<_>>::new();
-    for (nth, &[(from, _), (to, turn)]) in visits.array_windows().enumerate() {
-        let span = grid.centre(to) - grid.centre(from);
-        segments.push(Segment { middle: grid.centre(from) + span * 0.5, span, turn });
-        shared.entry((from.min(to), from.max(to))).or_default().push((from < to, nth));
+    for [before, visit] in visits.array_windows().filter(|[_, visit]| visit.is_joined) {
+        let (ends @ [from, to], turn) = ([before.cell, visit.cell], visit.turn);
+        let (span, follows) = (grid.centre(to) - grid.centre(from), before.is_joined);
+        shared.entry((from.min(to), from.max(to))).or_default().push((from < to, segments.len()));
+        segments.push(Segment {
+            middle: grid.centre(from) + span * 0.5,
+            span,
+            turn,
+            follows,
+            ends,
+        });
     }
     let mut narrowest = f32::INFINITY;
     for ((from, to), mut lanes) in shared {
@@ -130,7 +141,7 @@ fn segments(visits: &[(Cell, usize)], grid: PixelGrid) -> (Vec<Segment>, f32) {
 }
 
 /// A smooth line from the first cell through the middle of every segment to the last.
-fn curve(segments: &[Segment], grid: PixelGrid, visits: &[(Cell, usize)]) -> String {
+fn curve(segments: &[Segment], grid: PixelGrid) -> String {
     let bend = |[from, to]: &[Segment; 2]| {
         let chord = to.middle - from.middle;
         // At a corner, Bézier handles grow with the lane's radius, so that lanes stay parallel.
@@ -146,7 +157,7 @@ fn curve(segments: &[Segment], grid: PixelGrid, visits: &[(Cell, usize)]) -> Str
         )
     };
     let (first, last) = (&segments[0], &segments[segments.len() - 1]);
-    let (start, end) = (grid.centre(visits[0].0), grid.centre(visits[segments.len()].0));
+    let (start, end) = (grid.centre(first.ends[0]), grid.centre(last.ends[1]));
     let bends: String = segments.array_windows().map(bend).collect();
     let (enter, leave) = (first.middle - first.span * 0.3, last.middle + last.span * 0.3);
     format!("M{start}Q{enter} {}{bends}Q{leave} {end}", first.middle)
@@ -178,15 +189,10 @@ fn badge(segment: &Segment, radius: f32) -> [Primitive; 3] {
 }
 
 /// A tag on each cell in which the player stays for some moves, such as "stay 4–6".
-fn wait_tags(
-    visits: &[(Cell, usize)],
-    turns: usize,
-    grid: PixelGrid,
-    radius: f32,
-) -> Vec<Primitive> {
+fn wait_tags(visits: &[Visit], turns: usize, grid: PixelGrid, radius: f32) -> Vec<Primitive> {
     let mut tags = BTreeMap::<Cell, Vec<String>>::new();
-    let departures = visits.iter().skip(1).map(|&(_, turn)| turn).chain([turns + 1]);
-    for (&(cell, arrival), departure) in visits.iter().zip(departures) {
+    let departures = visits.iter().skip(1).map(|visit| visit.turn).chain([turns + 1]);
+    for (&Visit { cell, turn: arrival, .. }, departure) in visits.iter().zip(departures) {
         match departure - arrival {
             0 | 1 => {}
             2 => tags.entry(cell).or_default().push((arrival + 1).to_string()),

@@ -3,10 +3,10 @@
 use super::board;
 use super::geometry::Point;
 use super::grid::PixelGrid;
-use super::page::{LABEL, Page, SMALL};
+use super::page::{Page, SMALL};
 use super::primitives::{Instance, Picture, Primitive};
 use super::route::{self, Route};
-use crate::model::scene::{Scene, Tile};
+use crate::model::scene::Scene;
 use crate::model::{Move, plural};
 use crate::render::piece_path::PiecePath;
 use crate::render::replay::Replay;
@@ -22,7 +22,7 @@ const MAX_SPELLED: usize = 200;
 pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Picture, Stop> {
     let (first, last) = (&replay.start, replay.end(budget)?);
     let (start, end) = (first.scene(), last.scene());
-    let is_pair = !replay.moves.is_empty() && !have_same_tiles(&start, &end, budget)?;
+    let is_pair = !replay.moves.is_empty() && !start.has_same_tiles(&end, budget)?;
     let (cell, max_side) = if is_pair { (80, 900) } else { (95, 1200) };
     let grid = PixelGrid::fit(start.size, size, cell, max_side);
     let piece_paths = PiecePath::all(replay, grid.blocks, |cell| grid.block(cell), budget)?;
@@ -41,7 +41,8 @@ pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Pict
         label(&mut page, "Start", &start, grid);
         panel(&mut page, &start, grid, Vec::new())?;
         let grid = grid.at(grid.origin + to_second);
-        label(&mut page, &format!("After {}", plural(replay.moves.len(), "move")), &end, grid);
+        let after = if replay.reach.is_some() { "Nearest miss, after" } else { "After" };
+        label(&mut page, &format!("{after} {}", plural(replay.moves.len(), "move")), &end, grid);
         panel_with_route(&mut page, replay, &piece_paths, [&end, &end], grid)?;
     } else {
         if !start.status.is_empty() {
@@ -58,27 +59,8 @@ pub fn still(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Pict
     Ok(page.into_picture())
 }
 
-fn have_same_tiles(one: &Scene, other: &Scene, budget: &Budget) -> Result<bool, Stop> {
-    let (mut this, mut that) = (Tile::default(), Tile::default());
-    for (nth, cell) in one.size.cells().enumerate() {
-        budget.poll_periodically(nth)?;
-        one.read(cell, &mut this);
-        other.read(cell, &mut that);
-        if this != that {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
 fn label(page: &mut Page, heading: &str, scene: &Scene, grid: PixelGrid) {
-    let at = grid.origin + Point::new(0.0, -30.0);
-    page.primitives.push(Primitive::Text(LABEL.text(heading, at)));
-    let indent = LABEL.width(heading) + 8.0;
-    let max_width = grid.extent().x.max(page.width / 2.0) - indent;
-    let status = SMALL.wrap(&scene.status, max_width, 1).into_iter();
-    page.primitives
-        .extend(status.map(|line| Primitive::Text(SMALL.text(line, at + Point::new(indent, 0.0)))));
+    page.label(heading, &scene.status, grid, grid.extent().x.max(page.width / 2.0));
 }
 
 /// Draws a scene, with `overlay` above its board and below its pieces.
@@ -99,7 +81,7 @@ fn panel(
     Ok(())
 }
 
-fn panel_with_route(
+pub fn panel_with_route(
     page: &mut Page,
     replay: &Replay,
     piece_paths: &[PiecePath],
@@ -110,7 +92,7 @@ fn panel_with_route(
     for (piece_path, piece) in piece_paths.iter().zip(&shown.pieces).skip(1) {
         overlay.push(route::of_pursuer(piece_path, piece.sprite.colour, grid, &mut page.memory)?);
     }
-    let route = Route::of_player(piece_paths, replay.moves.len(), grid, &mut page.memory)?;
+    let route = Route::of_player(piece_paths, replay.last_turn(), grid, &mut page.memory)?;
     overlay.extend(route.lines);
     overlay.extend(faded_end_pieces(page, replay, [shown, end], grid));
     panel(page, shown, grid, overlay)?;
@@ -128,7 +110,8 @@ fn faded_end_pieces(
 ) -> Vec<Primitive> {
     let is_free = |cell| shown.pieces.iter().all(|piece| piece.cell != cell);
     let ends = board::pieces(end, grid, &mut page.graphics).into_iter().zip(&end.pieces);
-    let wanted = ends.skip(usize::from(end.player() != replay.highlight.focus));
+    let wanted =
+        ends.skip(usize::from(end.player().is_none_or(|it| !replay.highlight.focus.contains(&it))));
     let instances =
         wanted.filter(|(_, piece)| is_free(piece.cell)).filter_map(|(instance, _)| instance);
     instances.map(|instance| Primitive::Instance(Instance { is_faded: true, ..instance })).collect()

@@ -7,6 +7,7 @@ mod borders;
 mod canvas;
 mod legend;
 mod pixels;
+mod reach;
 mod steps;
 mod style;
 mod symbols;
@@ -19,6 +20,11 @@ pub use view::View;
 use self::symbols::Overlay;
 use super::piece_path::PiecePath;
 use super::replay::Replay;
+#[cfg(feature = "cli")]
+use super::{
+    allowance::Allowance,
+    storyboard::{Panel, Storyboard},
+};
 use crate::model::Move;
 #[cfg(feature = "cli")]
 use crate::model::scene::Scene;
@@ -50,9 +56,39 @@ pub fn still(replay: &Replay, view: View, budget: &Budget) -> Result<String, Sto
     };
     let _with_copy = budget.reserve(2 * moves.len())?;
     let gap = if moves.is_empty() { "" } else { "\n" };
+    let mut text = format!("{board}{gap}{moves}");
+    if replay.reach.is_some() && !replay.moves.is_empty() {
+        let end = Replay {
+            highlight: replay.highlight.clone(),
+            ..Replay::of(replay.end(budget)?, Vec::new())
+        };
+        text += &format!("\nThe nearest miss:\n{}", board_with_route(&end, view, budget)?);
+    }
+    Ok(captioned(replay, &text, view))
+}
+
+/// A replay as a board for each move that matters.
+#[cfg(feature = "cli")]
+pub fn storyboard(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
+    let (storyboard, mut text) = (Storyboard::new(replay, budget)?, String::new());
+    let mut memory = Allowance::new(budget);
+    storyboard.for_each_panel(budget, |_, Panel { heading, letters, replay, end }| {
+        let board =
+            board_with_route(&Replay { start: end, moves: Vec::new(), ..replay }, view, budget)?;
+        memory.append(
+            &mut text,
+            &format!("{}\n{board}\n", format!("{heading}  {letters}").trim_end()),
+        )
+    })?;
+    text.extend(storyboard.note.map(|note| note + "\n\n"));
+    Ok(captioned(replay, text.strip_suffix('\n').unwrap_or_default(), view))
+}
+
+fn captioned(replay: &Replay, text: &str, view: View) -> String {
+    let reach = replay.reach.as_ref().map(|it| reach::draw(it, view)).unwrap_or_default();
     let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
     let (title, bold) = (&replay.title, anstyle::Style::new().bold());
-    Ok(format!("{bold}{title}{bold:#}\n\n{board}{gap}{moves}{}", caption.unwrap_or_default()))
+    format!("{bold}{title}{bold:#}\n\n{text}{reach}{}", caption.unwrap_or_default())
 }
 
 fn board_with_route(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {

@@ -156,7 +156,7 @@ impl CellContent {
         } else if styled.symbol == ' ' && is_in_region {
             styled.symbol = IN_REGION;
         }
-        if overlay.highlight.is_some_and(|highlight| highlight.focus == Some(cell)) {
+        if overlay.highlight.is_some_and(|highlight| highlight.focus.contains(&cell)) {
             let symbol = if matches!(styled.symbol, ' ' | '·') { '!' } else { styled.symbol };
             styled = StyledChar { symbol, foreground: Colour::WHITE, background: ALERT };
         }

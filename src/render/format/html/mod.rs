@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::image::{Image, ImageOptions};
-use super::size_limit::write_within_size_limit;
+use super::size_limit::{MAX_BYTES, write_within_size_limit};
 use super::svg::{Svg, escape};
 use crate::render::allowance::Allowance;
 use crate::render::picture::page::Page;
@@ -23,19 +23,49 @@ const MAX_FRAMES: usize = 60_000;
 /// About what a string takes in a set, besides its text.
 const ENTRY_BYTES: usize = 96;
 
+/// The player's style and script, which are the same in every page.
+pub const PLAYER_ASSETS: &str = concat!(
+    "<style>\n",
+    include_str!("player.css"),
+    "</style>\n<script type=\"module\">\n",
+    include_str!("player.js"),
+    "</script>\n"
+);
+
 pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
+    write_with(replay, options, (PLAYER_ASSETS, MAX_BYTES), budget)
+}
+
+/// A page that is one of many, and so is smaller and lacks [`PLAYER_ASSETS`].
+pub fn bare_page(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
+    let options = ImageOptions { size: None, speed: 1.0, is_storyboard: false };
+    let page = write_with(replay, options, ("", MAX_BYTES / 8), budget)?;
+    Ok(String::from_utf8(page.bytes).expect("it was a string"))
+}
+
+fn write_with(
+    replay: &Replay,
+    options: ImageOptions,
+    (assets, max_bytes): (&str, usize),
+    budget: &Budget,
+) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 95, 1200);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
-    write_within_size_limit(replay, limit, budget, |selection| {
-        Ok(page(replay, selection, grid, options.speed, budget)?.into_bytes())
+    write_within_size_limit(replay, (limit, max_bytes), budget, |selection| {
+        Ok(page(replay, selection, grid, (options.speed, assets), budget)?.into_bytes())
     })
+}
+
+/// JSON that can go in a `<script>`. Only these sequences can change where that ends.
+pub fn script_safe(json: &serde_json::Value) -> String {
+    json.to_string().replace("</", "<\\/").replace("<!", "<\\u0021")
 }
 
 fn page(
     replay: &Replay,
     selection: FrameSelection,
     grid: PixelGrid,
-    speed: f32,
+    (speed, assets): (f32, &str),
     budget: &Budget,
 ) -> Result<String, Stop> {
     let mut builder = FrameBuilder::new(Page::new(grid.extent().x, budget), grid)?;
@@ -77,8 +107,7 @@ fn page(
         note = selection.note().unwrap_or_default(),
         picture = picture,
         animation = animation,
-        style = include_str!("player.css"),
-        script = include_str!("player.js"),
+        assets = assets,
     ))
 }
 
@@ -146,9 +175,7 @@ impl DeltaEncoder {
         text.insert_str(0, "{\"frames\":[");
         text += &format!("],\"speed\":{},\"strings\":[", json!(speed));
         for (nth, string) in self.strings.drain(..).enumerate() {
-            // Only these sequences can change where a `<script>` ends, so use JSON escapes for
-            // them.
-            let string = json!(string).to_string().replace("</", "<\\/").replace("<!", "<\\u0021");
+            let string = script_safe(&json!(string));
             self.memory.append(&mut text, if nth == 0 { "" } else { "," })?;
             self.memory.append(&mut text, &string)?;
         }
