@@ -273,3 +273,36 @@ fn a_failure_leaves_the_old_file_alone() {
         assert_eq!(fs::read_to_string(path).unwrap(), "old");
     }
 }
+
+#[test]
+fn a_storyboard_has_a_panel_for_each_move_that_does_more_than_walk() {
+    let headings = |args: &[&str]| {
+        let shown =
+            outwit(&[&["show", "--storyboard"], args].concat(), "#######\n#@ $ .#\n#######").stdout;
+        Vec::from_iter(shown.lines().filter(|line| line.contains(". Move")).map(String::from))
+    };
+    assert_eq!(headings(&["-"]), ["1. Moves 1–2  RR", "2. Move 3  R"]);
+    let game = ["examples/puzzlescript/ford.txt", "--level", "2"];
+    assert_eq!(headings(&game), ["1. Moves 1–2  RR", "2. Moves 3–7  RRRRR"]);
+    assert_eq!(outwit(&["show", "-", "--storyboard", "-o", "steps.gif"], "C.K").code, 2);
+}
+
+#[test]
+fn a_route_breaks_where_control_passes() {
+    let game = std::fs::read_to_string("examples/puzzlescript/ford.txt").unwrap();
+    let rule = "[ action Player ] [ Crate ] -> [ Crate ] [ Player ]\n[ > Player | Water ]";
+    let game = game.replace("noaction", "").replace("[ > Player | Water ]", rule) + "\nP.#*.F\n";
+    let level = outwit::read(game).last().unwrap().unwrap();
+    let budget = outwit::search::Budget::new();
+    let strokes = |moves| {
+        let replay = level.replay(&outwit::Move::parse(moves).unwrap(), &budget).unwrap();
+        let svg =
+            replay.draw(&outwit::DrawOptions::new(outwit::ImageFormat::Svg), &budget).unwrap();
+        let svg = String::from_utf8(svg.bytes).unwrap();
+        assert!(svg.contains("<title>Ford, level 5</title>"));
+        let route =
+            svg.lines().find(|line| line.contains('Q') && line.contains(" stroke=")).unwrap();
+        route.matches('M').count()
+    };
+    assert_eq!([strokes("RL"), strokes("RXRR")], [1, 2]);
+}

@@ -45,9 +45,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let levels = input::levels(&args.files, &args.levels, &runner);
-    Ok(batch::run(&runner, levels, |found, budget| match args.only {
-        Some(_) => answer::format(found, found.entry.count_states(budget), args.json, ""),
-        None => answer::format(found, found.entry.analyze(budget), args.json, ""),
+    Ok(batch::run(&runner, levels, |entry, budget| match args.only {
+        Some(_) => answer::format(entry, entry.count_states(budget), args.json, ""),
+        None => answer::format(entry, entry.analyze(budget), args.json, ""),
     }))
 }
 
@@ -90,11 +90,9 @@ impl Answer for Analysis {
                 "dead states",
                 format!("{} ({}%)", grouped(dead_states), 100 * dead_states / states),
             );
-            for (nth, &(mv, first_move)) in first_moves.iter().enumerate() {
-                row(
-                    if nth == 0 { "first moves" } else { "" },
-                    format!("{mv}  {}", outlook(first_move)),
-                );
+            let offered = first_moves.iter().filter_map(|&(mv, it)| Some((mv, outlook(it)?)));
+            for (nth, (mv, outlook)) in offered.enumerate() {
+                row(if nth == 0 { "first moves" } else { "" }, format!("{mv}  {outlook}"));
             }
             lines.extend(histogram(depths));
         }
@@ -102,13 +100,14 @@ impl Answer for Analysis {
     }
 }
 
-fn outlook(first_move: FirstMove) -> String {
-    match first_move {
+fn outlook(first_move: FirstMove) -> Option<String> {
+    Some(match first_move {
+        FirstMove::ChangesNothing => return None,
         FirstMove::WinsIn(moves) => format!("{GOOD}winnable{GOOD:#}, in {}", plural(moves, "move")),
         FirstMove::Dead => "leaves no way to win".into(),
         FirstMove::Loses => "loses at once".into(),
         FirstMove::Illegal => format!("{DIM}illegal{DIM:#}"),
-    }
+    })
 }
 
 /// States by depth, with several depths to a row if there are many.

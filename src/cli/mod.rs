@@ -9,9 +9,11 @@ mod generate;
 mod grade;
 mod judge;
 mod play;
+mod report;
 mod rules;
 mod run;
 mod show;
+mod simplify;
 mod solve;
 mod stress;
 mod testlib;
@@ -48,6 +50,8 @@ enum Command {
     Analyze(analyze::Args),
     Show(show::Args),
     Play(play::Args),
+    Report(report::Args),
+    Simplify(simplify::Args),
     Generate(generate::Args),
     Stress(stress::Args),
     Checker(checker::Args),
@@ -69,6 +73,8 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Simplify(args) => simplify::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Checker(args) => checker::run(&args),
         Command::Validate(args) => validate::run(&args),

@@ -1,14 +1,14 @@
 //! `outwit solve`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use super::run::answer::{self, Answer};
 use super::run::batch::JobOutput;
 use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
-use super::run::input::Found;
-use super::run::output::{BAD, GOOD};
+use super::run::output::{BAD, GOOD, UNSURE};
 use super::run::{Exit, Runner, batch, input};
-use crate::api::{Error, Report};
+use crate::api::{AllShortest, Entry, Error, Report};
 use crate::model::{Fewest, Mode, Move, RandomReplays, Solution, Verdict, plural};
 use crate::search::Budget;
 
@@ -19,6 +19,7 @@ Examples:
   outwit solve level.txt
   outwit solve levels/*.txt --json --time-limit 10
   outwit solve level.txt --rule wait=yes --max-moves 20
+  outwit solve level.txt --all 10
   outwit solve game.txt --level 3,7-9 --any
   outwit solve game.txt --level 3 --best --time-limit 60
   outwit solve levels.xsb --fewest pushes --format sok > solved.sok
@@ -33,6 +34,10 @@ pub struct Args {
     /// Look only for solutions of at most this many moves
     #[arg(long, value_name = "N")]
     max_moves: Option<u64>,
+
+    /// List up to this many shortest solutions
+    #[arg(long, value_name = "N", conflicts_with_all = ["any", "best"])]
+    all: Option<NonZero<usize>>,
 
     /// Print a line of JSON for each level
     #[arg(long)]
@@ -66,32 +71,41 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             "--max-moves can't be used with --fewest pushes, which doesn't count moves",
         ));
     }
+    if args.all.is_some() && (args.mode.fewest == Fewest::Pushes || args.format == Format::Sok) {
+        return Err(Error::invalid("--all can't be used with --fewest pushes or --format sok"));
+    }
+    let is_json = args.json || args.format == Format::Json;
     let runner = Runner::new(&args.search).with_mode(&args.mode);
     let levels = input::levels(&args.files, &args.levels, &runner);
     let advice = match runner.mode {
         Mode::Shortest => ". Try --any, which looks for any solution",
         _ => "",
     };
-    Ok(batch::run(&runner, levels, |found, budget| {
+    Ok(batch::run(&runner, levels, |entry, budget| {
         let budget = budget.within_moves(args.max_moves.unwrap_or(u64::MAX));
-        let report = found.entry.solve(&budget);
-        match args.format {
-            Format::Sok => as_sok(found, report, advice, &runner.budget.uninterruptible()),
-            format => answer::format(found, report, args.json || format == Format::Json, advice),
+        match (args.all, args.format) {
+            (Some(most), _) => {
+                let report = entry.all_shortest(most, &budget).map(|all| Listed { all, most });
+                answer::format(entry, report, is_json, "")
+            }
+            (None, Format::Sok) => {
+                as_sok(entry, entry.solve(&budget), advice, &runner.budget.uninterruptible())
+            }
+            (None, _) => answer::format(entry, entry.solve(&budget), is_json, advice),
         }
     }))
 }
 
 /// The collection goes to standard output, so the words for a level without a solution don't.
-fn as_sok(found: &Found, mut report: Report<Verdict>, advice: &str, budget: &Budget) -> JobOutput {
+fn as_sok(entry: &Entry, mut report: Report<Verdict>, advice: &str, budget: &Budget) -> JobOutput {
     let solution =
         if let Ok(Verdict::Solved(solution)) = &report.answer { Some(solution) } else { None };
-    let (text, is_solved) = (found.entry.to_sok(solution, budget), solution.is_some());
+    let (text, is_solved) = (entry.to_sok(solution, budget), solution.is_some());
     let text = text.unwrap_or_else(|error| {
         report.answer = Err(error);
         String::new()
     });
-    let output = answer::format(found, report, false, advice);
+    let output = answer::format(entry, report, false, advice);
     JobOutput { note: if is_solved { String::new() } else { output.text }, text, ..output }
 }
 
@@ -116,9 +130,50 @@ impl Answer for Verdict {
     fn describe(&self) -> String {
         match self {
             Self::Solved(solution) => format!("{GOOD}solved{GOOD:#} {}", describe(solution)),
-            Self::Unsolvable(why) => format!("{BAD}unsolvable{BAD:#}: {}", why.text()),
+            Self::Unsolvable(why) => {
+                let closest = why.closest().map(|closest| {
+                    let moves = format!("\n{}", Move::spell(&closest.moves));
+                    format!("\nnearest miss: {}{}", closest.sentence(), moves.trim_end())
+                });
+                format!("{BAD}unsolvable{BAD:#}: {}{}", why.text(), closest.unwrap_or_default())
+            }
             Self::Unknown(stopped) => answer::unknown(*stopped),
         }
+    }
+}
+
+/// Shortest solutions, and how many were asked for.
+#[derive(serde::Serialize)]
+struct Listed {
+    #[serde(flatten)]
+    all: AllShortest,
+    #[serde(skip)]
+    most: NonZero<usize>,
+}
+
+impl Answer for Listed {
+    fn exit(&self) -> Exit {
+        self.all.stopped_by.map_or(self.all.verdict.exit(), |_| Exit::Stopped)
+    }
+
+    fn kind(&self) -> &'static str {
+        self.all.verdict.kind()
+    }
+
+    fn describe(&self) -> String {
+        let AllShortest { verdict, solutions, stopped_by } = &self.all;
+        let (Verdict::Solved(first), [_, ..]) = (verdict, &solutions[..]) else {
+            return verdict.describe();
+        };
+        let ways = plural(solutions.len(), "way");
+        let ways = match stopped_by {
+            Some(stop) => format!("{UNSURE}at least{UNSURE:#} {ways}, since {stop}"),
+            None if solutions.len() == self.most.get() => format!("at least {ways}"),
+            None => format!("exactly {ways}"),
+        };
+        let length = plural(first.at_least(), "move");
+        let lines = String::from_iter(solutions.iter().map(|it| format!("\n{}", Move::spell(it))));
+        format!("{GOOD}solved{GOOD:#} in {length}, the fewest possible, in {ways}{lines}")
     }
 }
 

@@ -1,7 +1,7 @@
-// Drives the HTML and SVG files of `outwit show` in a browser. `main.rs` runs this.
+// Drives the HTML and SVG files of `outwit show` and `outwit report` in a browser. `main.rs` runs this.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -143,4 +143,48 @@ test("a title stays text", async () => {
   const title = '</script><img src=x onerror="console.log(1)"> & <!-- {animation}';
   await open(`title: ${title}\n${CHASE}`);
   assert.deepEqual([await page.innerText("h1"), await progress()], [title, "Start"]);
+});
+
+/** @param {string} game */
+function report(game) {
+  const path = join(folder, "report.html");
+  spawnSync(process.env.OUTWIT ?? "outwit", ["report", "-", "-o", path], { input: game });
+  return page.goto(pathToFileURL(path).href);
+}
+
+test("a report sorts its rows, and those without a value come last", async () => {
+  await report(example("puzzlescript/ford"));
+  const levels = async () => (await page.locator("tbody th").allInnerTexts()).map(Number);
+  assert.equal(await page.locator("figure circle").count(), 3);
+  await page.getByRole("button", { name: "Difficulty" }).click();
+  assert.deepEqual(await levels(), [1, 2, 4, 3]);
+  await page.getByRole("button", { name: "Difficulty" }).click();
+  assert.deepEqual(await levels(), [4, 2, 1, 3]);
+});
+
+test("a report replays a solution, a nearest miss, and a win without a rule", async () => {
+  await report(example("puzzlescript/ford"));
+  const frame = page.frameLocator("iframe");
+  /** @type {[string, RegExp, number][]} */
+  const replays = [
+    ["Level 1", /^Solved in 4 moves/, 4],
+    ["Level 3", /Nearest miss: after 3 moves/, 3],
+    ["11 moves", /^Won in 11 moves without the rule on line/, 11],
+  ];
+  for (const [name, caption, moves] of replays) {
+    await page.getByRole("button", { name }).click();
+    await frame.getByText(caption).first().waitFor();
+    await frame.getByText(`Move ${moves} of ${moves}`).waitFor();
+    await page.keyboard.press("Escape");
+    await page.locator("dialog").waitFor({ state: "hidden" });
+  }
+});
+
+test("a game's text stays text in a report", async () => {
+  const text = '</script><img src=x onerror="console.log`1`"> & <!-- {rows}';
+  const game = example("puzzlescript/ford").replace("title Ford", `title ${text}`);
+  await report(game.replace("[ Player ] [ ]", `[ Player ] [ ] message ${text}`));
+  assert.equal(await page.innerText("h1"), text);
+  await page.getByRole("button", { name: "11 moves" }).click();
+  assert.ok((await page.frameLocator("iframe").locator("header p").innerText()).endsWith(text));
 });

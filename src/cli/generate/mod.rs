@@ -1,6 +1,7 @@
 //! `outwit generate`.
 
 mod folder;
+mod variation;
 mod writer;
 
 use std::hash::{BuildHasher, RandomState};
@@ -22,6 +23,7 @@ use crate::generate::Shortfall;
 use crate::model::{Size, plural};
 use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Stop};
+use variation::VariationFlags;
 use writer::{Format, LevelWriter};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -38,13 +40,15 @@ Examples:
   outwit generate maze --pieces MSKO --min-length 30 -o mazes.txt
   outwit generate maze --size 8x8 --hardest --time-limit 10
   outwit generate fishy --count 20 --format contest -o tests
+  outwit generate --from game.txt --level 4 --hardest --time-limit 15 -o harder.txt
+  outwit generate --from game.txt --level 4 --vary Crate,Target --needs-rule 120 --count 5
 
 Exit codes: 0 all levels were made, 2 bad usage, 3 stopped early (what was found is kept)."
 )]
 pub struct Args {
     /// The puzzle to make levels of
-    #[arg(value_parser = flags::puzzle(|kind| kind.generator.is_some()), ignore_case = true)]
-    puzzle: &'static PuzzleKind,
+    #[arg(value_parser = flags::puzzle(|_| true), ignore_case = true, required_unless_present = "from")]
+    puzzle: Option<&'static PuzzleKind>,
 
     /// The size of the board, like 6x8 [default: a small one]
     #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
@@ -96,6 +100,9 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    variation: VariationFlags,
+
+    #[command(flatten)]
     search: SearchFlags,
 }
 
@@ -107,10 +114,16 @@ fn size(text: &str) -> Result<Size, &'static str> {
 }
 
 impl Args {
-    fn options(&self, time: Duration) -> GenerateOptions {
-        GenerateOptions {
-            puzzle: self.puzzle,
-            rules: self.rules.rules.clone(),
+    fn options(&self, time: Duration, runner: &Runner) -> Result<GenerateOptions, Error> {
+        let base = match self.variation.read(self.puzzle, &self.rules, runner)? {
+            Some(variation) => GenerateOptions::varying(variation),
+            None => {
+                let options =
+                    GenerateOptions::new(self.puzzle.expect("it is required without --from"));
+                GenerateOptions { rules: self.rules.rules.clone(), ..options }
+            }
+        };
+        Ok(GenerateOptions {
             size: self.size,
             count: self.count.get(),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
@@ -122,19 +135,20 @@ impl Args {
             pieces: self.pieces.clone(),
             count_solutions: self.format == Format::Json,
             engine: self.search.engine,
-        }
+            ..base
+        })
     }
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
-    let options = args.options(time);
+    let options = args.options(time, &runner)?;
     options.validate()?;
     runner.catch_interrupts();
     runner.catch_termination();
     let (budget, path) = (runner.budget.clone().time(time), args.output.as_deref());
-    let settings = validate::settings(args.puzzle, &args.rules)?;
+    let settings = validate::settings(options.puzzle, &args.rules)?;
     let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {
         output::note(&format!("--seed {} makes these levels again\n", options.seed));
@@ -211,6 +225,14 @@ fn report(options: &GenerateOptions, shortfall: Shortfall, summary: GenerateSumm
     let GenerateSummary { found, longest, .. } = summary;
     let why = match shortfall {
         Shortfall::Stopped(stop) => stop.to_string(),
+        Shortfall::OriginalUnsolved(stop) => {
+            format!(
+                "{stop} before the level itself had a shortest solution, so it is too hard to vary"
+            )
+        }
+        Shortfall::Exhausted if options.from.is_some() => {
+            "this level seems to have no more such variants".into()
+        }
         Shortfall::Exhausted => "a board of this size seems to have no more such levels".into(),
     };
     let closest = match options.min_length {

@@ -175,6 +175,15 @@ impl<'a> LevelWriter<'a> {
             Some(input) if self.joins_cases() => input.split_inclusive('\n').skip(1).collect(),
             Some(input) => format!("{separator}{input}"),
             None if self.format == Format::Json => output::json_line(generated),
+            None if let Some(preamble) = generated.level.puzzle.game_preamble() => {
+                let body = generated.level.puzzle.body();
+                let map = body[preamble.len()..].trim_start_matches('\n');
+                let preamble =
+                    if self.levels == 0 { format!("{preamble}\n") } else { String::new() };
+                let moves =
+                    generated.solution.as_ref().and_then(Solution::moves).unwrap_or_default();
+                format!("{preamble}\n({}: {})\n\n{map}", self.title(generated), Move::spell(moves))
+            }
             None => {
                 let level = generated.level.clone();
                 format!("{separator}{}", Level { title: Some(self.title(generated)), ..level })

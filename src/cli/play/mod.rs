@@ -93,8 +93,7 @@ fn open(args: &Args, runner: &Runner) -> Result<(Vec<Result<Level, Error>>, usiz
     let first = args.levels.one_level()?.map_or(0, |number| number - 1);
     let all = LevelFlags { level: Vec::new(), ..args.levels.clone() };
     let found = input::levels(std::slice::from_ref(&args.file), &all, runner);
-    let levels: Vec<_> =
-        found.map(|found| runner.read(|budget| found.entry.read(budget))).collect();
+    let levels: Vec<_> = found.map(|entry| runner.read(|budget| entry.read(budget))).collect();
 
     match (&levels[..], levels.get(first)) {
         ([Err(error)], _) => Err(error.clone()),

@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use super::Exit;
 use super::batch::{self, JobOutput};
-use super::input::Found;
 use super::output::{self, UNSURE};
-use crate::api::{Error, Report};
+use crate::api::{Entry, Error, Report};
 use crate::model::{plural, printable};
 use crate::search::{Stop, Stopped};
 
@@ -24,13 +23,13 @@ pub trait Answer: Serialize {
 }
 
 /// `advice` follows the words of a search that a limit stopped.
-pub fn format<T: Answer>(found: &Found, report: Report<T>, json: bool, advice: &str) -> JobOutput {
+pub fn format<T: Answer>(entry: &Entry, report: Report<T>, json: bool, advice: &str) -> JobOutput {
     let text = match &report.answer {
         _ if json => output::json_line(&report),
-        Ok(answer) => format!("{}: {}\n", name(found, &report), answer.describe()),
+        Ok(answer) => format!("{}: {}\n", name(entry, &report), answer.describe()),
         Err(Error::Stopped(stopped)) => {
             let advice = if matches!(stopped.by, Stop::Chance | Stop::Bug) { "" } else { advice };
-            format!("{}: {}{advice}\n", name(found, &report), unknown(*stopped))
+            format!("{}: {}{advice}\n", name(entry, &report), unknown(*stopped))
         }
         Err(_) => String::new(),
     };
@@ -54,9 +53,9 @@ pub fn unknown(Stopped { by, at_least }: Stopped) -> String {
     format!("{UNSURE}unknown{UNSURE:#}: {by}{}", bound.unwrap_or_default())
 }
 
-fn name<T>(found: &Found, report: &Report<T>) -> String {
+fn name<T>(entry: &Entry, report: &Report<T>) -> String {
     let file = printable(report.file.as_deref().unwrap_or_default());
-    let number = found.is_one_of_many.then(|| format!(", level {}", report.level));
+    let number = entry.is_one_of_many.then(|| format!(", level {}", report.level));
     let title = report.title.as_ref().map(|title| format!(" ({title})"));
     file + &number.unwrap_or_default() + &title.unwrap_or_default()
 }

@@ -15,13 +15,6 @@ use crate::search::{Budget, Stop};
 pub const STDIN: &str = "-";
 const NAMED_TWICE: &str = "standard input is named twice";
 
-/// A level of a file, or the error of a file that has none to give.
-pub struct Found {
-    pub entry: Entry,
-    /// Whether the file has other levels.
-    pub is_one_of_many: bool,
-}
-
 /// The text of a file, or of standard input for `-`.
 pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
     let length = |file: &File| file.metadata().map_or(0, |about| about.len() as usize);
@@ -54,7 +47,7 @@ pub fn levels<'a>(
     paths: &'a [PathBuf],
     flags: &'a LevelFlags,
     runner: &'a Runner,
-) -> impl Iterator<Item = Found> + Send + 'a {
+) -> impl Iterator<Item = Entry> + Send + 'a {
     // Standard input can't be read twice, so it is loaded while all the memory is still free.
     let stdin = Path::new(STDIN);
     let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &runner.budget));
@@ -71,13 +64,7 @@ pub fn levels<'a>(
             .options(&path.to_string_lossy(), runner.engine)
             .mode(runner.mode)
             .fewest(runner.fewest);
-        let mut entries = runner.read(|budget| api::entries_of(text, &options, budget)).peekable();
-        std::iter::from_fn(move || {
-            let entry = entries.next()?;
-            let is_one_of_many =
-                !flags.level.is_empty() || entry.number() > 1 || entries.peek().is_some();
-            Some(Found { entry, is_one_of_many })
-        })
+        runner.read(|budget| api::entries_of(text, &options, budget))
     })
 }
 
@@ -86,10 +73,10 @@ pub fn one_level(path: &PathBuf, flags: &LevelFlags, runner: &Runner) -> Result<
     flags.one_level()?;
     let mut found = levels(std::slice::from_ref(path), flags, runner);
     let first = found.next().expect("a file has at least one entry");
-    let Some(second) = found.next() else { return runner.read(|budget| first.entry.read(budget)) };
+    let Some(second) = found.next() else { return runner.read(|budget| first.read(budget)) };
     // What looks like a second level may be only the faulty end of the first.
     if found.next().is_none() {
-        runner.read(|budget| second.entry.read(budget))?;
+        runner.read(|budget| second.read(budget))?;
     }
     Err(Error::invalid(format!("{} has several levels: choose one with --level", path.display())))
 }

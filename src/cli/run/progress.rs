@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, stderr};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
@@ -18,9 +19,8 @@ pub struct ProgressLine(Arc<Mutex<State>>);
 
 #[derive(Default)]
 struct State {
-    /// The numbers of the searches that are running, oldest first.
-    running: Vec<u64>,
-    started: u64,
+    /// The thread and the label of each search that is running, oldest first.
+    running: Vec<(ThreadId, String)>,
     bar: Option<ProgressBar>,
 }
 
@@ -32,18 +32,22 @@ impl ProgressLine {
 
     /// Runs `search` with a budget that reports to this line.
     pub fn follow<T>(&self, budget: Budget, search: impl FnOnce(&Budget) -> T) -> T {
-        let number = self.with(|state| {
-            state.started += 1;
-            state.running.push(state.started);
-            state.started
-        });
-        let line = self.clone();
+        let (line, thread) = (self.clone(), thread::current().id());
+        self.with(|state| state.running.push((thread, String::new())));
         let result = search(&budget.progress(move |progress| {
-            line.with(|state| state.draw(number, progress));
+            line.with(|state| state.draw(thread, progress));
             ControlFlow::Continue(())
         }));
-        self.with(|state| state.running.retain(|&other| other != number));
+        self.with(|state| state.running.retain(|other| other.0 != thread));
         self.hidden(|| result)
+    }
+
+    /// Labels the search that this thread follows.
+    pub fn label(&self, label: String) {
+        self.with(|state| {
+            let own = state.running.iter_mut().find(|it| it.0 == thread::current().id());
+            own.into_iter().for_each(|it| it.1 = format!("{label}: "));
+        });
     }
 
     /// Clears the line, and keeps it clear while `print` runs.
@@ -60,11 +64,10 @@ impl ProgressLine {
 }
 
 impl State {
-    fn draw(&mut self, search: u64, progress: &Progress) {
-        if self.running.first() != Some(&search) || progress.elapsed < DELAY {
-            return;
-        }
-        let message = describe(progress);
+    fn draw(&mut self, thread: ThreadId, progress: &Progress) {
+        let oldest = self.running.first().filter(|it| it.0 == thread && progress.elapsed >= DELAY);
+        let Some((_, label)) = oldest else { return };
+        let message = format!("{label}{}", describe(progress));
         let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
         bar.set_message(message);

@@ -141,6 +141,13 @@ impl Runner {
         }
     }
 
+    /// Says on the progress line what the search on this thread is about.
+    pub fn label_progress(&self, label: String) {
+        if let Some(progress) = &self.progress {
+            progress.label(label);
+        }
+    }
+
     /// Keeps the progress line out of the way of `print`.
     pub fn printing<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.progress {

@@ -21,6 +21,7 @@ Examples:
   outwit show level.txt                    watch the solution, or see why there is none
   outwit show level.txt -o route.svg       the board with the route; also .png
   outwit show level.txt LLRRD -o try.gif   your own moves, animated
+  outwit show level.txt --storyboard -o steps.png
   outwit show level.txt -o replay.html     a page to play, pause, step and scrub
 
 The exit code is 0 once it is drawn, win or lose, and 3 if a limit stopped the search or the drawing.")]
@@ -44,6 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = speed)]
     speed: f32,
 
+    /// Draw a numbered panel for each move that does more than walk; for .svg, .png or the terminal
+    #[arg(long)]
+    storyboard: bool,
+
     /// Don't animate in the terminal
     #[arg(long, conflicts_with = "output")]
     still: bool,
@@ -65,6 +70,9 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let target = args.output.as_deref().map(target).transpose()?;
+    if let Some((path, ImageFormat::Gif | ImageFormat::Html)) = target.filter(|_| args.storyboard) {
+        return Err(save::unwritable(path, "a storyboard's name must end in .svg or .png"));
+    }
     let runner = Runner::new(&args.search).with_mode(&args.mode);
     let began = Instant::now();
     let time_left = || runner.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
@@ -84,12 +92,13 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     match target {
         Some((path, format)) => {
             let options = args.size.into_iter().fold(DrawOptions::new(format), DrawOptions::size);
-            let image =
-                watchdog::guard(&budget, || replay.draw(&options.speed(args.speed), &budget))?;
+            let options = options.speed(args.speed).storyboard(args.storyboard);
+            let image = watchdog::guard(&budget, || replay.draw(&options, &budget))?;
             save::write(path, &image.bytes)?;
             output::print(&format!("{}\n", replay.caption()));
             image.note.inspect(|note| output::note(&format!("{note}\n")));
         }
+        None if args.storyboard => watch::storyboard(&replay, &budget)?,
         None if args.still || !screen::is_interactive() => watch::still(&replay, &budget)?,
         None => watch::animated(&replay, args.speed, time, &untimed)?,
     }

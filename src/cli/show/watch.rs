@@ -15,15 +15,19 @@ const MOVE_TIME: Duration = Duration::from_millis(320);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
-    still_text(replay, budget).map(|text| output::print(&text))
+    terminal::still(replay, page_view(), budget).map(|text| output::print(&text))
 }
 
-fn still_text(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
+pub fn storyboard(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
+    terminal::storyboard(replay, page_view(), budget).map(|text| output::print(&text))
+}
+
+fn page_view() -> View {
     let mut view = View { colours: screen::colours(), ..View::PAGE };
     if screen::is_interactive() {
         view.room.cols = screen::view(0).room.cols;
     }
-    terminal::still(replay, view, budget)
+    view
 }
 
 /// Plays the animation, and then replaces it with the still text. All but the pauses must fit in
@@ -35,7 +39,7 @@ pub fn animated(replay: &Replay, speed: f32, time: Duration, budget: &Budget) ->
         return still(replay, &timed);
     }
     // This plays every move against the deadline, so none can hold up the animation for longer.
-    let ending = still_text(replay, &timed)?;
+    let ending = terminal::still(replay, page_view(), &timed)?;
     let selection = replay.select_frames(MAX_FRAMES, &timed)?;
     let move_time = MOVE_TIME.min(MAX_TIME / selection.count as u32).div_f32(speed);
     let note = selection.note().map(|note| format!("{note}\n")).unwrap_or_default();
