@@ -1,8 +1,8 @@
 //! Looking for the hardest variants until the time is up.
 //!
 //! There is a chain for each thread, or for each level if those are more. They cool as the time
-//! passes, and now and then the worst takes over the place of the best, for as long as that leaves
-//! one line of descent for each level.
+//! passes. If one level is wanted, then in the later stages the worst now and then takes over the
+//! place of the best.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -20,9 +20,12 @@ use crate::search::{Budget, Stop};
 /// No more chains than this run, whatever the count.
 const MAX_CHAINS: usize = 1 << 10;
 /// The first and the last temperature, and in how many stages it falls.
-const HOT: u64 = 50_000;
-const COLD: u64 = 15_000;
+const HOT: u64 = 70_000;
+const COLD: u64 = 20_000;
 const STAGES: u32 = 64;
+/// Chains that share sooner or more often all settle in the first good layout that one finds.
+const FIRST_SHARING_STAGE: u32 = 24;
+const STAGES_PER_SHARING: u32 = 4;
 
 struct Run<'a> {
     chain: Chain<'a>,
@@ -56,6 +59,8 @@ pub fn generate(
         }
         if let [best, .., worst] = &mut runs[..]
             && spec.count == 1
+            && stage >= FIRST_SHARING_STAGE
+            && stage.is_multiple_of(STAGES_PER_SHARING)
         {
             (worst.chain.draft, worst.chain.rated) =
                 (best.chain.draft.clone(), best.chain.rated.clone());
