@@ -1,7 +1,7 @@
 //! How well `difficulty` and plain length agree with the order in which authors put their levels.
 //!
 //! `cargo bench --bench difficulty -- FOLDER` reads each PuzzleScript game in a folder. The limits
-//! are on states, so the figures are the same on every machine that is fast enough for the backstop.
+//! are on states, so the figures differ between machines only by the levels that hit the backstop.
 
 use std::path::PathBuf;
 use std::time::Duration;
