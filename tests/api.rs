@@ -264,7 +264,7 @@ fn drawings_are_those_of_the_command_line() {
     let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::new());
     for kind in PuzzleKind::all() {
         let first = ReadOptions::new().level(NonZero::<usize>::MIN);
-        let entry = outwit::entries(kind.example(), &first, &budget).next().unwrap();
+        let entry = outwit::entries(kind.example().as_bytes(), &first, &budget).next().unwrap();
         let replay = entry.read(&budget).unwrap().replay_solution(&budget).unwrap();
         let show = |flags: &[&str]| {
             outwit(&[&["show", "-", "--level", "1"], flags].concat(), kind.example())
