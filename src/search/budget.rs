@@ -1,5 +1,6 @@
 //! The limits of a search.
 
+use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -198,13 +199,15 @@ impl Budget {
     /// search can't miss that a move was cut short. Each new search looks at the flag afresh.
     #[inline]
     pub fn poll(&self) -> Result<(), Stop> {
+        // The clock is slow to read in a browser.
+        let now = LazyCell::new(Instant::now);
         if let Some(&stop) = self.stop.get() {
             Err(stop)
         } else if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed))
-            || self.observer.as_ref().is_some_and(|observer| observer.poll(&self.pool))
+            || self.observer.as_ref().is_some_and(|observer| observer.poll(&self.pool, *now))
         {
             Err(self.abort(Stop::Interrupt))
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| *now >= deadline) {
             Err(Stop::Time)
         } else {
             Ok(())

@@ -65,11 +65,11 @@ impl Observer {
     }
 
     /// Calls the callback if it is due, and tells whether it has ever asked to cancel.
-    pub fn poll(&self, pool: &MemoryPool) -> bool {
+    pub fn poll(&self, pool: &MemoryPool, now: Instant) -> bool {
         // If another thread holds the lock, that thread makes the call.
         if let Ok((callback, due)) = self.callback.try_lock().as_deref_mut()
             && !self.is_cancelled.load(Relaxed)
-            && Instant::now() >= *due
+            && now >= *due
         {
             let progress = Progress {
                 depth: self.depth.load(Relaxed),
