@@ -161,8 +161,7 @@ scrub.addEventListener("input", () => stopAt(Number(scrub.value)));
 route.addEventListener("change", () => picture.classList.toggle("with-route", route.checked));
 document.addEventListener("keydown", (event) => {
   const action = shortcuts[event.key.toLowerCase()];
-  const isForControl =
-    event.target === speedMenu || (event.target === route && event.key === " ");
+  const isForControl = event.target === speedMenu || (event.target === route && event.key === " ");
   if (!action || isForControl || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   action();
