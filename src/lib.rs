@@ -20,6 +20,7 @@
 //! | Play, with undo and hints | [`Level::play`], which gives a [`Session`] |
 //! | Learn what a level needs, or strip it down | [`Level::report`], [`Level::simplify`] |
 //! | Make levels, or vary one | [`generate()`], with a [`Variation`] |
+//! | Paint levels, and keep the rest of their file | [`Document::edit`] |
 //! | Draw | `Level::replay` with the `render` feature, or the data in a [`scene`] |
 //! | Get the command line's JSON | [`entries`], whose [`Report`]s are `serde::Serialize` |
 //! | Set limits, watch progress or cancel | [`search::Budget`] |
@@ -65,16 +66,17 @@ mod api;
 pub mod cli;
 
 pub use api::{
-    AllShortest, Analysis, CheckReport, Entry, Error, GenerateOptions, GenerateSummary, Grade,
-    ReadOptions, Report, Session, Simplified, entries, generate, read, read_with,
+    AllShortest, Analysis, Board, CheckReport, Document, Edit, Entry, Error, GenerateOptions,
+    GenerateSummary, Grade, ReadOptions, Report, Session, Simplified, WrittenLevel, entries,
+    generate, read, read_with,
 };
 pub use design::{DesignReport, Hint, NeedlessRule, PlacedObject, RuleSummary, Undecided};
 pub use format::{Fault, Level, RuleOption};
 pub use generate::vary::{Measure, Variation};
 pub use generate::{GeneratedLevel, Shortfall};
 pub use model::{
-    BadMove, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, RandomReplays, RuleLine,
-    Size, Solution, Verdict, Warning, Why,
+    BadMove, Brush, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, RandomReplays,
+    RuleLine, Size, Solution, Spot, Verdict, Warning, Why,
 };
 pub use puzzles::PuzzleKind;
 #[cfg(feature = "render")]

@@ -6,6 +6,7 @@
 mod analysis;
 mod check;
 mod design;
+mod document;
 #[cfg(feature = "render")]
 mod draw;
 mod error;
@@ -19,6 +20,7 @@ mod session;
 pub use analysis::Analysis;
 pub use check::{CheckReport, Grade};
 pub use design::{AllShortest, Simplified};
+pub use document::{Board, Document, Edit, WrittenLevel};
 #[cfg(feature = "render")]
 pub use draw::DrawOptions;
 pub use error::Error;

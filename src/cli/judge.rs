@@ -30,8 +30,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let overrides =
-        Overrides { format: Some(&args.puzzle.format), rules: args.rules.rules.clone() };
+    let overrides = Overrides {
+        format: Some(&args.puzzle.format),
+        rules: args.rules.rules.clone(),
+        is_lenient: false,
+    };
     let runner = Runner::new(&args.search);
     let text = input::load(Path::new(input::STDIN), &runner.budget)?;
     let answers =

@@ -1,11 +1,14 @@
 //! What a designer, a player or a grader asks about a level, beyond its solution.
 
+pub mod paint;
+
 mod closest;
 mod difficulty;
 mod hint;
 mod last_winnable;
 mod needless;
 mod report;
+mod resize;
 mod shortest;
 mod simplify;
 
@@ -14,5 +17,6 @@ pub use difficulty::difficulty;
 pub use hint::{Hint, Outlook};
 pub use last_winnable::last_winnable;
 pub use report::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};
+pub use resize::resize;
 pub use shortest::{other_shortest, shortest};
 pub use simplify::Simplifier;

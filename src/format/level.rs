@@ -18,7 +18,6 @@ pub struct Level {
     pub(crate) format: &'static PuzzleFormat,
     pub(crate) title: Option<String>,
     /// Its number in its file, if that has other levels.
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures use it"))]
     pub(crate) number: Option<usize>,
     pub(crate) settings: Settings,
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,

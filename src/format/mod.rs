@@ -8,14 +8,18 @@ pub mod text;
 
 mod fault;
 mod level;
+mod place;
 mod puzzle_format;
+mod rewrite;
 mod settings;
 mod sok;
 
 pub use fault::{Fault, ReadError};
 pub use level::Level;
+pub use place::{Place, RowPlace, Unit};
 pub use puzzle_format::{
     FoundLevel, PuzzleFormat, ReadLevel, Reader, Sectioned, WholeFile, WholeFileLevel,
 };
+pub use rewrite::Rewriter;
 pub use settings::{RuleOption, Settings, Values};
 pub use sok::SokText;

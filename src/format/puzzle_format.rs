@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::text::Lines;
-use super::{ReadError, RuleOption, Settings, SokText};
-use crate::model::{AnyPuzzle, Warning};
+use super::text::{Line, Lines};
+use super::{Place, ReadError, RuleOption, Settings, SokText};
+use crate::model::{AnyPuzzle, Design, Warning};
 use crate::search::Budget;
 
 /// All that reading a file needs to know about one puzzle.
@@ -56,12 +56,18 @@ pub struct WholeFile {
     pub detect: fn(&str) -> bool,
     /// Finds each level, or else gives a fault that affects the whole file.
     pub read: fn(&str, &Settings, &Budget) -> Result<Vec<FoundLevel>, ReadError>,
+    /// For an editor: the same levels as plain text, if they are packed in a web page or in XML.
+    pub unpack: fn(&str, &Budget) -> Result<Option<String>, ReadError>,
+    /// For an editor: the rows of a board that can be drawn and changed, though it can't be played.
+    pub read_unfinished: fn(&[Line]) -> Option<Arc<dyn Design>>,
 }
 
 pub struct FoundLevel {
     pub read: ReadLevel,
     /// Gives it back with its notes, even if it has faults.
     pub write: Option<Box<dyn Fn() -> SokText + Send + Sync>>,
+    /// It means nothing in a file that can be [unpacked](WholeFile::unpack).
+    pub place: Place,
 }
 
 /// Reads one level of a whole file, when it is wanted.

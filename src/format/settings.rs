@@ -23,6 +23,20 @@ impl RuleOption {
     pub fn values(&self) -> String {
         self.values.to_string()
     }
+
+    /// Each of its values, if they are few enough to pick from a list.
+    pub fn choices(&self) -> Vec<String> {
+        match self.values {
+            Values::OneOf(words) => words.iter().map(|&word| word.into()).collect(),
+            Values::Between(least, most) => (least..=most).map(|it| it.to_string()).collect(),
+            Values::NumberOr(_) | Values::Cell | Values::Cells => Vec::new(),
+        }
+    }
+
+    /// Whether it is part of the board, which the puzzle writes, and no rule.
+    pub(crate) fn names_cells(&self) -> bool {
+        matches!(self.values, Values::Cell | Values::Cells)
+    }
 }
 
 #[derive(Debug)]
@@ -86,6 +100,10 @@ impl Settings {
         Self { options, given: Vec::new() }
     }
 
+    pub fn options(&self) -> &'static [RuleOption] {
+        self.options
+    }
+
     /// Adds a value from a header, where only a [`Values::Cells`] option may repeat.
     pub fn add(&mut self, name: &str, value: &str, place: Option<Fault>) -> Result<(), String> {
         let option = self.option(name)?;
@@ -120,8 +138,7 @@ impl Settings {
     /// Header lines for the options that differ from their defaults. Options that name cells are
     /// left out, since the puzzle writes those with its board.
     pub fn header(&self) -> String {
-        let rules =
-            self.options.iter().filter(|o| !matches!(o.values, Values::Cell | Values::Cells));
+        let rules = self.options.iter().filter(|option| !option.names_cells());
         let changed = rules.filter(|option| self.get(option.name) != option.default);
         changed.map(|option| format!("{}: {}\n", option.name, self.get(option.name))).collect()
     }

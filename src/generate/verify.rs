@@ -124,7 +124,7 @@ fn read(spec: &Spec, mut snapshot: Snapshot, budget: &Budget) -> Result<Level, S
     snapshot.body.insert_str(0, &header);
     let text = Text::new(snapshot.body.as_bytes(), budget)?;
     drop(snapshot);
-    let overrides = Overrides { format: Some(spec.format), rules: Vec::new() };
+    let overrides = Overrides { format: Some(spec.format), ..Overrides::default() };
     let found = find_levels(text, &[], &overrides, budget).next().expect("there is always one");
     found.read(budget).map_err(|error| match error {
         ReadError::Bad(fault) => unreachable!("a generated level doesn't read back: {fault}"),

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::draft::{Draft, DraftError};
 use super::position::PuzzlePosition;
-use super::{Closest, Engine, Move, Position, Puzzle};
+use super::scene::Scene;
+use super::{Brush, Closest, Engine, Move, Position, Puzzle};
 use crate::search::{self, Analysis, Budget, StateCount, Step, Stop, Stopped};
 
 /// A changed level, or `None` if the change leaves no level.
@@ -21,8 +22,8 @@ pub struct RuleLine {
 }
 
 /// How a puzzle's levels are changed and examined. Only a game with rules of its own needs more
-/// than the first three methods.
-pub trait Design {
+/// than the first five methods.
+pub trait Design: Send + Sync {
     fn draft(&self, budget: &Budget) -> Result<Draft, DraftError>;
 
     /// The level of a changed [`Self::draft`], under the same rules.
@@ -30,6 +31,22 @@ pub trait Design {
 
     /// The nearest miss of a level that has no solution. See [`search::nearest`] for the limits.
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop>;
+
+    /// The palette of an editor. The first brush erases.
+    fn brushes(&self) -> Vec<Brush<'_>>;
+
+    /// Calls `show` with the board as it is written, before any rule has run.
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>));
+
+    /// The board of a changed draft as it is written in a file, if a file can say it. It need not
+    /// be playable.
+    fn text_of(&self, draft: &Draft, budget: &Budget) -> Result<Option<String>, Stop> {
+        Ok(self.with_draft(draft, budget)?.map(|it| it.body()))
+    }
+
+    fn must_be_square(&self) -> bool {
+        false
+    }
 
     /// True if a reason for having no solution says little without the nearest miss.
     fn is_explained_by_closest(&self) -> bool {
@@ -79,7 +96,7 @@ pub fn rebuilt<P: Puzzle + Design>(draft: &Draft, build: impl FnOnce() -> Option
 }
 
 /// A [`Puzzle`] without its type.
-pub trait AnyPuzzle: Design + Send + Sync {
+pub trait AnyPuzzle: Design {
     /// The starting position.
     #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_>;

@@ -101,7 +101,7 @@ impl Draft {
 
     /// A board with nothing on it.
     pub fn new(size: Size, palette: impl Into<Arc<[Object]>>) -> Result<Self, DraftError> {
-        if size.area() > Self::MAX_CELLS {
+        if u64::from(size.rows) * u64::from(size.cols) > Self::MAX_CELLS as u64 {
             return Err(DraftError::TooLarge);
         }
         Ok(Self { size, palette: palette.into(), cells: vec![Contents::default(); size.area()] })
@@ -117,7 +117,7 @@ impl Draft {
         &self.cells[self.size.index(cell)]
     }
 
-    fn at_mut(&mut self, cell: Cell) -> &mut Contents {
+    pub fn at_mut(&mut self, cell: Cell) -> &mut Contents {
         &mut self.cells[self.size.index(cell)]
     }
 

@@ -8,6 +8,7 @@ pub mod scene;
 
 mod any_puzzle;
 mod anytime;
+mod brush;
 mod check;
 mod closest;
 mod grid;
@@ -22,6 +23,7 @@ mod words;
 mod tests;
 
 pub use any_puzzle::{AnyPuzzle, Design, Rebuilt, RuleLine, rebuilt};
+pub use brush::{Brush, Paint, Spot};
 pub use check::{Check, Ending};
 pub use closest::{Closest, list_cells};
 pub use grid::{Axis, Cell, CellSet, Size, ones};

@@ -6,7 +6,7 @@ use super::sections::{first_case, no_level};
 use super::{Cases, Overrides, Section, Sections, header};
 use crate::format::text::{Lines, Span, Text};
 use crate::format::{
-    FoundLevel, Level, PuzzleFormat, ReadError, Settings, SokText, WholeFileLevel,
+    FoundLevel, Level, Place, PuzzleFormat, ReadError, Settings, SokText, WholeFileLevel,
 };
 use crate::search::Budget;
 
@@ -39,6 +39,14 @@ impl UnreadLevel {
         section.format.whole_file()?;
         let board = Lines::new(text, *span).map(|line| format!("{}\n", line.raw())).collect();
         Some(SokText { board, title: section.title.clone(), ..SokText::default() })
+    }
+
+    /// Where it is written, unless a fault came before that was known.
+    pub fn place(&self) -> Option<Place> {
+        match self.source.as_ref().ok()? {
+            Source::WholeFile { found, .. } => Some(found.place.clone()),
+            Source::Body { text, section, span } => section.place(text, *span),
+        }
     }
 
     pub fn read(&self, budget: &Budget) -> Result<Level, ReadError> {
@@ -91,7 +99,7 @@ pub fn find_levels(
         return Box::new(sectioned());
     };
     let mut settings = Settings::new(format.options);
-    let levels = match settings.override_with(&overrides.rules) {
+    let levels = match overrides.apply(&mut settings) {
         Ok(()) => (reader.read)(&text, &settings, budget),
         Err(cause) => Err(no_level(&text).with_cause(format!("--rule: {cause}")).into()),
     };

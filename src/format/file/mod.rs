@@ -6,6 +6,7 @@
 mod cases;
 mod header;
 mod levels;
+mod place;
 mod sections;
 
 pub use cases::Cases;

@@ -13,6 +13,16 @@ use crate::search::Budget;
 pub struct Overrides {
     pub format: Option<&'static PuzzleFormat>,
     pub rules: Vec<(String, String)>,
+    /// Whether a puzzle that lacks one of those options ignores it. Otherwise that is a fault.
+    pub is_lenient: bool,
+}
+
+impl Overrides {
+    pub fn apply(&self, settings: &mut Settings) -> Result<(), String> {
+        let applies =
+            |rule: &&(String, String)| !self.is_lenient || settings.option(&rule.0).is_ok();
+        settings.override_with(&Vec::from_iter(self.rules.iter().filter(applies).cloned()))
+    }
 }
 
 /// A header that has been read, and the body that follows it.
@@ -22,6 +32,8 @@ pub struct Section {
     pub reader: &'static Sectioned,
     pub title: Option<String>,
     pub settings: Settings,
+    /// The header and the body together.
+    pub whole: Span,
     pub body: Span,
 }
 
@@ -116,11 +128,18 @@ impl Sections {
             let fault = extra.fault_at_start("the level should have ended with its closing fence");
             return Err(fault.help("if this is another level, put a line `===` before it"));
         }
-        let overridden = settings.override_with(&self.overrides.rules);
+        let overridden = self.overrides.apply(&mut settings);
         overridden.map_err(|cause| {
             first.fault_at_start(format!("--rule for {}: {cause}", format.name))
         })?;
-        Ok(Section { format, reader, title, settings, body: header.body.span() })
+        Ok(Section {
+            format,
+            reader,
+            title,
+            settings,
+            whole: lines.span(),
+            body: header.body.span(),
+        })
     }
 
     /// Detects the puzzle from the body's shape. If it looks like two, the one that can read it

@@ -4,8 +4,10 @@
 
 use super::parse::MAX_STRENGTH;
 use super::rules::Colonizers;
+use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
-use crate::model::{Cell, Closest, Design, Rebuilt, rebuilt};
+use crate::model::scene::{Draw, Scene};
+use crate::model::{Brush, Cell, Closest, Design, Paint, Rebuilt, rebuilt};
 use crate::search::{Budget, Rules, Stop};
 
 const ENEMY: ObjectId = 0;
@@ -39,6 +41,28 @@ impl Design for Colonizers {
             let (size, start, mine) = (draft.size, cell(PLAYER)?, cell(MINE)?);
             Some(Self { size, strengths, start, mine, options })
         })
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        vec![
+            Brush::eraser("empty", &scene::CLEARED),
+            Brush::new("enemy", [&scene::TOO_STRONG], Paint::Object(ENEMY)),
+            Brush::object(PLAYER, &scene::CLEARED, &scene::PLAYER),
+            Brush::object(MINE, &scene::CLEARED, &scene::MINE),
+        ]
+    }
+
+    /// The player's strength is on the board too.
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        let start = self.start().0;
+        let in_play = self.scene(&start);
+        let pieces = in_play.pieces.clone();
+        let mut scene = Scene::new(self.size, move |cell, tile| {
+            in_play.read(cell, tile);
+            tile.number = Some(self.strength_at(cell)).filter(|&it| it > 0);
+        });
+        scene.pieces = pieces;
+        show(scene);
     }
 
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {

@@ -29,14 +29,14 @@ const INDIGO: Colour = Colour::hex(0x4B4380);
 const ORANGE: Colour = Colour::hex(0xF2843B);
 const CYAN: Colour = Colour::hex(0x4FD8D0);
 
-static CLEARED: Sprite =
+pub static CLEARED: Sprite =
     Sprite::ground("cleared", '·', OFF_WHITE, &[GRID_LINE, Shape::fill(OFF_WHITE, SLAB)]);
 static WEAKER: Sprite =
     Sprite::ground("weaker", ' ', LILAC, &[GRID_LINE, Shape::fill(LILAC, SLAB)]);
-static TOO_STRONG: Sprite =
+pub static TOO_STRONG: Sprite =
     Sprite::ground("too strong", ' ', INDIGO, &[GRID_LINE, Shape::fill(INDIGO, SLAB)]);
 
-static PLAYER: Sprite = Sprite::figure(
+pub static PLAYER: Sprite = Sprite::figure(
     "player",
     'P',
     ORANGE,
@@ -50,7 +50,7 @@ static PLAYER: Sprite = Sprite::figure(
 );
 
 /// It keeps to the top of its cell, above the number.
-static MINE: Sprite = Sprite::figure(
+pub static MINE: Sprite = Sprite::figure(
     "mine",
     'M',
     CYAN,

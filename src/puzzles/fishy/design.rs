@@ -1,8 +1,11 @@
 //! A fishy level as a designer changes it, and how near its fish come to the target.
 
+use super::parse::MAX_SIDE;
 use super::rules::{Fishy, State};
+use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
-use crate::model::{Cell, Closest, Design, Move, Rebuilt, ones, rebuilt};
+use crate::model::scene::{Draw, Scene};
+use crate::model::{Brush, Cell, Closest, Design, Move, Paint, Rebuilt, ones, rebuilt};
 use crate::search::{Budget, Rules, Stop};
 
 const FISH: ObjectId = 0;
@@ -24,11 +27,13 @@ impl Design for Fishy {
 
     fn with_draft(&self, draft: &Draft, _: &Budget) -> Rebuilt {
         let rows = |object| {
-            let mut rows = vec![0; self.side()];
+            let mut rows = vec![0; draft.size.rows as usize];
             draft.cells_of(object).for_each(|cell| rows[cell.row as usize] |= 1 << cell.col);
             rows
         };
         rebuilt(draft, || {
+            (draft.size.rows == draft.size.cols && u64::from(draft.size.rows) <= MAX_SIDE)
+                .then_some(())?;
             let start = State { fish: rows(FISH), urchin: draft.cells_of(URCHIN).next()? };
             Some(Self { start, target: rows(TARGET), ..*self })
         })
@@ -45,6 +50,23 @@ impl Design for Fishy {
         // An empty target asks nothing of the player.
         let has_fish = state.fish.iter().any(|&row| row != 0);
         Self { target: state.fish, ..self.clone() }.draft(&Budget::new()).ok().filter(|_| has_fish)
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        vec![
+            Brush::eraser("water", &scene::WATER),
+            Brush::object(FISH, &scene::WATER, &scene::FISH),
+            Brush::new("target", [&scene::TARGET], Paint::Object(TARGET)),
+            Brush::object(URCHIN, &scene::WATER, &scene::URCHIN),
+        ]
+    }
+
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        show(self.scene(&self.start));
+    }
+
+    fn must_be_square(&self) -> bool {
+        true
     }
 
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {

@@ -5,7 +5,7 @@ use crate::format::text::{Layout, Line, Lines, field_count};
 use crate::format::{Fault, Settings};
 use crate::model::{Cell, plural};
 
-const MAX_SIDE: u64 = 64;
+pub const MAX_SIDE: u64 = 64;
 
 /// Whether `body` looks like a fishy level: two lines of two numbers, then a row of cells.
 pub fn detect(mut body: Lines) -> bool {

@@ -31,10 +31,10 @@ const CORAL: Colour = Colour::hex(0xF2784B);
 const GOLD: Colour = Colour::hex(0xFFD24D);
 const VIOLET: Colour = Colour::hex(0x6A3FA0);
 
-static WATER: Sprite =
+pub static WATER: Sprite =
     Sprite::ground("", '·', PALE_BLUE, &[GRID_LINE, Shape::fill(PALE_BLUE, SLAB)]);
 
-static TARGET: Sprite = Sprite::ground(
+pub static TARGET: Sprite = Sprite::ground(
     "target",
     '□',
     DARK_BLUE,
@@ -45,7 +45,7 @@ static TARGET: Sprite = Sprite::ground(
     ],
 );
 
-static FISH: Sprite = Sprite::figure("fish", '●', CORAL, &fish(CORAL));
+pub static FISH: Sprite = Sprite::figure("fish", '●', CORAL, &fish(CORAL));
 static FISH_ON_TARGET: Sprite = Sprite::figure("fish on target", '■', GOLD, &fish(GOLD));
 
 const fn fish(colour: Colour) -> [Shape; 5] {
@@ -58,7 +58,7 @@ const fn fish(colour: Colour) -> [Shape; 5] {
     ]
 }
 
-static URCHIN: Sprite = Sprite::figure(
+pub static URCHIN: Sprite = Sprite::figure(
     "urchin",
     'U',
     VIOLET,

@@ -1,8 +1,10 @@
 //! A kitten level as a designer changes it, and how near its cat comes to the kitten.
 
 use super::rules::{Kitten, State};
+use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
-use crate::model::{Closest, Design, Rebuilt, rebuilt};
+use crate::model::scene::{Draw, Scene, stock};
+use crate::model::{Brush, Closest, Design, Paint, Rebuilt, rebuilt};
 use crate::search::{Budget, Rules, Stop};
 
 const WALL: ObjectId = 0;
@@ -31,6 +33,20 @@ impl Design for Kitten {
             let start = State { cat: cell(CAT)?, dog: cell(DOG) };
             Some(Self { walls: draft.set_of(WALL), kitten: cell(KITTEN)?, start, ..*self })
         })
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        vec![
+            Brush::eraser("floor", &stock::FLOOR),
+            Brush::new("wall", [&stock::WALL], Paint::Object(WALL)),
+            Brush::object(CAT, &stock::FLOOR, &scene::CAT),
+            Brush::object(KITTEN, &stock::FLOOR, &scene::KITTEN),
+            Brush::object(DOG, &stock::FLOOR, &scene::DOG),
+        ]
+    }
+
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        show(self.scene(&self.start));
     }
 
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {

@@ -35,7 +35,7 @@ const CREAM: Colour = Colour::hex(0xFFF6E6);
 const PINK: Colour = Colour::hex(0xF08C9B);
 const BROWN: Colour = Colour::hex(0x7D5440);
 
-static CAT: Sprite = Sprite::figure(
+pub static CAT: Sprite = Sprite::figure(
     "cat",
     'C',
     GINGER,
@@ -55,7 +55,7 @@ static CAT: Sprite = Sprite::figure(
     ],
 );
 
-static KITTEN: Sprite = Sprite::figure(
+pub static KITTEN: Sprite = Sprite::figure(
     "kitten",
     'K',
     Colour::hex(0x2FA58B),
@@ -75,7 +75,7 @@ static KITTEN: Sprite = Sprite::figure(
     ],
 );
 
-static DOG: Sprite = Sprite::figure(
+pub static DOG: Sprite = Sprite::figure(
     "dog",
     '@',
     Colour::hex(0xA82F2B),

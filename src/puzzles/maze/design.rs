@@ -2,9 +2,12 @@
 //!
 //! An edge belongs to the cell on its left, or to the cell above it.
 
-use super::rules::{Chaser, Edge, MAX_CHASERS, Maze};
+use super::rules::{Chaser, Edge, MAX_CHASERS, MAX_SIDE, Maze};
+use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
-use crate::model::{Closest, Design, Move, Rebuilt, rebuilt};
+use crate::model::scene::stock::FLOOR;
+use crate::model::scene::{Border, Draw, Scene};
+use crate::model::{Brush, Closest, Design, Move, Paint, Rebuilt, rebuilt};
 use crate::search::{Budget, Rules, Stop};
 
 const HERO: ObjectId = 0;
@@ -62,6 +65,7 @@ impl Design for Maze {
 
     fn with_draft(&self, draft: &Draft, _: &Budget) -> Rebuilt {
         rebuilt(draft, || {
+            (draft.size.rows.max(draft.size.cols) <= MAX_SIDE).then_some(())?;
             let mut maze = Self::empty(draft.size);
             (maze.traps, maze.keys) = (draft.set_of(TRAP), draft.set_of(KEY));
             maze.start.hero = draft.cells_of(HERO).next()?;
@@ -76,6 +80,36 @@ impl Design for Maze {
             }
             Some(maze)
         })
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        let edge = |name, border, edge| {
+            let sides = Vec::from_iter(edges().filter(|it| it.1.1 == edge).map(|it| it.0));
+            Brush {
+                border: Some(border),
+                ..Brush::new(name, [&FLOOR], Paint::Edge([sides[0], sides[1]]))
+            }
+        };
+        let chaser =
+            |(id, kind): (_, Chaser)| Brush::object(id, &FLOOR, &scene::CHASERS[kind as usize]);
+        let mut brushes = vec![
+            Brush::eraser("floor", &FLOOR),
+            edge("wall", Border::Wall, Edge::Wall),
+            Brush::object(HERO, &FLOOR, &scene::HERO),
+            Brush::object(EXIT, &FLOOR, &scene::EXIT),
+        ];
+        brushes.extend(chasers().map(chaser));
+        brushes.extend([
+            Brush::object(TRAP, &FLOOR, &scene::TRAP),
+            Brush::object(KEY, &FLOOR, &scene::KEY),
+            edge("closed gate", Border::ClosedGate, Edge::ClosedGate),
+            edge("open gate", Border::OpenGate, Edge::OpenGate),
+        ]);
+        brushes
+    }
+
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        show(self.scene(&self.start));
     }
 
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {

@@ -52,7 +52,7 @@ const PLUM: Colour = Colour::hex(0x74479E);
 const RUST: Colour = Colour::hex(0xD9782D);
 const TEAL: Colour = Colour::hex(0x2B8A94);
 
-static HERO: Sprite = Sprite::figure(
+pub static HERO: Sprite = Sprite::figure(
     "hero",
     'T',
     BLUE,
@@ -71,7 +71,7 @@ static HERO: Sprite = Sprite::figure(
 );
 
 /// In the order of `Chaser::ALL`. A badge shows the axis that each tries first.
-static CHASERS: [Sprite; 4] = [
+pub static CHASERS: [Sprite; 4] = [
     Sprite::figure("fast, horizontal first", 'M', RED, &minotaur(RED, HORIZONTAL)),
     Sprite::figure("fast, vertical first", 'V', PLUM, &minotaur(PLUM, VERTICAL)),
     Sprite::figure("slow, horizontal first", 'S', RUST, &scarab(RUST, HORIZONTAL)),
@@ -115,7 +115,7 @@ const fn scarab(shell: Colour, arrow: &'static str) -> [Shape; 8] {
     ]
 }
 
-static EXIT: Sprite = Sprite::figure(
+pub static EXIT: Sprite = Sprite::figure(
     "exit",
     'E',
     GREEN,
@@ -127,7 +127,7 @@ static EXIT: Sprite = Sprite::figure(
     ],
 );
 
-static TRAP: Sprite = Sprite::figure(
+pub static TRAP: Sprite = Sprite::figure(
     "trap",
     'O',
     Colour::hex(0x4A4458),
@@ -142,7 +142,7 @@ static TRAP: Sprite = Sprite::figure(
     ],
 );
 
-static KEY: Sprite = Sprite::figure(
+pub static KEY: Sprite = Sprite::figure(
     "key",
     'K',
     GOLD,

@@ -45,8 +45,8 @@ use self::level::{ScriptLevel, SharedGame};
 use super::kind::PuzzleKind;
 
 use crate::format::{
-    FoundLevel, PuzzleFormat, ReadError, ReadLevel, Reader, RuleOption, Settings, Values,
-    WholeFile, WholeFileLevel,
+    FoundLevel, Place, PuzzleFormat, ReadError, ReadLevel, Reader, RowPlace, RuleOption, Settings,
+    Values, WholeFile, WholeFileLevel,
 };
 use crate::search::Budget;
 
@@ -59,7 +59,12 @@ pub static KIND: PuzzleKind = PuzzleKind {
             values: Values::OneOf(&["refuse", "fixed"]),
             about: "fixed: where chance affects play, give each draw its first outcome",
         }],
-        reader: Reader::WholeFile(WholeFile { detect: parse::is_game, read }),
+        reader: Reader::WholeFile(WholeFile {
+            detect: parse::is_game,
+            read,
+            unpack: |text, _| Ok(parse::exported_game(text)?),
+            read_unfinished: |_| None,
+        }),
     },
     rules: include_str!("rules.txt"),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
@@ -86,7 +91,15 @@ fn read(text: &str, settings: &Settings, budget: &Budget) -> Result<Vec<FoundLev
             })
         })
     };
-    Ok((0..shared.rules.source.levels.maps.len())
-        .map(|nth| FoundLevel { read: reader(nth), write: None })
-        .collect())
+    let source = &shared.rules.source;
+    let rules = 0..source.preamble.lines().count().saturating_sub(1);
+    let found = |(nth, rows): (usize, &Vec<RowPlace>)| {
+        let lines = rows[0].line..rows[rows.len() - 1].line + 1;
+        FoundLevel {
+            read: reader(nth),
+            write: None,
+            place: Place::paragraph(lines, rows.clone(), rules.clone()),
+        }
+    };
+    Ok(source.levels.places.iter().enumerate().map(found).collect())
 }

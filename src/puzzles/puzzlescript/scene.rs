@@ -1,7 +1,7 @@
 //! Draws a position with the game's own sprites, stacked in the order of their collision layers.
 
 use super::compile::ObjectPlanes;
-use super::grid::Motion;
+use super::grid::{Grid, Motion};
 use super::level::ScriptLevel;
 use super::rules::State;
 use super::run::board::Board;
@@ -10,8 +10,8 @@ use crate::model::{Cell, Move, Size};
 use crate::search::{Budget, Step, Stop};
 
 impl ScriptLevel {
-    fn draw(&self, planes: ObjectPlanes) -> Scene<'_> {
-        let (grid, art) = (&self.generic().engine.program.grid, &self.shared.artwork);
+    pub fn draw<'a>(&'a self, grid: &'a Grid, planes: ObjectPlanes) -> Scene<'a> {
+        let art = &self.shared.artwork;
         let player =
             self.game().player.objects().iter().find_map(|&object| planes[object].iter().next());
         let player = player.map(|cell| Cell {
@@ -31,7 +31,7 @@ impl ScriptLevel {
 
 impl Draw for ScriptLevel {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
-        self.draw(self.position(state).board)
+        self.draw(&self.generic().engine.program.grid, self.position(state).board)
     }
 
     /// Decoration, such as footprints, doesn't count.
@@ -56,7 +56,9 @@ impl Draw for ScriptLevel {
             simulator.unless_stopped(step)
         };
         if !matches!(play(&mut |_| ())?, Step::Illegal(_)) {
-            play(&mut |board| show(self.draw(board.object_planes(&generic.program))))?;
+            play(&mut |board| {
+                show(self.draw(&generic.program.grid, board.object_planes(&generic.program)))
+            })?;
         }
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! A Sokoban level as a designer changes it, and how near its boxes come to the goals.
 
 use super::rules::{Sokoban, State, enclosed};
+use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
-use crate::model::{Cell, Closest, Design, Rebuilt, rebuilt};
+use crate::model::scene::{Draw, Scene, stock};
+use crate::model::{Brush, Cell, Closest, Design, Paint, Puzzle, Rebuilt, rebuilt};
 use crate::search::{Budget, Estimate, Stop};
 
 const WALL: ObjectId = 0;
@@ -26,14 +28,33 @@ impl Design for Sokoban {
     }
 
     fn with_draft(&self, draft: &Draft, _: &Budget) -> Rebuilt {
-        rebuilt(draft, || {
-            let (walls, goals) = (draft.set_of(WALL), draft.set_of(GOAL));
-            let start = State { player: draft.cells_of(PLAYER).next()?, boxes: draft.set_of(BOX) };
-            let floor = enclosed(&walls);
-            let pieces = || goals.iter().chain(start.boxes.iter()).chain([start.player]);
-            pieces().all(|cell| floor.contains(cell)).then_some(())?;
-            Some(Self { walls, floor, goals, start })
-        })
+        let is_enclosed = |Self { floor, goals, start, .. }: &Self| {
+            goals
+                .iter()
+                .chain(start.boxes.iter())
+                .chain([start.player])
+                .all(|it| floor.contains(it))
+        };
+        rebuilt(draft, || unchecked(draft).filter(is_enclosed))
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        vec![
+            Brush::eraser("floor", &stock::FLOOR),
+            Brush::new("wall", [&stock::WALL], Paint::Object(WALL)),
+            Brush::object(PLAYER, &stock::FLOOR, &scene::PLAYER),
+            Brush::object(BOX, &stock::FLOOR, &scene::BOX),
+            Brush::object(GOAL, &stock::FLOOR, &scene::GOAL),
+        ]
+    }
+
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        show(self.scene(&self.start));
+    }
+
+    /// A designer places a box before its goal, and moves a wall one cell at a time.
+    fn text_of(&self, draft: &Draft, _: &Budget) -> Result<Option<String>, Stop> {
+        Ok(unchecked(draft).map(|it| it.text()))
     }
 
     fn closest(&self, budget: &Budget) -> Result<Closest, Stop> {
@@ -49,4 +70,11 @@ impl Design for Sokoban {
         let words = ["there is no box on", "no box ever reaches"];
         Closest::to_cells(self, empty, distance, words, budget)
     }
+}
+
+/// Its walls may be open, and its boxes and goals may differ in number.
+fn unchecked(draft: &Draft) -> Option<Sokoban> {
+    let (walls, goals) = (draft.set_of(WALL), draft.set_of(GOAL));
+    let start = State { player: draft.cells_of(PLAYER).next()?, boxes: draft.set_of(BOX) };
+    Some(Sokoban { floor: enclosed(&walls), walls, goals, start })
 }

@@ -23,7 +23,12 @@ pub static KIND: PuzzleKind = PuzzleKind {
                 skip_case: None,
                 read: |body, _, _| Ok(Arc::new(parse::read_body(body)?)),
             },
-            WholeFile { detect: parse::is_collection, read: parse::read_collection },
+            WholeFile {
+                detect: parse::is_collection,
+                read: parse::read_collection,
+                unpack: parse::unpack,
+                read_unfinished: parse::read_unfinished,
+            },
         ),
     },
     rules: include_str!("rules.txt"),

@@ -42,7 +42,7 @@ const NAILS: &str = "M18 18v.1M82 18v.1M18 82v.1M82 82v.1";
 
 static OUTSIDE: Sprite = Sprite::ground("", ' ', MIST, &[Shape::fill(MIST, SQUARE)]);
 
-static GOAL: Sprite = Sprite::figure(
+pub static GOAL: Sprite = Sprite::figure(
     "goal",
     '○',
     GREEN,
@@ -52,7 +52,7 @@ static GOAL: Sprite = Sprite::figure(
     ],
 );
 
-static BOX: Sprite = Sprite::figure(
+pub static BOX: Sprite = Sprite::figure(
     "box",
     '$',
     WOOD,
@@ -80,7 +80,7 @@ static PLACED_BOX: Sprite = Sprite::figure(
     ],
 );
 
-static PLAYER: Sprite = Sprite::figure(
+pub static PLAYER: Sprite = Sprite::figure(
     "player",
     '@',
     BLUE,

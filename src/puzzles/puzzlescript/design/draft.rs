@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Placement, Role};
-use crate::model::{Cell, Size};
+use crate::model::{Brush, Cell, Paint, Size, printable};
 use crate::puzzles::puzzlescript::compile::CompiledGame;
 use crate::puzzles::puzzlescript::level::ScriptLevel;
 use crate::puzzles::puzzlescript::parse::levels::Map;
@@ -74,6 +74,31 @@ fn with_walls(draft: &Draft, classes: &Classes) -> Vec<Object> {
     palette
 }
 
+/// One for each symbol of the legend that draws something else, beginning with the emptiest.
+pub fn brushes(level: &ScriptLevel) -> Vec<Brush<'_>> {
+    let (game, art) = (level.game(), &level.shared.artwork);
+    let (source, background) = (&game.source, game.background_of(&level.map));
+    let mut symbols = Vec::new();
+    for name in source.names.symbols() {
+        let glyph = source.names[name].glyph.iter().flat_map(|glyph| &glyph.objects);
+        let mut objects = Vec::from_iter(glyph.copied().filter(|&it| it != background));
+        objects.sort_unstable();
+        symbols.extend(symbols.iter().all(|(_, it)| *it != objects).then_some((name, objects)));
+    }
+    symbols.sort_by_key(|(_, objects)| !objects.is_empty());
+    let brush = |(symbol, objects): (Name, Vec<ObjectId>)| {
+        let has_ground = objects.iter().any(|&it| game.layers.of(it) == game.layers.of(background));
+        let is_drawn = |id| objects.contains(id) || (*id == background && !has_ground);
+        let sprites = art.objects.iter().filter(|(id, _)| is_drawn(id)).map(|(_, sprite)| sprite);
+        let named = if objects.is_empty() { &[background][..] } else { &objects };
+        let names = Vec::from_iter(named.iter().map(|&it| source.object_name(it))).join(" and ");
+        let name = printable(&format!("{names} ({})", source.spelling(symbol)));
+        let sprites = Vec::from_iter([&art.backdrop].into_iter().chain(sprites));
+        Brush::new(&name, sprites, Paint::Cell(objects))
+    };
+    symbols.into_iter().map(brush).collect()
+}
+
 /// The map of a draft of `level`.
 pub fn write(level: &ScriptLevel, draft: &Draft) -> Map {
     let (names, original) = (&level.game().source.names, &level.map);
@@ -82,13 +107,12 @@ pub fn write(level: &ScriptLevel, draft: &Draft) -> Map {
         let objects = names[name].glyph.iter().flat_map(|glyph| &glyph.objects);
         essentials(draft, objects.filter(|&&it| it != background), keeps_decoration)
     };
-    let mut map = original.clone();
-    (map.warnings, map.unnamed) = Default::default();
+    let mut map = original.resized(draft.size.rows as usize, draft.size.cols as usize);
     for cell in draft.size.cells() {
         let (row, column, objects) =
             (cell.row as usize, cell.col as usize, &draft.at(cell).objects);
         // The level's own symbols come first, since some games have several for one thing.
-        let symbols = [original.symbol(row, column)].into_iter().chain(original.symbols());
+        let symbols = [map.symbol(row, column)].into_iter().chain(original.symbols());
         let symbols = symbols.chain(names.symbols());
         let find = |keeps_decoration| {
             let wanted = essentials(draft, objects.iter(), keeps_decoration);

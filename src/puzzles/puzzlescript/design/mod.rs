@@ -6,12 +6,13 @@ mod draft;
 
 use std::sync::Arc;
 
-use super::grid::Motion;
+use super::grid::{Grid, Motion};
 use super::level::{ScriptLevel, SharedGame};
 use super::parse::levels::Map;
 use crate::format::ReadError;
 use crate::model::draft::{Draft, DraftError};
-use crate::model::{Closest, Design, Move, Rebuilt, RuleLine, printable};
+use crate::model::scene::Scene;
+use crate::model::{Brush, Closest, Design, Move, Rebuilt, RuleLine, printable};
 use crate::search::{Budget, Stop};
 
 impl Design for ScriptLevel {
@@ -21,6 +22,20 @@ impl Design for ScriptLevel {
 
     fn with_draft(&self, draft: &Draft, budget: &Budget) -> Rebuilt {
         variant(&self.shared, draft::write(self, draft), budget)
+    }
+
+    fn brushes(&self) -> Vec<Brush<'_>> {
+        draft::brushes(self)
+    }
+
+    fn show_as_written(&self, show: &mut dyn FnMut(Scene<'_>)) {
+        let grid = Grid::new(self.map.width(), self.map.height());
+        show(self.draw(&grid, self.game().initial_planes(&self.map, &grid)));
+    }
+
+    fn text_of(&self, draft: &Draft, _: &Budget) -> Result<Option<String>, Stop> {
+        let map = draft::write(self, draft);
+        Ok(map.unnamed.is_empty().then(|| self.game().source.map_text(&map)))
     }
 
     fn is_writable(&self) -> bool {

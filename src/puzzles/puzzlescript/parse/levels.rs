@@ -4,7 +4,7 @@ use super::diagnostics::{Diagnostics, MAX_SHOWN};
 use super::lines::{Line, skip_space, split_word};
 use super::names::{Name, Names, ObjectId};
 use super::{damage, dialects};
-use crate::format::Fault;
+use crate::format::{Fault, RowPlace};
 use crate::model::{Warning, plural};
 
 /// The most rows of one level that are warned of.
@@ -43,9 +43,17 @@ impl Map {
         self.rows.iter().flatten().copied()
     }
 
+    /// New cells repeat the last row and column.
+    pub fn resized(&self, height: usize, width: usize) -> Self {
+        let row = |row: usize| {
+            (0..width).map(|column| self.symbol(row.min(self.height() - 1), column)).collect()
+        };
+        let (unnamed, warnings) = Default::default();
+        Self { rows: (0..height).map(row).collect(), unnamed, warnings, ..*self }
+    }
+
+    /// The map must have full rows, as one that is [resized](Self::resized) has.
     pub fn set_symbol(&mut self, row: usize, column: usize, symbol: Name) {
-        let (width, last) = (self.width(), self.symbol(row, usize::MAX));
-        self.rows[row].resize(width, last);
         self.rows[row][column] = symbol;
     }
 
@@ -73,6 +81,8 @@ impl Map {
 pub struct Levels {
     /// A fault in one map leaves the other levels usable.
     pub maps: Vec<Result<Map, Fault>>,
+    /// Where the rows of each are written.
+    pub places: Vec<Vec<RowPlace>>,
     pub screens: usize,
     in_map: bool,
     /// That of the first row of the last map.
@@ -121,9 +131,14 @@ impl Levels {
                 warnings: Vec::new(),
             };
             self.maps.push(Ok(map));
+            self.places.push(Vec::new());
             self.screens += 1;
             self.in_map = true;
         }
+        let first = line.column(text) - 1;
+        let place =
+            RowPlace { line: line.number - 1, columns: first..first + text.chars().count() };
+        self.places.last_mut().expect("a map has begun").push(place);
         let level = self.maps.last_mut().expect("a map has begun");
         match (level.as_mut(), row) {
             (Ok(map), Ok(row)) => {

@@ -25,6 +25,7 @@ pub mod win_conditions;
 
 use std::fmt::Display;
 
+pub use self::container::exported_game;
 use self::diagnostics::Diagnostics;
 use self::levels::{Levels, Map};
 use self::lines::{Comments, Line};
@@ -70,7 +71,7 @@ pub struct Source {
 pub fn parse(text: &str, budget: &Budget) -> Result<Source, ReadError> {
     budget.poll()?;
     let _unwrapping = budget.reserve(text.len().saturating_mul(3))?;
-    let exported = container::exported_game(text)?;
+    let exported = exported_game(text)?;
     let text = exported.as_deref().unwrap_or(text);
     let line_count = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).count();
     let bytes = text.len().saturating_mul(MEMORY_PER_BYTE);

@@ -1,54 +1,74 @@
 //! From the cells of a board to a level, and back.
 
+use std::fmt::Display;
+
 use super::rows::{self, Row, Symbol};
 use crate::format::Fault;
 use crate::model::{Cell, CellSet, Move, Size, Warning, plural};
 use crate::puzzles::chase::walkable;
 use crate::puzzles::sokoban::rules::{Sokoban, State, enclosed};
 
+/// Every symbol of a board as it stands. It has one player, but may be unplayable otherwise.
+pub fn read_unchecked(rows: &[Row]) -> Result<Sokoban, Fault> {
+    unchecked(rows, &rows::cells(rows)?)
+}
+
+fn unchecked(rows: &[Row], cells: &[Vec<Symbol>]) -> Result<Sokoban, Fault> {
+    let size = Size::new(cells.len() as u32, cells.iter().map(Vec::len).max().unwrap_or(0) as u32);
+    let all = |symbols: &str| {
+        let has = |&cell: &Cell| written(cells, cell).is_some_and(|it| symbols.contains(it.symbol));
+        CellSet::of(size, size.cells().filter(has))
+    };
+    let player = match Vec::from_iter(all("@+").iter())[..] {
+        [] => return Err(whole_fault(rows, "the board has no player `@`")),
+        [player] => player,
+        [first, second, ..] => {
+            let second = written(cells, second).expect("it has a symbol");
+            return Err(second.fault(format!("a second player: the first is at {first}")));
+        }
+    };
+    let (walls, start) = (all("#"), State { player, boxes: all("$*") });
+    Ok(Sokoban { floor: enclosed(&walls), walls, goals: all(".*+"), start })
+}
+
+fn written<'a>(cells: &[Vec<Symbol<'a>>], cell: Cell) -> Option<Symbol<'a>> {
+    cells[cell.row as usize].get(cell.col as usize).copied()
+}
+
+fn whole_fault(rows: &[Row], cause: impl Display) -> Fault {
+    rows[0].fault(rows[0].text.len() - rows[0].text.trim_start().len(), cause)
+}
+
 /// Boxes and goals outside the walls are decoration. So are those in a sealed room, if only then
 /// the numbers of the two agree.
 pub fn read(rows: &[Row]) -> Result<(Sokoban, Vec<Warning>), Fault> {
     let cells = rows::cells(rows)?;
-    let size = Size::new(cells.len() as u32, cells.iter().map(Vec::len).max().unwrap_or(0) as u32);
-    let written = |cell: Cell| cells[cell.row as usize].get(cell.col as usize).copied();
-    let all = |symbols: &str| {
-        let has = |&cell: &Cell| written(cell).is_some_and(|it| symbols.contains(it.symbol));
-        CellSet::of(size, size.cells().filter(has))
-    };
-    let place = |cell| written(cell).expect("it has a symbol");
-    let whole =
-        |cause: String| rows[0].fault(rows[0].text.len() - rows[0].text.trim_start().len(), cause);
-    let (walls, players) = (all("#"), Vec::from_iter(all("@+").iter()));
-    let player = match players[..] {
-        [] => return Err(whole("the board has no player `@`".into())),
-        [player] => player,
-        [first, second, ..] => {
-            return Err(place(second).fault(format!("a second player: the first is at {first}")));
-        }
-    };
-    let enclosed = enclosed(&walls);
+    let Sokoban { walls, floor: enclosed, goals, start: State { player, boxes } } =
+        unchecked(rows, &cells)?;
+    let (size, all) = (walls.size(), [boxes, goals]);
     let reachable = walkable(size, player, |cell, mv| !walls.contains(cell.moved(mv)));
     if !enclosed.contains(player) {
         return Err(open_fault(gap(&walls, player), &cells));
     }
 
     let within = |area: &CellSet| {
-        ["$*", ".*+"].map(|it| CellSet::of(size, all(it).iter().filter(|&it| area.contains(it))))
+        all.each_ref().map(|it| CellSet::of(size, it.iter().filter(|&it| area.contains(it))))
     };
     let (mut pieces, mut warnings) = (within(&enclosed), Vec::new());
     let [boxes, goals] = pieces.each_ref().map(CellSet::count);
     if boxes != goals {
-        let sealed = all("$.").iter().find(|&it| enclosed.contains(it) && !reachable.contains(it));
+        let is_loose = |cell| written(&cells, cell).filter(|it| "$.".contains(it.symbol));
+        let sealed = enclosed.iter().filter(|&it| !reachable.contains(it)).find_map(is_loose);
         pieces = within(&reachable);
         let is_even = pieces[0].count() == pieces[1].count() && pieces[0].count() > 0;
         let Some(sealed) = sealed.filter(|_| is_even) else {
             let boxes = plural(boxes, "box");
-            let fault = whole(format!("the board has {boxes} but {}", plural(goals, "goal")));
+            let fault =
+                whole_fault(rows, format!("the board has {boxes} but {}", plural(goals, "goal")));
             return Err(fault.help("it needs as many of one as of the other"));
         };
         let message = "the boxes and goals that walls keep the player from are taken as decoration";
-        warnings.push(Warning::new(place(sealed).line(), message));
+        warnings.push(Warning::new(sealed.line(), message));
     }
     let [boxes, goals] = pieces;
     Ok((Sokoban { walls, floor: enclosed, goals, start: State { player, boxes } }, warnings))

@@ -15,8 +15,9 @@ pub use self::board::write;
 use self::record::Record;
 use self::rows::Row;
 use super::rules::Sokoban;
-use crate::format::text::Lines;
-use crate::format::{Fault, FoundLevel, ReadError, Settings, WholeFileLevel};
+use crate::format::text::{Line, Lines};
+use crate::format::{Fault, FoundLevel, Place, ReadError, Settings, WholeFileLevel};
+use crate::model::Design;
 use crate::search::Budget;
 
 /// Whether a file looks like a collection, even if it has faults.
@@ -33,6 +34,11 @@ pub fn read_collection(
     let add = |record: Record| {
         budget.poll()?;
         let _memory = budget.reserve(record.bytes())?;
+        let place = Place::paragraph(
+            record.lines.clone(),
+            record.rows.iter().map(Row::place).collect(),
+            0..0,
+        );
         let record = Arc::new((record, _memory));
         let shared = record.clone();
         levels.push(FoundLevel {
@@ -42,11 +48,31 @@ pub fn read_collection(
                 Ok(WholeFileLevel { title, puzzle, warnings })
             }),
             write: Some(Box::new(move || shared.0.write())),
+            place,
         });
         Ok(())
     };
     if slc::is_slc(text) { slc::records(text, budget, add) } else { text::records(text, add) }?;
     Ok(levels)
+}
+
+/// An XML collection as a text one.
+pub fn unpack(text: &str, budget: &Budget) -> Result<Option<String>, ReadError> {
+    if !slc::is_slc(text) {
+        return Ok(None);
+    }
+    let mut levels = Vec::new();
+    slc::records(text, budget, |record| {
+        levels.push(record.write().write(levels.len() + 1, None));
+        Ok(())
+    })?;
+    Ok(Some(levels.concat()))
+}
+
+/// A board that isn't playable yet, for an editor.
+pub fn read_unfinished(rows: &[Line]) -> Option<Arc<dyn Design>> {
+    let rows = Vec::from_iter(rows.iter().copied().map(Row::of));
+    Some(Arc::new(board::read_unchecked(&rows).ok()?))
 }
 
 /// Reads a board under a `puzzle: sokoban` header.

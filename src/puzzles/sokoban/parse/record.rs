@@ -1,5 +1,7 @@
 //! One level of a collection, before its board is read.
 
+use std::ops::Range;
+
 use super::board::write_row;
 use super::rows::{self, Row};
 use crate::format::SokText;
@@ -12,6 +14,8 @@ pub struct Record {
     pub rows: Vec<Row>,
     /// The lines after the board, stored solutions among them.
     pub notes: Vec<String>,
+    /// In a text collection: its lines from its title to its last note, counted from 0.
+    pub lines: Range<usize>,
 }
 
 impl Record {
@@ -19,7 +23,7 @@ impl Record {
     pub fn bytes(&self) -> usize {
         let rows = self.rows.iter().map(|row| &row.text);
         let lines = self.preface.iter().chain(&self.title).chain(rows).chain(&self.notes);
-        4 * size_of::<Self>() + lines.map(|line| line.len() + 2 * size_of::<Row>()).sum::<usize>()
+        4 * size_of::<Self>() + lines.map(|line| line.len() + 3 * size_of::<Row>()).sum::<usize>()
     }
 
     /// The board has the usual symbols, unless it can't be made out.

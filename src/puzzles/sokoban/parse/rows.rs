@@ -1,7 +1,7 @@
 //! From the lines of a board to its cells.
 
-use crate::format::Fault;
 use crate::format::text::{Line, run_length};
+use crate::format::{Fault, RowPlace};
 use crate::puzzles::sokoban::rules::MAX_SIDE;
 
 pub const MAX_LINES: usize = MAX_SIDE as usize;
@@ -47,6 +47,13 @@ pub fn without_comment<'a>(line: &Line<'a>) -> &'a str {
 impl Row {
     pub fn of(line: Line) -> Self {
         Self { text: without_comment(&line).into(), line: line.number, column: 1 }
+    }
+
+    pub fn place(&self) -> RowPlace {
+        RowPlace {
+            line: self.line - 1,
+            columns: self.column - 1..self.column - 1 + self.text.chars().count(),
+        }
     }
 
     pub fn fault(&self, offset: usize, cause: impl std::fmt::Display) -> Fault {

@@ -52,6 +52,7 @@ pub fn records(
                 .map(|it| it.trim().into()),
             rows,
             notes: Vec::from_iter(level.attribute("Copyright").map(|it| format!("Author: {it}"))),
+            ..Record::default()
         })?;
     }
     Ok(())

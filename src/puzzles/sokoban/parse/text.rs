@@ -45,7 +45,8 @@ pub fn records(
     // Whether the file puts `Title:` before its boards, as the first shows.
     let mut titles_lead = false;
     for board in boards(text) {
-        let mut before = notes(text, Span { end: board.start, ..rest });
+        let gap = Span { end: board.start, ..rest };
+        let mut before = notes(text, gap);
         let has_property =
             |lines: &[String]| lines.iter().any(|it| property(it, "title").is_some());
         titles_lead |= last.is_none() && has_property(&before[last_paragraph(&before)..]);
@@ -55,32 +56,42 @@ pub fn records(
         } else {
             record.title = take_title(&mut before);
         }
+        let heading = note_lines(text, gap).skip(before.len()).find(|line| !line.text.is_empty());
+        let first_line = heading.map_or(board.lines_before, |line| line.number - 1);
         match last {
-            Some(last) => add(finished(last, before))?,
+            Some(last) => add(finished(last, before, text, gap))?,
             None => record.preface = before,
         }
         let mut lines = Lines::new(text, board);
         record.rows =
             std::iter::from_fn(|| lines.next_raw()).take(MAX_LINES + 1).map(Row::of).collect();
         while lines.next_raw().is_some() {}
+        record.lines = first_line..lines.span().lines_before;
         (rest, last) = (Span { end: text.len(), ..lines.span() }, Some(record));
     }
-    last.map_or(Ok(()), |last| add(finished(last, notes(text, rest))))
+    last.map_or(Ok(()), |last| add(finished(last, notes(text, rest), text, rest)))
 }
 
-/// Adds the notes after a board. A `Title:` among its own overrides the line before it.
-fn finished(mut record: Record, notes: Vec<String>) -> Record {
+/// Adds the notes after a board, with which `gap` begins. A `Title:` among its own overrides the
+/// line before it.
+fn finished(mut record: Record, notes: Vec<String>, text: &str, gap: Span) -> Record {
+    let last = note_lines(text, gap).take(notes.len()).filter(|line| !line.text.is_empty()).last();
+    record.lines.end = last.map_or(record.lines.end, |line| line.number);
     record.notes.extend(notes);
     let own = record.notes.iter().take_while(|line| !is_moves(line));
     let title = own.filter_map(|line| property(line, "title")).find(|title| !title.is_empty());
     Record { title: title.map(String::from).or(record.title), ..record }
 }
 
-/// The lines of a span, without blank ones at its end, or any that only frame a board.
+/// The lines of a span, without any that only frame a board.
+fn note_lines(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
+    raw_lines(text, span).filter(|line| !line.is_fence() && line.text != "\u{1a}")
+}
+
+/// Those lines as text, without blank ones at the end.
 fn notes(text: &str, span: Span) -> Vec<String> {
-    let is_frame = |line: &Line| line.is_fence() || line.text == "\u{1a}";
-    let lines = raw_lines(text, span).filter(|line| !is_frame(line));
-    let mut notes: Vec<String> = lines.map(|line| line.raw().trim_end().into()).collect();
+    let mut notes: Vec<String> =
+        note_lines(text, span).map(|line| line.raw().trim_end().into()).collect();
     notes.truncate(notes.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
     notes
 }

@@ -1,0 +1,170 @@
+//! Reading every level of a file, with where each is written.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::board::Board;
+use crate::api::Error;
+use crate::format::file::{Overrides, find_levels};
+use crate::format::text::Text;
+use crate::format::{Level, Place, PuzzleFormat, Rewriter};
+use crate::puzzles::{self, FORMATS, PuzzleKind};
+use crate::search::Budget;
+
+/// A level file or a game, with all its levels read, to be [edited](Document::edit).
+///
+/// ```
+/// use outwit::search::Budget;
+/// use outwit::{Cell, Document, Edit, Spot};
+///
+/// let budget = Budget::new();
+/// let document = Document::new(b"; mine\nC..K\n", &budget)?;
+/// let board = document.board(0, &budget)?;
+/// let brush = board.brushes().iter().position(|it| it.name == "wall").unwrap();
+/// let spots = vec![Spot::new(Cell::new(0, 1), None)];
+/// let document = document.edit(0, &Edit::Paint { brush, spots }, &budget)?;
+/// assert_eq!(document.text(), "; mine\nC#.K\n");
+/// # Ok::<(), outwit::Error>(())
+/// ```
+pub struct Document {
+    text: String,
+    pub(super) lines: Rewriter,
+    levels: Vec<WrittenLevel>,
+}
+
+/// One level of a [`Document`], which may be faulty.
+pub struct WrittenLevel {
+    pub(super) format: Option<&'static PuzzleFormat>,
+    pub(super) place: Option<Place>,
+    level: Result<Level, Error>,
+    fingerprint: u64,
+}
+
+impl Document {
+    /// A larger file is refused.
+    pub const MAX_BYTES: usize = 8 << 20;
+    /// So is one with more levels.
+    pub const MAX_LEVELS: usize = 5000;
+
+    /// Reads whatever [`read`](crate::read) does. An exported web page or an XML collection is
+    /// turned into plain text. A game of chance is read with `chance=fixed`.
+    pub fn new(contents: &[u8], budget: &Budget) -> Result<Self, Error> {
+        if contents.len() > Self::MAX_BYTES {
+            let most = Self::MAX_BYTES >> 20;
+            return Err(Error::invalid(format!("a file to be edited has at most {most} MiB")));
+        }
+        let decoded = Text::new(contents, budget)?;
+        let mut readers = FORMATS.iter().filter_map(|format| format.whole_file());
+        let reader = readers.find(|reader| (reader.detect)(&decoded));
+        // If it can't be unpacked, reading it gives the fault.
+        if let Some(Ok(Some(plain))) = reader.map(|reader| (reader.unpack)(&decoded, budget)) {
+            return Self::new(plain.as_bytes(), budget);
+        }
+        // Decoding makes odd spaces plain. They stay in the text, at the same columns.
+        let written = str::from_utf8(contents).map(|it| it.strip_prefix('\u{FEFF}').unwrap_or(it));
+        let written = written.ok().filter(|it| it.chars().count() == decoded.chars().count());
+        let text = written.unwrap_or(&decoded).to_owned();
+        let (lines, mut levels) = (Rewriter::new(&text), Vec::new());
+        let rules = vec![("chance".into(), "fixed".into())];
+        let overrides = Overrides { format: None, rules, is_lenient: true };
+        for unread in find_levels(decoded, &FORMATS, &overrides, budget) {
+            if levels.len() == Self::MAX_LEVELS {
+                let most = Self::MAX_LEVELS;
+                return Err(Error::invalid(format!(
+                    "a file to be edited has at most {most} levels"
+                )));
+            }
+            budget.poll()?;
+            let level = unread.read(budget).map_err(|error| Error::reading(None, error));
+            let (format, place) = (unread.format, unread.place());
+            let fingerprint = fingerprint(format, place.as_ref(), &lines);
+            levels.push(WrittenLevel { format, place, level, fingerprint });
+        }
+        let has_many = levels.len() > 1;
+        for (written, number) in levels.iter_mut().zip(1..) {
+            written.level.iter_mut().for_each(|level| level.number = has_many.then_some(number));
+        }
+        Ok(Self { text, lines, levels })
+    }
+
+    /// The text of the file.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// There is always at least one. The methods that take a level count them from 0.
+    pub fn levels(&self) -> &[WrittenLevel] {
+        &self.levels
+    }
+
+    /// One level as it is written, with its palette. A Sokoban board has one even if its walls are
+    /// open or it lacks a goal.
+    pub fn board(&self, level: usize, budget: &Budget) -> Result<Board, Error> {
+        let written = self.written(level)?;
+        let unfinished = || {
+            let rows = self.lines.rows(written.place.as_ref()?);
+            (written.format?.whole_file()?.read_unfinished)(&rows)
+        };
+        match &written.level {
+            Ok(level) => Board::of(level, budget),
+            Err(error) => Board::unfinished(unfinished().ok_or_else(|| error.clone())?, budget),
+        }
+    }
+
+    pub(super) fn written(&self, level: usize) -> Result<&WrittenLevel, Error> {
+        let missing = || Error::invalid(format!("there is no level {}", level.saturating_add(1)));
+        self.levels.get(level).ok_or_else(missing)
+    }
+}
+
+fn fingerprint(format: Option<&PuzzleFormat>, place: Option<&Place>, lines: &Rewriter) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    format.map(|format| format.name).hash(&mut hasher);
+    if let Some(place) = place {
+        lines.lines(place.rules.clone()).hash(&mut hasher);
+        lines.rows(place).iter().for_each(|row| row.raw().hash(&mut hasher));
+    }
+    hasher.finish()
+}
+
+impl WrittenLevel {
+    /// The level, or what is wrong with it.
+    pub fn level(&self) -> Result<&Level, Error> {
+        self.level.as_ref().map_err(Error::clone)
+    }
+
+    /// Its puzzle, unless a fault came before that was known.
+    pub fn puzzle(&self) -> Option<&'static PuzzleKind> {
+        puzzles::named(self.format?.name)
+    }
+
+    /// The first and the last line of its board, from 1.
+    pub fn lines(&self) -> Option<[usize; 2]> {
+        let rows = &self.place.as_ref()?.rows;
+        Some([rows.first()?.line + 1, rows.last()?.line + 1])
+    }
+
+    /// A line of it, from 0, even if its place isn't known.
+    pub(super) fn some_line(&self) -> Option<usize> {
+        let of_fault = || Some(self.level.as_ref().err()?.faults().next()?.line());
+        Some(self.lines().map(|[first, _]| first).or_else(of_fault)? - 1)
+    }
+
+    /// A hash of its board and its rules as they are written, by which to remember answers while
+    /// the file changes. It may differ between versions of this library.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("levels", &self.levels).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for WrittenLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.level.fmt(f)
+    }
+}
