@@ -1,6 +1,6 @@
-//! The library on wasm32, under Node. `.ci/wasm` runs this.
+//! The library on wasm32, under Node. Each exported function is a test, which `node.test.js` runs.
 
-#![cfg(all(test, target_family = "wasm"))]
+#![cfg(target_family = "wasm")]
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -13,14 +13,25 @@ use outwit::{
     Verdict,
 };
 use serde_json::{Value, json};
-use wasm_bindgen_test::wasm_bindgen_test;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console)]
+    fn error(message: &str);
+}
+
+#[wasm_bindgen(start, private)]
+fn print_panics() {
+    std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
+}
 
 fn read(text: &str) -> Level {
     outwit::read(text).next().unwrap().unwrap()
 }
 
-#[wasm_bindgen_test]
-fn each_example_is_solved_played_and_drawn() {
+#[wasm_bindgen]
+pub fn each_example_is_solved_played_and_drawn() {
     // Asking for threads must be harmless where there are none.
     let budget = Budget::new().threads(4).time(Duration::from_secs(600));
     for kind in PuzzleKind::all() {
@@ -46,8 +57,8 @@ fn each_example_is_solved_played_and_drawn() {
 }
 
 /// `usize` has 32 bits here, which could go unnoticed on the examples alone.
-#[wasm_bindgen_test]
-fn the_corpus_has_the_same_answers() {
+#[wasm_bindgen]
+pub fn the_corpus_has_the_same_answers() {
     let corpora = [
         include_str!("../corpus/kitten.jsonl"),
         include_str!("../corpus/fishy.jsonl"),
@@ -74,8 +85,8 @@ fn the_corpus_has_the_same_answers() {
     }
 }
 
-#[wasm_bindgen_test]
-fn a_seed_gives_the_same_level_as_elsewhere() {
+#[wasm_bindgen]
+pub fn a_seed_gives_the_same_level_as_elsewhere() {
     let mut options = GenerateOptions::new(PuzzleKind::named("kitten").unwrap());
     (options.seed, options.min_length) = (7, Some(20));
     let mut text = String::new();
@@ -124,8 +135,8 @@ fn stopped_by(budget: &Budget) -> Stop {
     stopped.by
 }
 
-#[wasm_bindgen_test]
-fn a_time_limit_stops_a_search_of_over_a_million_states() {
+#[wasm_bindgen]
+pub fn a_time_limit_stops_a_search_of_over_a_million_states() {
     // The limit doubles until the search gets that far, so a slow machine passes too.
     let gets_far = |milliseconds| {
         let states = Arc::new(AtomicU64::new(0));
@@ -141,8 +152,8 @@ fn a_time_limit_stops_a_search_of_over_a_million_states() {
     assert!((8..17).map(|power| 1 << power).any(gets_far));
 }
 
-#[wasm_bindgen_test]
-fn the_other_limits_stop_a_search() {
+#[wasm_bindgen]
+pub fn the_other_limits_stop_a_search() {
     assert_eq!(stopped_by(&Budget::new().memory(8 << 20)), Stop::Memory);
     assert_eq!(stopped_by(&Budget::new().states(1000)), Stop::States);
     assert_eq!(stopped_by(&Budget::new().progress(|_| ControlFlow::Break(()))), Stop::Interrupt);
