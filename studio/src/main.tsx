@@ -1,0 +1,12 @@
+import { render } from "preact";
+import { followAddress } from "./state/navigation";
+import { keepSolving } from "./state/verdicts";
+import { App } from "./view/App";
+import "./style/base.css";
+import "./style/home.css";
+import "./style/workspace.css";
+import "./style/panels.css";
+
+followAddress();
+keepSolving();
+render(<App />, document.body);

@@ -1,0 +1,60 @@
+// The start screen or the open file, and what both share: dropping, pasting and notices.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { file, opening } from "../state/document";
+import { isLoading, openNew } from "../state/navigation";
+import { notice } from "../state/notice";
+import { storageProblem } from "../state/storage";
+import { Home } from "./Home";
+import { Workspace } from "./Workspace";
+import { Icon } from "./controls";
+
+/** Tells whether a file is being dragged over the page. */
+function useDropAndPaste(): boolean {
+  const [isDragging, setDragging] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    // Before the code editor, which would take a dropped file for text to insert.
+    const options = { capture: true, signal: listening.signal };
+    const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
+    const drag = (event: DragEvent) =>
+      hasFiles(event) && (event.preventDefault(), setDragging(true));
+    const drop = async (event: DragEvent) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      setDragging(false);
+      for (const dropped of [...event.dataTransfer!.files]) await openNew(dropped, dropped.name);
+    };
+    const paste = ({ target, clipboardData }: ClipboardEvent) => {
+      if (target instanceof Element && target.closest("input, textarea, [contenteditable]")) return;
+      const [pasted, text] = [clipboardData?.files[0], clipboardData?.getData("text")];
+      if (pasted || text) void openNew(pasted ?? new Blob([text!]), pasted?.name ?? "pasted.txt");
+    };
+    addEventListener("dragover", drag, options);
+    addEventListener("dragleave", (event) => event.relatedTarget || setDragging(false), options);
+    addEventListener("drop", (event) => void drop(event), options);
+    addEventListener("paste", paste, options);
+    return () => listening.abort();
+  }, []);
+  return isDragging;
+}
+
+export function App(): JSX.Element {
+  const isDragging = useDropAndPaste();
+  return (
+    <>
+      {storageProblem.value && (
+        <p class="banner" role="alert">
+          <Icon name="error" /> {storageProblem.value} Download it to keep it.
+        </p>
+      )}
+      {file.value ? <Workspace key={opening.value} /> : !isLoading.value && <Home />}
+      {isDragging && <div class="drop">Drop to open</div>}
+      <div class="notice" role="status">
+        {notice.value && <p>{notice.value}</p>}
+      </div>
+    </>
+  );
+}

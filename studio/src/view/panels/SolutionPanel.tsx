@@ -1,0 +1,106 @@
+// The selected level's solution, or why it has none.
+
+import type { Answer } from "#engine";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { heading, isRead, level, text } from "../../state/document";
+import { report, selectedFindings } from "../../state/findings";
+import { type Progress, isSearching, progressOf } from "../../state/verdicts";
+import { Replay } from "../Replay";
+import { Legend, Marks } from "../board/marks";
+import { Icon } from "../controls";
+import { count } from "../words";
+
+type Of<Verdict> = Extract<Answer, { verdict: Verdict }>;
+
+function bound(progress: Progress, atLeast = 0): string {
+  const least = Math.max(atLeast, progress.bounds?.atLeast ?? 0);
+  const states = progress.bounds ? ` ${count(progress.bounds.states, "position")} so far.` : "";
+  return (least > 0 ? `It takes at least ${count(least, "move")}.` : "") + states;
+}
+
+function Solved({ answer, progress }: { answer: Of<"solved">; progress: Progress }): JSX.Element {
+  const { pushes, shortest, atLeast, caveats } = answer;
+  const moves = answer.moves ?? "";
+  const length =
+    count(moves.length, "move") + (pushes === null ? "" : ` (${count(pushes, "push")})`);
+  const claim = shortest ? "the fewest possible" : "perhaps not the fewest";
+  return (
+    <>
+      <p class="outcome solved">
+        <Icon name="solved" />
+        <strong>
+          {answer.moves === null
+            ? "Solved, by a walk that is too long to list."
+            : `Solved in ${length}, ${claim}.`}
+        </strong>
+        <span class="muted">
+          {!shortest && bound(progress, atLeast)}{" "}
+          {isSearching(progress, true) && "Still searching."} {caveats.join(". ")}
+        </span>
+      </p>
+      <Replay key={moves} text={text.value ?? ""} level={level.value} moves={moves} />
+    </>
+  );
+}
+
+function Unsolvable({ answer }: { answer: Of<"unsolvable"> }): JSX.Element {
+  // The report has the time to find the nearest miss.
+  useEffect(() => report(false), [isRead.value]);
+  const reported = selectedFindings.value?.answer;
+  const closest = (reported?.verdict === "unsolvable" && reported.closest) || answer.closest;
+  const { why, region, regionName, focus } = answer;
+  const never = closest?.neverCovered ?? [];
+  return (
+    <>
+      <p class="outcome unsolvable">
+        <Icon name="unsolvable" /> <strong>No solution:</strong> <span>{why}.</span>
+      </p>
+      <Replay
+        key={closest?.moves}
+        text={text.value ?? ""}
+        level={level.value}
+        moves={closest?.moves ?? ""}
+        startsAtEnd={region.length === 0}
+      >
+        <Marks kind="region" cells={region} />
+        <Marks kind="missing" cells={never.filter((it) => String(it) !== String(focus))} />
+        <Marks kind="focus" cells={focus ? [focus] : []} />
+      </Replay>
+      <p class="help">
+        {region.length > 0 && <Legend kind="region">{regionName}</Legend>}
+        {focus && <Legend kind="focus">the cell in question</Legend>}
+        {never.some((it) => String(it) !== String(focus)) && (
+          <Legend kind="missing">never put right</Legend>
+        )}
+        {closest && (
+          <span>
+            Nearest miss:{" "}
+            {closest.moves ? `after ${count(closest.moves.length, "move")}` : "at the start"},{" "}
+            {closest.text}.
+          </span>
+        )}
+      </p>
+    </>
+  );
+}
+
+export function SolutionPanel(): JSX.Element {
+  const progress: Progress = isRead.value
+    ? progressOf(heading.value?.key ?? "").value
+    : { passes: 0 };
+  const { answer } = progress;
+  if (answer?.verdict === "solved") return <Solved answer={answer} progress={progress} />;
+  if (answer?.verdict === "unsolvable") return <Unsolvable answer={answer} />;
+  const isOpen = isSearching(progress, true);
+  return (
+    <>
+      <p class={`outcome ${isOpen ? "searching" : "unknown"}`}>
+        <Icon name={isOpen ? "searching" : "unknown"} />
+        <strong>{isOpen ? "Searching." : `Unknown: ${answer?.reason}.`}</strong>
+        <span class="muted">{bound(progress, answer?.atLeast)}</span>
+      </p>
+      <Replay text={text.value ?? ""} level={level.value} moves="" />
+    </>
+  );
+}
