@@ -1,0 +1,447 @@
+// Drives the built site. Its verdicts are compared with those of the program that `OUTWIT` names.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { deflateSync, gzipSync } from "node:zlib";
+import { DIST, ROOT, example, solveNatively, startSite } from "./site.js";
+import { User, eventually } from "./user.js";
+
+const FORD = example("puzzlescript/ford");
+const PUZZLES = ["kitten", "fishy", "colonizers", "maze", "puzzlescript", "sokoban"];
+/** No search ends on this: the fish are dense, and the days are many. */
+const ENDLESS = `days: any\n24 1\n0 0\n${Array.from({ length: 48 }, (_, row) => ((row + 7) ** 9 % 16777213).toString(2).padStart(24, "0")).join("\n")}\n`;
+
+const site = await startSite();
+after(site.stop);
+
+/** A test in a browser profile of its own, which fails on any error or outside request. */
+function story(name, run, { init, hash = "", ...options } = {}) {
+  test(name, async (it) => {
+    const context = await site.browser.newContext({
+      viewport: { width: 1400, height: 900 },
+      ...options,
+    });
+    const problems = [];
+    it.after(() => context.close());
+    context.setDefaultTimeout(60_000);
+    context.on("weberror", (event) => problems.push(event.error().message));
+    context.on("console", (message) => problems.push(message.text()));
+    context.on(
+      "request",
+      (request) => request.url().startsWith(site.address) || problems.push(request.url()),
+    );
+    if (init) await context.addInitScript(init);
+    const visit = async (address = site.address) => {
+      const user = new User(await context.newPage());
+      await user.page.goto(address);
+      return user;
+    };
+    await run(await visit(site.address + hash), visit);
+    assert.deepEqual(
+      problems.filter((problem) => !problem.includes("on purpose")),
+      [],
+    );
+  });
+}
+
+function chipOf({ verdict, length, shortest }) {
+  return {
+    solved: `Solved in ${shortest ? "" : "≤ "}${length}`,
+    unsolvable: "Unsolvable",
+    error: "Error",
+  }[verdict];
+}
+
+/** Waits for the file to be `text`, and for each chip to agree with the command line. */
+async function agrees(user, text) {
+  await eventually(() => user.saved(), text);
+  await eventually(() => user.chips(), solveNatively(text, "--best").map(chipOf));
+}
+
+test("the site is under 1.5 MB gzipped", () => {
+  const files = readdirSync(DIST, { recursive: true, withFileTypes: true }).filter((it) =>
+    it.isFile(),
+  );
+  const sizes = files.map((it) => gzipSync(readFileSync(join(it.parentPath, it.name))).length);
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 1_500_000, String(sizes));
+});
+
+story(
+  "the first screen solves a kitten level, and each example opens with its rules",
+  async (user) => {
+    await user.sees(".demo figcaption", /in 17 moves, the fewest/);
+    await user.page.getByRole("img", { name: /after move [1-9]/ }).waitFor();
+    await user.press("Rules of maze");
+    await user.sees("dialog .rules", /chaser/);
+    await user.keys("Escape");
+    for (const [nth, puzzle] of PUZZLES.entries()) {
+      await user.page.locator(".gallery a").nth(nth).click();
+      const text = puzzle === "puzzlescript" ? FORD : example(puzzle);
+      await eventually(() => user.chips(), solveNatively(text).map(chipOf));
+      await user.page.goBack();
+    }
+    assert.equal(await user.saved(), undefined);
+  },
+);
+
+story("the first levels of each corpus have the command line's verdicts", async (user) => {
+  for (const puzzle of PUZZLES.slice(0, 4)) {
+    const lines = readFileSync(join(ROOT, "tests/corpus", `${puzzle}.jsonl`), "utf8").split("\n");
+    const levels = lines.slice(0, 25).map((line) => JSON.parse(line).text);
+    const text = `puzzle: ${puzzle}\n${levels.join("\n===\n")}`;
+    await user.open(text);
+    await agrees(user, text);
+    await user.page.goBack();
+  }
+});
+
+story("painting changes the text and the verdict, and a stroke is undone whole", async (user) => {
+  const text = "; keep me\nC...\n....\n...K\n";
+  await user.open(text);
+  await user.stroke([0, 1], [2, 1]);
+  await agrees(user, "; keep me\nC#..\n.#..\n.#.K\n");
+  assert.equal(await user.code(), await user.saved());
+  await user.keys("Control+z");
+  await agrees(user, text);
+  await user.press("Redo");
+  await user.brush("cat");
+  await user.stroke([0, 0], [0, 2]);
+  await agrees(user, "; keep me\n.#C.\n.#..\n.#.K\n");
+  await user.press("Columns: one more");
+  await user.page.getByLabel("wait").selectOption("yes");
+  await agrees(user, "; keep me\nwait: yes\n.#C..\n.#...\n.#.K.\n");
+});
+
+story(
+  "the keyboard alone reaches the board and paints",
+  async (user) => {
+    await user.sees(".chip", "Solved in 17");
+    while (!(await user.page.evaluate(() => document.activeElement.matches(".canvas"))))
+      await user.keys("Tab");
+    await user.keys("ArrowRight", "Delete", "ArrowRight", "Space", "5", "ArrowRight", "Enter");
+    await agrees(
+      user,
+      example("kitten").replace(".#....#.", "..#@..#.").replace(".#@.#...", ".#..#..."),
+    );
+    await user.sees(".stage [aria-live]", "Row 1, column 4, dog");
+  },
+  { hash: "#example=kitten" },
+);
+
+story("strengths are typed, and thin walls and targets are painted", async (user) => {
+  const [colonizers, maze, fishy] = [
+    "1 3\n2 1 2\n1 1 1 3\n",
+    "+-+-+\n|T E|\n+-+-+\n",
+    "2 3\n0 0\n00\n00\n00\n00\n",
+  ];
+  await user.open([colonizers, maze, fishy].join("===\n"));
+  await user.stroke([0, 1]);
+  await user.keys("4", "2");
+  await user.page.locator("#level-1").click();
+  await user.brush("wall");
+  await user.stroke([0, 0.5]);
+  await user.page.locator("#level-2").click();
+  await user.brush("target");
+  await user.stroke([1, 1]);
+  await agrees(
+    user,
+    [
+      colonizers.replace("2 1 2", "2 42 2"),
+      maze.replace("T E", "T|E"),
+      "2 3\n0 0\n00\n00\n00\n01\n",
+    ].join("===\n"),
+  );
+});
+
+story("levels are added, copied, moved and deleted", async (user) => {
+  await user.open("One\nC#K\n");
+  for (const button of ["Add a level", "Copy the level"]) await user.press(button);
+  await agrees(user, "One\nC#K\n===\nC.K\n===\nC.K\n");
+  await user.press("Delete the level");
+  await agrees(user, "One\nC#K\n===\nC.K\n");
+  await user.press("Move the level earlier");
+  await agrees(user, "C.K\n===\nOne\nC#K\n");
+});
+
+story("an error is marked at its line, and the other levels go on", async (user) => {
+  await user.open("C.K");
+  await user.type("C.K\n===\nC..\n.?K\n");
+  await agrees(user, "C.K\n===\nC..\n.?K\n");
+  await user.sees(".problems", /Error, line 4: '\?' is none of/);
+  await user.sees(".cm-lintRange-error", "?K");
+});
+
+story("an endless search shows its bound, and gives way to an edit", async (user) => {
+  await user.open(ENDLESS);
+  await user.sees(".chip", /^Searching, ≥ \d+$/);
+  await user.tab("Solution");
+  await user.sees(".outcome", /positions so far/);
+  const workers = user.page.workers().length;
+  await user.type("C..K");
+  await agrees(user, "C..K");
+  await eventually(() => user.page.workers().length < workers, true);
+});
+
+story(
+  "running out of memory is unknown",
+  async (user) => {
+    await user.open(ENDLESS);
+    await user.sees(".chip", /^Unknown/);
+    await user.tab("Solution");
+    await user.sees(".outcome", /memory/);
+  },
+  { init: () => Object.defineProperty(navigator, "deviceMemory", { value: 0.03 }) },
+);
+
+story("crashed workers are replaced, and no edit is lost", async (user) => {
+  await user.open("C..\n..K\n");
+  await agrees(user, "C..\n..K\n");
+  const broken = user.page.workers();
+  const trap = () =>
+    void (onmessage = () => {
+      throw new WebAssembly.RuntimeError("on purpose");
+    });
+  for (const worker of broken) await worker.evaluate(trap);
+  await user.stroke([0, 1], [1, 1]);
+  await agrees(user, "C#.\n.#K\n");
+  await eventually(() => user.page.workers().some((it) => broken.includes(it)), false);
+});
+
+story("play warns of a lost game, and hints lead to a win", async (user) => {
+  await user.open("#####\n#@$.#\n#####\n\n#####\n#   #\n#@$ #\n#  .#\n#####\n");
+  await user.page.locator("#level-1").click();
+  await user.tab("Play");
+  await user.keys("ArrowLeft");
+  await user.sees(".outcome", /Not that way: there is a wall/);
+  await user.keys("ArrowDown", "ArrowRight", "ArrowUp");
+  await user.sees(".outcome", /can't be won any more/);
+  await user.keys("z");
+  await user.sees(".outcome strong", "2 moves");
+  await user.keys("r");
+  for (let left = solveNatively(await user.saved())[1].length; left > 0; left--) {
+    await user.press("Hint");
+    await user.sees(".outcome", new RegExp(`wins in ${left} move`));
+    await user.keys(
+      `Arrow${(await user.page.locator(".outcome strong").textContent()).split(".")[0]}`,
+    );
+    await user.sees(".outcome strong", /^(Won in )?\d+ moves?!?$/);
+  }
+  await user.sees(".outcome", /Won in/);
+});
+
+story(
+  "a phone paints by touch and plays by swipes, and nothing overflows",
+  async (user) => {
+    await user.open("C..\n..K\n");
+    await user.page.touchscreen.tap(...(await user.point([1, 0])));
+    await agrees(user, "C..\n#.K\n");
+    await user.tab("Play");
+    const [x, y] = await user.point([0, 1]);
+    const touch = await user.page.context().newCDPSession(user.page);
+    for (const [right, down] of [
+      [60, 0],
+      [60, 0],
+      [0, 60],
+    ]) {
+      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+      await touch.send("Input.dispatchTouchEvent", {
+        type: "touchMove",
+        touchPoints: [{ x: x + right, y: y + down }],
+      });
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    }
+    await user.sees(".outcome", /Won in 3 moves/);
+    for (const tab of ["Edit", "Solution", "Improve", "Text"]) {
+      await user.tab(tab);
+      assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 360);
+    }
+  },
+  { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
+);
+
+story("a solution is watched and scrubbed, and a reason is drawn", async (user) => {
+  await user.open("C...K\n===\nC.#.K\n");
+  await user.tab("Solution");
+  await user.page.getByRole("slider").fill("2");
+  await user.page.getByRole("img", { name: "The position after move 2" }).waitFor();
+  await user.press("Watch");
+  await user.sees("output", "4 / 4");
+  await user.page.locator("#level-1").click();
+  await user.sees(".outcome", /walled off/);
+  await user.page.locator('.stage .region[data-cells="2"]').waitFor();
+  await user.sees(".help", /Nearest miss: after 1 move/);
+});
+
+story(
+  "the report marks what is needless, and Simplify removes it",
+  async (user) => {
+    await user.tab("Improve");
+    await user.sees(".findings", /An unintended solution/);
+    await user.page.locator('.stage .needless[data-cells="3"]').waitFor();
+    await user.sees(".needless-rule", /late \[ Player Key \]/);
+    await user.sees(".report", /No level needs these rules:110/);
+    await user.sees(".report .chip", solveNatively(FORD).map(chipOf).join("\n"));
+    await user.press("Simplify");
+    await user.press("Adopt");
+    await eventually(() => user.saved(), /door\.\n\n#+\n#P\.{6}F#\n/);
+  },
+  { hash: "#example=puzzlescript&level=2" },
+);
+
+story("Make harder streams candidates, and leaves locked cells alone", async (user) => {
+  await user.open("C.....\n......\n......\n......\n.....K\n");
+  await user.tab("Improve");
+  await user.stroke([0, 0], [0, 5]);
+  await user.press("Make harder");
+  await user.page.locator(".candidates li").first().waitFor();
+  await user.press("Stop");
+  const length = parseInt(await user.page.locator(".candidates strong").first().textContent());
+  assert.ok(length > 9);
+  await user.press("Add as a new level");
+  await eventually(() => user.chips(), ["Solved in 9", `Solved in ${length}`]);
+  assert.match(await user.saved(), /===\nC\.{5}\n/);
+  await agrees(user, await user.saved());
+});
+
+story(
+  "work survives a reload, and follows into a second tab",
+  async (user, visit) => {
+    await user.stroke([0, 0]);
+    const once = example("kitten").replace(".#....#.", "##....#.");
+    await agrees(user, once);
+    await user.page.reload();
+    await eventually(() => user.code(), once);
+    const other = await visit(user.page.url());
+    await other.stroke([0, 7]);
+    await eventually(() => user.code(), once.replace("##....#.", "##....##"));
+    assert.equal(await user.page.evaluate(() => localStorage.length), 1);
+  },
+  { hash: "#example=kitten" },
+);
+
+story(
+  "a record of version 1 opens, and one of a later version is left alone",
+  async (user) => {
+    await eventually(() => user.code(), "C.K");
+    await user.page.getByRole("link", { name: "all files" }).click();
+    await user.sees(".saved strong", "old.txt");
+    assert.equal(await user.page.evaluate(() => localStorage.length), 2);
+  },
+  {
+    hash: "#file=7",
+    init: () => {
+      if (location.href === "about:blank") return;
+      localStorage["outwit-studio/file/7"] =
+        '{"version":1,"name":"old.txt","text":"C.K","lineBreak":"\\n","changed":1}';
+      localStorage["outwit-studio/file/8"] = '{"version":2}';
+    },
+  },
+);
+
+story("a full store is reported, and the work goes on", async (user) => {
+  await user.page.evaluate(() => {
+    for (let size = 2 ** 22; size >= 1; size /= 2) {
+      try {
+        localStorage[size] = "x".repeat(size);
+      } catch {
+        // A smaller piece may fit.
+      }
+    }
+  });
+  await user.open("C.K");
+  await user.sees("[role=alert]", /storage is full/);
+  await user.stroke([0, 1]);
+  await user.sees(".chip", "Unsolvable");
+  await user.page.evaluate(() => localStorage.clear());
+  await user.press("Undo");
+  await user.sees("[role=alert]", "");
+});
+
+story(
+  "a blocked store is reported",
+  async (user) => {
+    await user.open("C.K");
+    await user.sees("[role=alert]", /storage is blocked/);
+    await user.sees(".chip", "Solved in 2");
+  },
+  {
+    init: () =>
+      Object.defineProperty(window, "localStorage", {
+        get() {
+          throw new DOMException("", "SecurityError");
+        },
+      }),
+  },
+);
+
+story("a file and its pictures are downloaded", async (user) => {
+  await user.open(Buffer.from("\ufeffCafé\r\nC..\r\n..K\r\n", "utf16le"));
+  await user.stroke([0, 1]);
+  await agrees(user, "Café\nC#.\n..K\n");
+  await user.press("Share or download");
+  assert.equal(String(await user.download("File")), "Café\r\nC#.\r\n..K\r\n");
+  for (const [button, start] of [
+    ["PNG", /^.PNG/],
+    ["SVG", /^<svg/],
+    ["GIF", /^GIF89a/],
+  ]) {
+    assert.match(String(await user.download(button)), start);
+  }
+});
+
+story("a link opens as a copy, and its text stays text", async (user, visit) => {
+  const markup = '<img src=x onerror="alert(1)">';
+  const text = `title: ${markup}\nC.K\n===\nC..K\n`;
+  await user.open(text, `${markup}.txt`);
+  await agrees(user, text);
+  await user.press("Share or download");
+  const link = (label) => user.page.getByLabel(label).inputValue();
+  await eventually(() => link("level 1 alone"), /v1=/);
+  await eventually(() => link("whole file"), /v1=/);
+  await (await visit(await link("level 1 alone"))).sees(".levels li", `1. ${markup}Solved in 2`);
+  const guest = await visit(await link("whole file"));
+  await guest.stroke([0, 1]);
+  await guest.sees(".chip", "Unsolvable\nSolved in 3");
+  await user.page.reload();
+  await eventually(() => user.code(), text);
+});
+
+story(
+  "a link of version 1 opens, and a damaged or huge one is refused",
+  async (user) => {
+    await eventually(() => user.code(), "C.K");
+    const huge = deflateSync(Buffer.alloc(2 ** 25)).toString("base64url");
+    for (const [packed, cause] of [
+      ["eJxz1vMG", /damaged/],
+      [huge, /at most 8 MiB/],
+    ]) {
+      await user.page.goto(`${site.address}#v1=${packed}`);
+      await user.sees(".notice", cause);
+    }
+  },
+  { hash: "#v1=eJxz1vMGAAFzAL0" },
+);
+
+story("an exported game is dropped, and a level is pasted", async (user) => {
+  const send = (type, text) =>
+    user.page.evaluate(
+      ([type, text]) => {
+        const [data, init] = [new DataTransfer(), { bubbles: true }];
+        if (type === "drop") data.items.add(new File([text], "game.html"));
+        else data.setData("text/plain", text);
+        document.body.dispatchEvent(
+          type === "drop"
+            ? new DragEvent(type, { ...init, dataTransfer: data })
+            : new ClipboardEvent(type, { ...init, clipboardData: data }),
+        );
+      },
+      [type, text],
+    );
+  await user.sees(".demo figcaption", /Solved/);
+  await send("drop", `<!DOCTYPE html><script>var sourceCode=${JSON.stringify(FORD)};</script>`);
+  await agrees(user, FORD);
+  await send("paste", "C.K");
+  await agrees(user, "C.K");
+});
