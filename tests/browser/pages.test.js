@@ -142,7 +142,7 @@ test("R shows the route", async () => {
 test("a title stays text", async () => {
   const title = '</script><img src=x onerror="console.log(1)"> & <!-- {animation}';
   await open(`title: ${title}\n${CHASE}`);
-  assert.deepEqual([await page.innerText("h1"), await progress()], [title, "Start"]);
+  assert.deepEqual([await page.innerText("h1"), await progress()], [`${title}, level 1`, "Start"]);
 });
 
 /** @param {string} game */
