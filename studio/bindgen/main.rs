@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, module, folder, rest @ ..] =
         &Vec::from_iter(std::env::args_os().map(PathBuf::from))[..]
     else {
-        return Err("usage: outwit-studio-bindgen MODULE FOLDER [PACKED.xz]".into());
+        return Err("usage: bindgen MODULE FOLDER [PACKED.xz]".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name("engine").web(true)?.typescript(true);

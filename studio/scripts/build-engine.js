@@ -38,4 +38,4 @@ const metadata = JSON.parse(output("cargo", "metadata", "--no-deps", "--format-v
 const module = join(metadata.target_directory, TARGET, "release", "outwit_studio.wasm");
 cargo("build", "--locked", "--release", "--package", "outwit-studio", "--target", TARGET);
 const bindgen = ["run", "--locked", "--profile", "bindgen", "--package", "outwit-studio-bindgen"];
-cargo(...bindgen, "--", module, "engine/pkg", "engine/pkg/engine.wasm.xz");
+cargo(...bindgen, "--example", "bindgen", "--", module, "engine/pkg", "engine/pkg/engine.wasm.xz");
