@@ -16,7 +16,8 @@
 //! |---|---|
 //! | Read a level file or a PuzzleScript game | [`read`], or [`read_with`] for options and limits |
 //! | Solve or measure a level | [`Level::solve`], [`Level::analyze`], [`Level::count_states`] |
-//! | Check someone's moves | [`Level::check`], [`Level::check_report`], [`Level::grade`] |
+//! | Check someone's moves | [`Level::check`], [`Level::check_report`], [`Level::grade`], [`grade_line`] |
+//! | Test a model, or train an agent | [`Level::prompt`], [`Level::episode`] |
 //! | Play, with undo and hints | [`Level::play`], which gives a [`Session`] |
 //! | Learn what a level needs, or strip it down | [`Level::report`], [`Level::simplify`] |
 //! | Make levels, or vary one | [`generate()`], with a [`Variation`] |
@@ -66,16 +67,16 @@ mod api;
 pub mod cli;
 
 pub use api::{
-    AllShortest, Analysis, Board, CheckReport, Document, Edit, Entry, Error, GenerateOptions,
-    GenerateSummary, Grade, ReadOptions, Report, Session, Simplified, WrittenLevel, entries,
-    generate, read, read_with,
+    AllShortest, Analysis, Board, CheckReport, Document, Edit, Entry, Episode, Error,
+    GenerateOptions, GenerateSummary, Grade, GradedLine, ReadOptions, Report, Session, Simplified,
+    WrittenLevel, entries, generate, grade_line, read, read_with,
 };
 pub use design::{DesignReport, Hint, NeedlessRule, PlacedObject, RuleSummary, Undecided};
 pub use format::{Fault, Level, RuleOption};
 pub use generate::vary::{Measure, Variation};
 pub use generate::{GeneratedLevel, Shortfall};
 pub use model::{
-    BadMove, Brush, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, RandomReplays,
+    BadMove, Brush, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, Plane, RandomReplays,
     RuleLine, Size, Solution, Spot, Verdict, Warning, Why,
 };
 pub use puzzles::PuzzleKind;

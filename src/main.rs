@@ -1,5 +1,5 @@
 //! The `outwit` command.
 
 fn main() -> std::process::ExitCode {
-    outwit::cli::main()
+    outwit::cli::run(std::env::args_os().collect()).into()
 }

@@ -85,7 +85,7 @@ fn verdicts_checks_and_grades_serialise() {
     );
     assert_eq!(
         json!(level.grade(Some("RLRR"), &budget.clone().moves(1)).unwrap()),
-        json!({"result": "won", "move": 4, "reason": "the level is won", "length": 2, "optimal": false}),
+        json!({"result": "won", "move": 4, "reason": "the level is won", "length": 2, "optimal": false, "correct": true, "malformed": false}),
     );
     assert_eq!(json!(level.grade(None, &budget).unwrap())["result"], "illegal");
 }
@@ -226,7 +226,7 @@ fn progress_is_shown_on_the_calling_thread_and_can_cancel() {
 #[test]
 fn generated_levels_are_those_of_the_command_line() {
     let mut options = GenerateOptions::new(PuzzleKind::named("maze").unwrap());
-    (options.seed, options.count, options.count_solutions) = (3, 2, true);
+    (options.seed, options.count, options.measure) = (3, 2, true);
     let mut lines = Vec::new();
     let summary = outwit::generate(&options, &Budget::new(), |level| lines.push(json!(level)));
     assert_eq!(summary.map(|it| (it.found, it.shortfall)).unwrap(), (2, None));

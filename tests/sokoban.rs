@@ -167,7 +167,7 @@ fn check_reads_run_length_coded_moves() {
     for junk in ["2r2", "2(r", "9999999999r"] {
         assert_eq!(check(junk).code, 2, "{junk}");
     }
-    assert_eq!(outwit(&["check", "-", "2R"], "C.K").code, 2);
+    assert_eq!(outwit(&["check", "-", "2R"], "C.K").code, 0);
     let answer = json!({"text": board, "moves": "4r"}).to_string();
     assert_eq!(outwit(&["check", "--batch", "-"], answer).json()["optimal"], true);
 }

@@ -1,4 +1,4 @@
-//! Checking and grading someone's moves.
+//! Reading and checking someone's moves.
 
 use std::time::Duration;
 
@@ -7,15 +7,12 @@ use serde::{Serialize, Serializer};
 use super::Error;
 use crate::design;
 use crate::format::Level;
-use crate::format::text::run_length;
+use crate::format::answer::{self, Answer, Dialect, Unreadable};
 use crate::model::{Check, Ending, Move, Warning};
 use crate::search::{Budget, Stop, Stopped};
 
 /// How long the search for the last winnable position may take, if the budget has no time limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
-
-/// The most moves that run-length coding may stand for.
-const MAX_DECODED_MOVES: usize = 1_000_000;
 
 /// A replay of some moves, and where they went wrong. It serialises as `outwit check --json` does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,50 +27,30 @@ pub struct CheckReport {
     pub warnings: Vec<Warning>,
 }
 
-/// An answer, judged against a shortest solution. It serialises as a line of `outwit check
-/// --batch`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Grade {
-    /// The replay of the answer. One that can't be read as moves is illegal.
-    #[serde(flatten)]
-    pub report: CheckReport,
-    /// The length of a shortest solution, if there is one and it was found.
-    pub length: Option<usize>,
-    /// Whether the answer wins in that many moves.
-    pub optimal: bool,
-    /// The limit that kept `length` from being found.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stopped_by: Option<Stop>,
-}
-
 impl Level {
-    /// Reads a move string as [`Move::parse`] does. For Sokoban it may also be run-length coded,
-    /// as in `3r2(ul)`.
+    /// Reads moves as people and language models write them: as letters, words, arrows or compass
+    /// points, with counts, and within markup or a longer reply. Whatever [`Move::parse`] reads
+    /// means the same here.
+    ///
+    /// ```
+    /// let level = outwit::read("C..\n..K").next().unwrap()?;
+    /// assert_eq!(level.parse_moves("Answer: **right ×2, down**")?, outwit::Move::parse("RRD")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
-        self.read_moves(text).map_err(|(_, reason)| Error::invalid(reason))
+        self.read_moves(text).map(|(moves, _)| moves)
     }
 
-    /// An error has the number of the move at fault, or 0, and the reason.
-    fn read_moves(&self, text: &str) -> Result<Vec<Move>, (usize, String)> {
-        let parse = |text: &str| Move::parse(text).map_err(|bad| (bad.number, bad.to_string()));
-        if !self.puzzle.has_pushes() || !text.contains(|it: char| it.is_ascii_digit() || it == '(')
-        {
-            return parse(text);
-        }
-        // A line may break anywhere, even within a count.
-        let text = text.replace(|it: char| it.is_whitespace() || it == ',', "");
-        let decoded = run_length::decode(&text, MAX_DECODED_MOVES).map_err(|bad| {
-            (
-                0,
-                format!(
-                    "at character {} of the moves, {}",
-                    text[..bad.at].chars().count() + 1,
-                    bad.cause
-                ),
-            )
-        })?;
-        parse(&String::from_iter(decoded.into_iter().map(|(_, letter)| letter)))
+    /// With [`Answer::has_lone_w`].
+    fn read_moves(&self, text: &str) -> Result<(Vec<Move>, bool), Error> {
+        let answer = self.read_answer(text).map_err(|it| Error::invalid(it.reason))?;
+        let claim = || Error::invalid("that is a claim that there is no solution, and not moves");
+        Ok((answer.moves.ok_or_else(claim)?, answer.has_lone_w))
+    }
+
+    pub(super) fn read_answer(&self, text: &str) -> Result<Answer, Unreadable> {
+        let has_action = self.moves().contains(&Move::Action);
+        answer::read(text, Dialect { has_action, has_lurd: self.puzzle.has_pushes() })
     }
 
     /// Replays `moves` under the plain rules. One PuzzleScript move can take hours, and only
@@ -94,33 +71,29 @@ impl Level {
         Ok(report)
     }
 
-    /// Grades a move string, or `None` for an answer that isn't a string at all. It fails only if a
-    /// limit stops the replay itself.
-    pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Stop> {
-        let unreadable = |last_move, reason| CheckReport {
-            check: Check { ending: Ending::Illegal, last_move, reason },
-            last_winnable: None,
-            warnings: self.warnings.to_vec(),
-        };
-        // The replay matters most, so it goes before the searches that may use up the time.
-        let (mut report, moves) = match answer.map(|text| self.read_moves(text)) {
-            Some(Ok(moves)) => (self.replay_report(&moves, budget)?, Some(moves)),
-            Some(Err((number, reason))) => (unreadable(number, reason), None),
-            None => (unreadable(0, "`moves` is not a string".into()), None),
-        };
-        let length =
-            design::shortest(self, &budget.clone().moves(u64::MAX)).map(|it| it.map(|it| it.len()));
-        moves.inspect(|moves| self.add_last_winnable(&mut report, moves, budget));
-        let Check { ending, last_move, .. } = report.check;
-        Ok(Grade {
-            report,
-            length: length.ok().flatten(),
-            optimal: ending == Ending::Won && length == Ok(Some(last_move)),
-            stopped_by: length.err().map(|stopped| stopped.by),
-        })
+    /// Likewise, for [moves as they are written](Level::parse_moves).
+    pub fn check_written(&self, text: &str, budget: &Budget) -> Result<CheckReport, Error> {
+        let (moves, has_lone_w) = self.read_moves(text)?;
+        let mut report = self.check_report(&moves, budget)?;
+        if has_lone_w {
+            self.explain_w(&mut report.check, &moves);
+        }
+        Ok(report)
     }
 
-    fn replay_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Stop> {
+    /// Whoever also wrote `L`, for a level that has waiting, didn't mean west.
+    pub(super) fn explain_w(&self, check: &mut Check, moves: &[Move]) {
+        let meant_to_wait = moves.contains(&Move::Left) && self.moves().contains(&Move::Wait);
+        if check.ending != Ending::Won && !meant_to_wait {
+            check.reason += "; W means wait, so for west write L";
+        }
+    }
+
+    pub(super) fn replay_report(
+        &self,
+        moves: &[Move],
+        budget: &Budget,
+    ) -> Result<CheckReport, Stop> {
         let (start, mut warnings) = (self.start(budget)?, self.warnings.to_vec());
         let check = Check::within(&mut *start.fork(), moves, budget)?;
         if check.ending == Ending::Won {
@@ -129,7 +102,12 @@ impl Level {
         Ok(CheckReport { check, last_winnable: None, warnings })
     }
 
-    fn add_last_winnable(&self, report: &mut CheckReport, moves: &[Move], budget: &Budget) {
+    pub(super) fn add_last_winnable(
+        &self,
+        report: &mut CheckReport,
+        moves: &[Move],
+        budget: &Budget,
+    ) {
         report.last_winnable = (report.check.ending != Ending::Won).then(|| {
             design::last_winnable(self, moves, &budget.or_time(DEFAULT_TIME).moves(u64::MAX))
         });

@@ -61,11 +61,6 @@ impl Level {
         DesignReport::of(self, budget)
     }
 
-    /// Just [`DesignReport::difficulty`]. It is `None` if there is no solution.
-    pub fn difficulty(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
-        design::difficulty(self, budget)
-    }
-
     /// Removes pieces, decoration and inner walls for as long as the shortest solution keeps its
     /// length. It gives `None` if there is no solution. Once the length is known, a limit only ends
     /// the removing.

@@ -6,7 +6,8 @@ use std::fmt;
 use super::{Error, Report, Session};
 use crate::design::{self, DesignReport};
 use crate::format::Level;
-use crate::model::{Move, Warning};
+use crate::model::scene::Scene;
+use crate::model::{Move, Size, Warning};
 use crate::render::terminal::{self, Colours, View};
 use crate::render::{self, Image, ImageFormat, ImageOptions, Replay, ReportPage};
 use crate::search::{Budget, Stop};
@@ -69,6 +70,19 @@ impl Session {
     /// The present position alone, to be drawn.
     pub fn snapshot(&self) -> Replay {
         render::of_position(self.level(), self.position().fork())
+    }
+}
+
+impl Scene<'_> {
+    /// The board and its legend as plain text. Of a large board, it has the part round the player.
+    pub fn to_text(&self) -> String {
+        anstream::adapter::strip_str(&terminal::draw(self)).to_string()
+    }
+
+    /// The board in a thin frame: its size in pixels, and then rows of red, green and blue. A cell
+    /// has `cell` pixels a side, which is rounded down to a multiple of 5, and is at least 10.
+    pub fn to_rgb(&self, cell: u32, budget: &Budget) -> Result<(Size, Vec<u8>), Stop> {
+        render::rgb(self, self.size.rows.max(self.size.cols).saturating_mul(cell.max(10)), budget)
     }
 }
 

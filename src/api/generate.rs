@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::Error;
-use crate::format::Settings;
+use crate::format::{Level, Settings};
 use crate::generate::vary::{self, Variation};
 use crate::generate::{GeneratedLevel, LevelGenerator, Shortfall, Spec, hardest, jobs};
 use crate::model::{Engine, Move, Size, Solution};
@@ -39,8 +39,8 @@ pub struct GenerateOptions {
     pub hardest: Option<Duration>,
     /// A letter for each of a maze's chasers, traps and keys, or the number of Sokoban's boxes.
     pub pieces: Option<String>,
-    /// Fill in [`GeneratedLevel::shortest_count`].
-    pub count_solutions: bool,
+    /// Fill in [`GeneratedLevel::shortest_count`] and [`GeneratedLevel::difficulty`].
+    pub measure: bool,
     /// The engine that verifies each level.
     pub engine: Engine,
     /// Vary a level that exists. It sets the puzzle, the rules and the size, and `unsolvable` and
@@ -64,7 +64,7 @@ impl GenerateOptions {
             unsolvable: false,
             hardest: None,
             pieces: None,
-            count_solutions: false,
+            measure: false,
             engine: Engine::default(),
             from: None,
         }
@@ -139,7 +139,7 @@ impl GenerateOptions {
             unsolvable: self.unsolvable,
             hardest: self.hardest,
             pieces: self.pieces.as_deref().map(str::to_ascii_uppercase),
-            count_solutions: self.count_solutions,
+            measure: self.measure,
             engine: self.engine,
         }
     }
@@ -202,18 +202,31 @@ impl Serialize for GeneratedLevel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Fields<'a> {
+            id: String,
             puzzle: &'a str,
             text: String,
             moves: Option<String>,
             length: Option<u64>,
             shortest_count: Option<&'a str>,
+            difficulty: Option<f64>,
+            #[serde(serialize_with = "as_prompt")]
+            prompt: &'a Level,
         }
+        fn as_prompt<S: Serializer>(level: &&Level, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_str(&level.prompt())
+        }
+        let level = &self.level;
+        // A game has no header.
+        let header = level.format.sectioned().map(|_| level.settings.header());
         let fields = Fields {
-            puzzle: self.level.puzzle_name(),
-            text: self.level.settings.header() + &self.level.puzzle.body(),
+            id: level.id(),
+            puzzle: level.puzzle_name(),
+            text: header.unwrap_or_default() + &level.puzzle.body(),
             moves: self.solution.as_ref().and_then(Solution::moves).map(Move::spell),
             length: self.length(),
             shortest_count: self.shortest_count.as_deref(),
+            difficulty: self.difficulty,
+            prompt: level,
         };
         fields.serialize(serializer)
     }

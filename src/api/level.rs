@@ -1,9 +1,9 @@
 //! The questions that can be asked of a level. Those about someone's moves are in `check`.
 
-use super::Analysis;
+use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
-use crate::model::{Engine, Mode, Move, Verdict, Warning};
+use crate::model::{Engine, Fewest, Mode, Move, Verdict, Warning};
 use crate::search::{Budget, StateCount, Stopped};
 
 impl Level {
@@ -20,6 +20,12 @@ impl Level {
     /// Likely mistakes in its text, and caveats that apply to any answer.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The names and values of its [rule options](crate::PuzzleKind::options) that differ from
+    /// their defaults.
+    pub fn rules(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings.changed()
     }
 
     /// The moves that its rules have.
@@ -47,6 +53,17 @@ impl Level {
     #[must_use]
     pub fn with_mode(self, mode: Mode) -> Self {
         Self { mode, ..self }
+    }
+
+    /// The same level, to be solved for the fewest of these. Only Sokoban has pushes.
+    pub fn with_fewest(self, fewest: Fewest) -> Result<Self, Error> {
+        if fewest == Fewest::Pushes && !self.puzzle.has_pushes() {
+            let name = self.puzzle_name();
+            return Err(Error::invalid(format!(
+                "only Sokoban levels have pushes to count, and this is {name}"
+            )));
+        }
+        Ok(Self { fewest, ..self })
     }
 
     /// Finds a solution, or proves that there is none and says why.

@@ -9,25 +9,30 @@ mod design;
 mod document;
 #[cfg(feature = "render")]
 mod draw;
+mod episode;
 mod error;
 mod generate;
+mod grade;
 mod level;
+mod prompt;
 mod puzzle_kind;
 mod read;
 mod report;
 mod session;
 
 pub use analysis::Analysis;
-pub use check::{CheckReport, Grade};
+pub use check::CheckReport;
 pub use design::{AllShortest, Simplified};
 pub use document::{Board, Document, Edit, WrittenLevel};
 #[cfg(feature = "render")]
 pub use draw::DrawOptions;
+pub use episode::Episode;
 pub use error::Error;
 pub use generate::{GenerateOptions, GenerateSummary, generate};
+pub use grade::{Grade, GradedLine, grade_line};
 pub use read::{Entry, ReadOptions, entries, read, read_with};
 pub use report::Report;
 pub use session::Session;
 
 #[cfg(feature = "cli")]
-pub(crate) use read::entries_of;
+pub(crate) use {grade::text_name, read::entries_of};

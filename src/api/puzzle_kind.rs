@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Error;
+use crate::format::Settings;
 use crate::format::text::quote;
 use crate::puzzles::{self, PuzzleKind, TABLE};
 
@@ -23,9 +24,9 @@ impl PuzzleKind {
         self.format.name
     }
 
-    /// Its rules and the legend of its boards, as plain text.
-    pub fn rules(&self) -> &'static str {
-        self.rules
+    /// Its default rules and the legend of its boards, as plain text.
+    pub fn rules(&self) -> String {
+        (self.rules)(&Settings::new(self.format.options))
     }
 
     /// The options that change its rules.

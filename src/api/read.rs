@@ -19,8 +19,8 @@ use crate::search::{Budget, StateCount, Stopped};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReadOptions {
-    file_name: Option<Arc<str>>,
-    puzzle: Option<&'static PuzzleKind>,
+    pub(super) file_name: Option<Arc<str>>,
+    pub(super) puzzle: Option<&'static PuzzleKind>,
     rules: Vec<(String, String)>,
     /// If there are none, every level is taken.
     levels: Vec<RangeInclusive<usize>>,
@@ -208,14 +208,8 @@ impl Entry {
     pub fn read(&self, budget: &Budget) -> Result<Level, Error> {
         let level = self.level.as_ref().map_err(Error::clone)?.read(budget);
         let level = level.map_err(|error| Error::reading(self.file.as_deref(), error))?;
-        if self.fewest == Fewest::Pushes && !level.puzzle.has_pushes() {
-            let name = level.puzzle_name();
-            return Err(Error::invalid(format!(
-                "only Sokoban levels have pushes to count, and this is {name}"
-            )));
-        }
         let number = self.is_one_of_many.then_some(self.number);
-        Ok(Level { number, engine: self.engine, mode: self.mode, fewest: self.fewest, ..level })
+        Level { number, engine: self.engine, mode: self.mode, ..level }.with_fewest(self.fewest)
     }
 
     /// The level as part of a Sokoban collection in the `.sok` format, with `solution` after its

@@ -29,12 +29,13 @@ pub struct Args {
     #[arg(required_unless_present = "batch")]
     file: Option<PathBuf>,
 
-    /// Letters from U D L R W X, or @path for a file of them; for Sokoban also LURD, such as
-    /// 3r2(uL)
+    /// Letters from U D L R W X, words or arrows, perhaps with counts as in 3r2(uL); or @path for
+    /// a file of them
     #[arg(required_unless_present = "batch")]
     moves: Option<String>,
 
-    /// Grade a file of JSON lines, each with a level's `text` and the `moves` to check
+    /// Grade a file of JSON lines, each with a level's `text` and the `moves` to check, line by
+    /// line as they arrive; - is standard input
     #[arg(long, value_name = "FILE.jsonl", conflicts_with_all = ["file", "moves"])]
     batch: Option<PathBuf>,
 
@@ -57,15 +58,14 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         _ => unreachable!("both are required without --batch"),
     };
     let level = input::one_level(file, &args.levels, &runner)?;
-    let moves = input::moves(moves, &level, file, &runner.budget)?;
-    let report =
-        runner.search(|budget| level.check_report(&moves, budget)).inspect_err(|stop| {
-            if args.json {
-                output::print(&output::json_line(
-                    &json!({"result": "unknown", "stopped_by": stop}),
-                ));
-            }
-        })?;
+    let (moves, report) = input::with_moves(moves, file, &runner.budget, |text| {
+        Ok((level.parse_moves(text)?, runner.search(|budget| level.check_written(text, budget))))
+    })?;
+    let report = report.inspect_err(|error| {
+        if let Some(stop) = error.stopped_by().filter(|_| args.json) {
+            output::print(&output::json_line(&json!({"result": "unknown", "stopped_by": stop})));
+        }
+    })?;
     runner.warn(&file.to_string_lossy(), &report.warnings);
     if args.json {
         output::print(&output::json_line(&report));

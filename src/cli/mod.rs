@@ -19,9 +19,11 @@ mod stress;
 mod testlib;
 mod validate;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
+// The Python package reads files and takes limits just as the command does.
+pub use run::{flags::bytes as parse_size, input::lines, machine::spare_memory};
 
 /// An exact solver and level-design tool for turn-based grid puzzles.
 #[derive(Parser)]
@@ -60,10 +62,11 @@ enum Command {
     Completions(completions::Args),
 }
 
-pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+/// Runs a command line, which begins with the program's name, and gives its exit code.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
-        Err(error) => return usage_error(&error),
+        Err(error) => return usage_error(&error, &words),
     };
     let result = match cli.command {
         Command::Solve(args) => solve::run(&args),
@@ -85,12 +88,12 @@ pub fn main() -> ExitCode {
 }
 
 /// `checker` and `validate` exit with 3, since a contest system would read the usual 2 as a verdict.
-fn usage_error(error: &clap::Error) -> ExitCode {
+fn usage_error(error: &clap::Error, words: &[OsString]) -> u8 {
     if !error.use_stderr() {
         run::output::exit_unless_printed(error.print());
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let _ = error.print();
-    let command = std::env::args_os().nth(1).unwrap_or_default();
-    ExitCode::from(if command == "checker" || command == "validate" { 3 } else { 2 })
+    let is_for_contest = words.get(1).is_some_and(|it| it == "checker" || it == "validate");
+    if is_for_contest { 3 } else { 2 }
 }

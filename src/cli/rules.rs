@@ -2,11 +2,12 @@
 
 use super::run::output::{self, STRONG};
 use super::run::{Exit, flags};
-use crate::api::Error;
+use crate::api::{self, Error};
 use crate::format::RuleOption;
+use crate::model::Move;
 use crate::puzzles::PuzzleKind;
 
-/// Print a puzzle's rules, legend and options, with an example
+/// Print a puzzle's rules, legend, moves and options, with an example
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  outwit rules kitten")]
 pub struct Args {
@@ -16,7 +17,9 @@ pub struct Args {
 }
 
 pub fn run(Args { puzzle }: &Args) -> Result<Exit, Error> {
-    let mut text = puzzle.rules().to_owned();
+    let example = api::read(puzzle.example()).next().and_then(Result::ok);
+    let moves = Move::legend(example.expect("an example is a level").moves());
+    let mut text = format!("{}\n{STRONG}Moves{STRONG:#}: {moves}\n", puzzle.rules());
     if !puzzle.options().is_empty() {
         let has_header = puzzle.format.sectioned().is_some();
         let header = if has_header { "`key: value` above a level or as " } else { "" };

@@ -3,7 +3,6 @@
 pub mod paint;
 
 mod closest;
-mod difficulty;
 mod hint;
 mod last_winnable;
 mod needless;
@@ -13,7 +12,6 @@ mod shortest;
 mod simplify;
 
 pub use closest::explained;
-pub use difficulty::difficulty;
 pub use hint::{Hint, Outlook};
 pub use last_winnable::last_winnable;
 pub use report::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};

@@ -4,7 +4,6 @@
 //! difficulty at most half of what is then left. Rules and pieces get the rest.
 
 use super::closest::with_closest;
-use super::difficulty::difficulty;
 use super::needless::{Part, without_each};
 use crate::format::Level;
 use crate::model::draft::{Draft, DraftError, Placement};
@@ -138,7 +137,7 @@ impl DesignReport {
         let needless = |&line| NeedlessRule { line, moves: None };
         self.needless_rules = self.unused_rules.iter().map(needless).collect();
         let draft = level.puzzle.draft(budget);
-        match difficulty(&level, &budget.for_part(0.5)) {
+        match level.difficulty(&budget.for_part(0.5)) {
             Ok(difficulty) => self.difficulty = difficulty,
             Err(stop) => _ = self.leave_open("difficulty", stop),
         }

@@ -1,4 +1,4 @@
-//! A level that has been read. Its public methods are in `api`.
+//! A level that has been read. Most of its public methods are in `api`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -46,6 +46,13 @@ impl Level {
             mode: Mode::default(),
             fewest: Fewest::default(),
         }
+    }
+
+    /// How hard it is: the binary logarithm of the states that a search for any solution stores, to
+    /// one decimal. It is `None` if there is no solution.
+    pub fn difficulty(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
+        let effort = self.start(budget)?.effort(budget)?;
+        Ok(effort.map(|states| (10.0 * (states as f64).log2()).round() / 10.0))
     }
 
     pub(crate) fn start(&self, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
@@ -106,9 +113,13 @@ impl Level {
     /// Likewise with the level's engine, and then with the plain one if the solution may not be the
     /// shortest. Only one for a game of chance is left unproven.
     pub(crate) fn solve_proven(&self, budget: &Budget) -> Verdict {
-        match self.solve_with(self.engine, budget) {
-            Verdict::Solved(it) if !it.is_shortest() && it.replays().is_none() => {
-                self.solve_with(Engine::Plain, budget)
+        self.start(budget).map_or_else(Verdict::stopped, |it| self.solve_proven_from(&*it, budget))
+    }
+
+    pub(crate) fn solve_proven_from(&self, position: &dyn Position, budget: &Budget) -> Verdict {
+        match position.solve(self.engine, budget) {
+            Verdict::Solved(it) if !it.is_shortest() && self.puzzle.is_exact() => {
+                position.solve(Engine::Plain, budget)
             }
             verdict => verdict,
         }

@@ -3,6 +3,7 @@
 //! [`text`] undoes every accepted way of saving a file, and [`mod@file`] finds the levels and their
 //! headers. A puzzle's [`PuzzleFormat`] then has only a clean board to read.
 
+pub mod answer;
 pub mod file;
 pub mod text;
 

@@ -135,12 +135,17 @@ impl Settings {
         self.given.iter().filter(move |setting| setting.name == name)
     }
 
-    /// Header lines for the options that differ from their defaults. Options that name cells are
-    /// left out, since the puzzle writes those with its board.
-    pub fn header(&self) -> String {
+    /// The options that differ from their defaults. Options that name cells are left out, since the
+    /// puzzle writes those with its board.
+    pub fn changed(&self) -> impl Iterator<Item = (&str, &str)> {
         let rules = self.options.iter().filter(|option| !option.names_cells());
         let changed = rules.filter(|option| self.get(option.name) != option.default);
-        changed.map(|option| format!("{}: {}\n", option.name, self.get(option.name))).collect()
+        changed.map(|option| (option.name, self.get(option.name)))
+    }
+
+    /// A header line for each of those.
+    pub fn header(&self) -> String {
+        self.changed().map(|(name, value)| format!("{name}: {value}\n")).collect()
     }
 
     pub fn option(&self, name: &str) -> Result<&'static RuleOption, String> {

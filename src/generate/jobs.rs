@@ -32,8 +32,7 @@ enum Method {
 }
 
 struct JobResult {
-    /// With its fingerprint.
-    level: Option<(u64, GeneratedLevel)>,
+    level: Option<GeneratedLevel>,
     mutations: u64,
     /// Results pile up while an earlier job is slow.
     _memory: Reservation,
@@ -110,11 +109,11 @@ fn work(
     };
     let snapshot = candidate.map(|candidate| Snapshot::of(&*candidate, &generator.space, budget));
     let level = match snapshot.transpose()? {
-        Some(snapshot) => Some(snapshot.fingerprint).zip(verify(spec, snapshot, budget)?),
+        Some(snapshot) => verify(spec, snapshot, budget)?,
         None => None,
     };
     let _memory = match &level {
-        Some((_, generated)) => generated.reserve(budget)?,
+        Some(generated) => generated.reserve(budget)?,
         None => budget.reserve(2 * size_of::<JobResult>())?,
     };
     Ok(JobResult { level, mutations, _memory })
@@ -160,8 +159,8 @@ struct UniqueLevels<'a> {
 
 impl UniqueLevels<'_> {
     /// Gives whether the level was new.
-    fn offer(&mut self, (fingerprint, generated): (u64, GeneratedLevel)) -> Result<bool, Stop> {
-        let (_, is_new) = self.fingerprints.insert(&[fingerprint], self.budget)?;
+    fn offer(&mut self, generated: GeneratedLevel) -> Result<bool, Stop> {
+        let (_, is_new) = self.fingerprints.insert(&[generated.fingerprint], self.budget)?;
         if is_new {
             self.delivered += 1;
             (self.deliver)(generated);

@@ -21,8 +21,8 @@ pub struct Spec {
     pub hardest: Option<Duration>,
     /// One capital letter for each piece.
     pub pieces: Option<String>,
-    /// Whether each level is to come with the number of its shortest solutions.
-    pub count_solutions: bool,
+    /// Whether each level is to come with its difficulty and the number of its shortest solutions.
+    pub measure: bool,
     /// The engine that verifies each level.
     pub engine: Engine,
 }

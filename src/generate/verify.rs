@@ -10,6 +10,8 @@ use crate::search::{Budget, Reservation, Stop};
 /// A level that takes more states than this to decide is skipped. Rating stops far sooner, so this
 /// matters only for boards that were too large to rate.
 const MAX_STATES: u64 = 1 << 24;
+/// The search that measures difficulty gives up here.
+const MAX_EFFORT: u64 = 1 << 20;
 /// About what a level takes besides its board and its solution.
 const LEVEL_OVERHEAD: usize = 1 << 10;
 
@@ -25,6 +27,11 @@ pub struct GeneratedLevel {
     pub solution: Option<Solution>,
     /// The number of shortest solutions, in decimal, if it was asked for and could be counted.
     pub shortest_count: Option<String>,
+    /// Its [difficulty](Level::difficulty), if that was asked for and is at most 20.
+    pub difficulty: Option<f64>,
+    /// A hash that its reflections and rotations share, where they play the same way. It tells
+    /// whether runs with different seeds have made the same level.
+    pub fingerprint: u64,
     /// The length of the level's text.
     text_bytes: usize,
 }
@@ -82,12 +89,14 @@ pub fn verify(
     budget: &Budget,
 ) -> Result<Option<GeneratedLevel>, Stop> {
     let text_bytes = spec.settings.header().len() + snapshot.body.len();
-    verify_level(spec, read(spec, snapshot, budget)?, text_bytes, budget)
+    let fingerprint = snapshot.fingerprint;
+    verify_level(spec, read(spec, snapshot, budget)?, fingerprint, text_bytes, budget)
 }
 
 pub fn verify_level(
     spec: &Spec,
     level: Level,
+    fingerprint: u64,
     text_bytes: usize,
     budget: &Budget,
 ) -> Result<Option<GeneratedLevel>, Stop> {
@@ -102,19 +111,29 @@ pub fn verify_level(
         Verdict::Unknown(stopped) if stopped.by != Stop::States => return Err(stopped.by),
         _ => return Ok(None),
     };
-    let mut generated = GeneratedLevel { level, solution, shortest_count: None, text_bytes };
+    let (shortest_count, difficulty) = (None, None);
+    let mut generated =
+        GeneratedLevel { level, solution, shortest_count, difficulty, fingerprint, text_bytes };
     let lengths = spec.min_length.unwrap_or(0)..=spec.max_moves();
     if spec.needs_shortest() && !generated.length().is_some_and(|moves| lengths.contains(&moves)) {
         return Ok(None);
     }
-    if spec.unique || spec.count_solutions {
+    if spec.unique || spec.measure {
         generated.shortest_count = match count_shortest(&generated, spec.engine, budget) {
             // The hardest level took all the time to find, and is worth having without its count.
             Err(_) if spec.hardest.is_some() && !spec.unique => None,
             counted => counted?,
         };
     }
-    Ok((!spec.unique || generated.shortest_count.as_deref() == Some("1")).then_some(generated))
+    if spec.unique && generated.shortest_count.as_deref() != Some("1") {
+        return Ok(None);
+    }
+    if spec.measure && generated.solution.is_some() {
+        // No limit here costs the level, which is verified.
+        let difficulty = generated.level.difficulty(&budget.within_states(MAX_EFFORT));
+        generated.difficulty = difficulty.ok().flatten();
+    }
+    Ok(Some(generated))
 }
 
 fn read(spec: &Spec, mut snapshot: Snapshot, budget: &Budget) -> Result<Level, Stop> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::draft::{Draft, DraftError};
 use super::position::PuzzlePosition;
 use super::scene::Scene;
-use super::{Brush, Closest, Engine, Move, Position, Puzzle};
+use super::{Brush, Closest, Engine, Marker, Move, Plane, Position, Puzzle};
 use crate::search::{self, Analysis, Budget, StateCount, Step, Stop, Stopped};
 
 /// A changed level, or `None` if the change leaves no level.
@@ -106,6 +106,10 @@ pub trait AnyPuzzle: Design {
 
     fn moves(&self) -> &[Move];
 
+    fn planes(&self) -> Vec<Plane>;
+
+    fn mark_fixed(&self, marker: &mut Marker);
+
     fn has_pushes(&self) -> bool;
 
     /// See [`Puzzle::is_exact`].
@@ -132,6 +136,14 @@ impl<P: Puzzle + Design> AnyPuzzle for P {
 
     fn moves(&self) -> &[Move] {
         search::Rules::moves(self)
+    }
+
+    fn planes(&self) -> Vec<Plane> {
+        super::Observe::planes(self)
+    }
+
+    fn mark_fixed(&self, marker: &mut Marker) {
+        super::Observe::mark_fixed(self, marker);
     }
 
     fn has_pushes(&self) -> bool {

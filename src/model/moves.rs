@@ -46,8 +46,7 @@ impl Move {
     pub fn parse(letters: &str) -> Result<Vec<Move>, BadMove> {
         let letters = letters.chars().filter(|&letter| !letter.is_whitespace() && letter != ',');
         let read = |(letter, number): (char, usize)| {
-            let mv = Self::ALL.into_iter().find(|mv| mv.letter() == letter.to_ascii_uppercase());
-            mv.ok_or(BadMove { number, letter })
+            Self::of_letter(letter).ok_or(BadMove { number, letter })
         };
         letters.zip(1..).map(read).collect()
     }
@@ -55,6 +54,18 @@ impl Move {
     /// Writes a move string.
     pub fn spell(moves: &[Move]) -> String {
         moves.iter().map(|mv| mv.letter()).collect()
+    }
+
+    /// Such as "U (up), D (down)".
+    pub(crate) fn legend(moves: &[Move]) -> String {
+        let named = Self::ALL.into_iter().zip(["up", "down", "left", "right", "wait", "action"]);
+        let named = named.filter(|(mv, _)| moves.contains(mv));
+        Vec::from_iter(named.map(|(mv, name)| format!("{mv} ({name})"))).join(", ")
+    }
+
+    #[inline]
+    pub(crate) fn of_letter(letter: char) -> Option<Move> {
+        Self::ALL.into_iter().find(|mv| mv.letter() == letter.to_ascii_uppercase())
     }
 
     pub(crate) fn letter(self) -> char {

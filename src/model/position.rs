@@ -5,7 +5,9 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use super::scene::Scene;
-use super::{Engine, Fewest, Move, Puzzle, Solution, Verdict, Warning, Why, anytime, plural};
+use super::{
+    Engine, Fewest, Marker, Move, Puzzle, Solution, Verdict, Warning, Why, anytime, plural,
+};
 use crate::search::{BreadthFirst, Budget, Step, Stop, Stopped};
 
 const CAVEAT_TIME: Duration = Duration::from_millis(100);
@@ -15,11 +17,18 @@ pub trait Position: Send + Sync {
     /// Makes a move. An illegal one changes nothing, and nor does one that a limit cuts short.
     fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Stop>;
 
+    /// Likewise, but only tells whether the move was legal. Wording the reason takes longer than
+    /// most moves do.
+    fn try_step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop>;
+
     /// `On`, `Won` or `Lost`.
     fn status(&self) -> &Step<String>;
 
     /// How many moves have been made.
     fn played(&self) -> u64;
+
+    /// Whether the rules allow no more moves than have been made.
+    fn is_at_horizon(&self) -> bool;
 
     /// A copy, to play on from here without changing this one.
     fn fork<'a>(&self) -> Box<dyn Position + 'a>
@@ -49,6 +58,8 @@ pub trait Position: Send + Sync {
     fn win_warnings(&self, moves: &[Move], budget: &Budget) -> Vec<Warning>;
 
     fn scene(&self) -> Scene<'_>;
+
+    fn mark_changing(&self, marker: &mut Marker);
 
     /// Whether a legal move does no more than take the player a step.
     #[cfg(feature = "render")]
@@ -190,12 +201,28 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
         Ok(step)
     }
 
+    fn try_step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+        if self.reason_to_refuse(mv).is_some() {
+            return Ok(false);
+        }
+        let step = self.puzzle.step_within(&mut self.state, mv, budget)?;
+        let is_legal = !matches!(step, Step::Illegal(_));
+        if is_legal {
+            (self.played, self.status) = (self.played + 1, step.map(|reason| reason.to_string()));
+        }
+        Ok(is_legal)
+    }
+
     fn status(&self) -> &Step<String> {
         &self.status
     }
 
     fn played(&self) -> u64 {
         self.played
+    }
+
+    fn is_at_horizon(&self) -> bool {
+        self.puzzle.horizon() == Some(self.played)
     }
 
     fn fork<'a>(&self) -> Box<dyn Position + 'a>
@@ -276,6 +303,10 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
 
     fn scene(&self) -> Scene<'_> {
         self.puzzle.scene(&self.state)
+    }
+
+    fn mark_changing(&self, marker: &mut Marker) {
+        self.puzzle.mark_changing(&self.state, marker);
     }
 
     #[cfg(feature = "render")]

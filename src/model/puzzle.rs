@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::scene::Draw;
-use super::{Move, RandomReplays, Verdict, Warning, Why};
+use super::{Move, Observe, RandomReplays, Verdict, Warning, Why};
 use crate::search::{
     Analysis, Anytime, BreadthFirst, Budget, Quota, Rules, StateCount, Step, Stop, Stopped,
 };
@@ -52,7 +52,7 @@ impl Mode {
 /// The `_fast` methods are the puzzle's own engine. They return `None` to leave a question to the
 /// general search. Each solution that they give is replayed through `step` before it is reported.
 pub trait Puzzle:
-    Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Send + Sized + 'static
+    Rules<Move = Move, State: Clone + Sync, Reason: Display> + Draw + Observe + Send + Sized + 'static
 {
     /// Whether some moves are pushes. Such a puzzle has [`Self::lurd`] and [`Self::solve_pushes`].
     const HAS_PUSHES: bool = false;

@@ -2,7 +2,7 @@
 
 use super::position::PuzzlePosition;
 use super::scene::{Draw, Scene};
-use super::{Engine, Move, Position, Puzzle, Size, Verdict};
+use super::{Engine, Marker, Move, Observe, Plane, Position, Puzzle, Size, Verdict};
 use crate::search::{Budget, Rules, Step, Stop};
 
 /// Two steps to the right win, and the fast engine answers with whatever this holds.
@@ -43,6 +43,14 @@ impl Draw for Corridor {
     fn scene<'a>(&'a self, _: &'a u64) -> Scene<'a> {
         Scene::new(Size::new(1, 3), |_, _| ())
     }
+}
+
+impl Observe for Corridor {
+    fn planes(&self) -> Vec<Plane> {
+        Vec::new()
+    }
+
+    fn mark_changing(&self, _: &u64, _: &mut Marker) {}
 }
 
 impl Puzzle for Corridor {

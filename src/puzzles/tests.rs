@@ -26,7 +26,7 @@ fn hardest(name: &str, size: Size, pieces: Option<&str>, rules: &[(&str, &str)])
         unsolvable: false,
         hardest: Some(Duration::MAX),
         pieces: pieces.map(Into::into),
-        count_solutions: false,
+        measure: false,
         engine: Engine::Fast,
     }
 }

@@ -22,7 +22,7 @@ mod storyboard;
 mod theme;
 
 pub use caption::{of_moves, of_position, of_verdict};
-pub use format::{Image, ImageFormat, ImageOptions};
+pub use format::{Image, ImageFormat, ImageOptions, rgb};
 pub use replay::Replay;
 #[cfg(feature = "cli")]
 pub use replay::title;

@@ -133,7 +133,7 @@ impl Args {
             unsolvable: self.unsolvable,
             hardest: self.hardest.then_some(time),
             pieces: self.pieces.clone(),
-            count_solutions: self.format == Format::Json,
+            measure: self.format == Format::Json,
             engine: self.search.engine,
             ..base
         })

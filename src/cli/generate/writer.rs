@@ -19,7 +19,7 @@ pub enum Format {
     Levels,
     /// The contest's input; with -o, its answer too
     Contest,
-    /// A line of JSON for each level, with its solution
+    /// A line of JSON for each level, with its solution and a prompt
     Json,
 }
 
@@ -128,8 +128,9 @@ impl<'a> LevelWriter<'a> {
     }
 
     pub fn write(&mut self, generated: &GeneratedLevel) -> Result<(), Error> {
-        // The text is copied once on its way into any format, and JSON's escapes lengthen it.
-        let scratch = self.budget.reserve(generated.written_bytes() / 4 * 9)?;
+        // The text is copied on its way into any format. JSON has it twice, in a growing buffer.
+        let quarters = if self.format == Format::Json { 26 } else { 9 };
+        let scratch = self.budget.reserve(generated.written_bytes() / 4 * quarters)?;
         let input = (self.format == Format::Contest).then(|| generated.level.puzzle.body());
         if let Some(input) = &input {
             if let Sink::Folder(folder) = &self.sink

@@ -37,8 +37,30 @@ pub fn run<J: Send>(
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&J, &Budget) -> JobOutput + Sync,
 ) -> Exit {
-    let began = Instant::now();
-    let jobs = Mutex::new(jobs.fuse().enumerate().peekable());
+    let (began, mut jobs) = (Instant::now(), jobs.fuse().peekable());
+    let first = jobs.next();
+    // One level alone is solved sooner without any helper.
+    let helpers = if jobs.peek().is_some() { runner.budget.available_threads() - 1 } else { 0 };
+    run_with(helpers, began, runner, first.into_iter().chain(jobs), work)
+}
+
+/// Likewise, without looking ahead: the next job may not come until this one's report is out.
+pub fn run_streaming<J: Send>(
+    runner: &Runner,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&J, &Budget) -> JobOutput + Sync,
+) -> Exit {
+    run_with(runner.budget.available_threads() - 1, Instant::now(), runner, jobs.fuse(), work)
+}
+
+fn run_with<J: Send>(
+    helpers: usize,
+    began: Instant,
+    runner: &Runner,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&J, &Budget) -> JobOutput + Sync,
+) -> Exit {
+    let jobs = Mutex::new(jobs.enumerate());
     let printer = Mutex::new(Printer {
         runner,
         next: 0,
@@ -56,19 +78,15 @@ pub fn run<J: Send>(
         printer.lock().expect("printing doesn't panic").print(nth, report);
     };
     let drain = || std::iter::from_fn(take).for_each(finish);
-    let first = take();
-    let is_batch = jobs.lock().is_ok_and(|mut jobs| jobs.peek().is_some());
-    let helpers = if is_batch { runner.budget.available_threads() - 1 } else { 0 };
     std::thread::scope(|scope| {
         for _ in 0..helpers {
             // If the system has no thread to spare, the others do its share.
             let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
         }
-        first.into_iter().for_each(finish);
         drain();
     });
     let printer = printer.into_inner().expect("printing doesn't panic");
-    if is_batch && stderr().is_terminal() {
+    if printer.next > 1 && stderr().is_terminal() {
         output::note(&printer.summary(began.elapsed()));
     }
     printer.exit

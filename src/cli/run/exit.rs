@@ -1,7 +1,5 @@
 //! Exit codes.
 
-use std::process::ExitCode;
-
 use crate::api::Error;
 
 /// An exit code. A batch exits with the last in this order that any of its levels has.
@@ -15,15 +13,15 @@ pub enum Exit {
     Code(u8),
 }
 
-impl From<Exit> for ExitCode {
+impl From<Exit> for u8 {
     fn from(exit: Exit) -> Self {
-        Self::from(match exit {
+        match exit {
             Exit::Yes => 0,
             Exit::No => 1,
             Exit::BadInput => 2,
             Exit::Stopped => 3,
             Exit::Code(code) => code,
-        })
+        }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::Runner;
 use super::flags::LevelFlags;
 use crate::api::{self, Entry, Error};
 use crate::format::Level;
-use crate::format::text::{self, LoadError, Text};
-use crate::model::Move;
+use crate::format::text::{self, Line, LineStream, LoadError, Text};
 use crate::search::{Budget, Stop};
 
 pub const STDIN: &str = "-";
@@ -24,13 +24,41 @@ pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
         let file = File::open(path).map_err(LoadError::Io);
         file.and_then(|file| text::load(&file, length(&file), budget))
     };
-    match bytes {
-        Ok(bytes) => Ok(Text::decode(bytes, budget)?),
-        Err(LoadError::Stopped(stop)) => Err(stop.into()),
-        Err(LoadError::Io(error)) => {
-            Err(Error::invalid(format!("can't read {}: {error}", path.display())))
-        }
+    Ok(Text::decode(bytes.map_err(|error| unreadable(path, error))?, budget)?)
+}
+
+fn unreadable(path: &Path, error: LoadError) -> Error {
+    match error {
+        LoadError::Stopped(stop) => stop.into(),
+        LoadError::Io(error) => Error::invalid(format!("can't read {}: {error}", path.display())),
     }
+}
+
+/// The lines of a file that aren't blank, with their numbers, as they arrive. An error ends them.
+pub fn lines(
+    path: &Path,
+    budget: &Budget,
+) -> impl Iterator<Item = Result<(usize, impl Deref<Target = str> + Send + use<>), Error>> + Send + use<>
+{
+    let (path, budget) = (path.to_owned(), budget.clone());
+    let (mut stream, mut has_failed) = (None, false);
+    let mut next = move || {
+        let mut read = || {
+            let stream = match &mut stream {
+                Some(stream) => stream,
+                None if path == Path::new(STDIN) => stream.insert(LineStream::new(io::stdin())?),
+                None => stream.insert(LineStream::new(File::open(&path)?)?),
+            };
+            stream.next(&budget)
+        };
+        read().map_err(|error| unreadable(&path, error)).transpose()
+    };
+    let numbered = (1..).map_while(move |number| {
+        let line = (!has_failed).then(&mut next)??;
+        has_failed = line.is_err();
+        Some(line.map(|line| (number, line)))
+    });
+    numbered.filter(|it| !it.as_ref().is_ok_and(|(_, line)| Line::new(line, 0).text.is_empty()))
 }
 
 /// Knowing the length of a redirected file saves growing the buffer.
@@ -81,16 +109,16 @@ pub fn one_level(path: &PathBuf, flags: &LevelFlags, runner: &Runner) -> Result<
     Err(Error::invalid(format!("{} has several levels: choose one with --level", path.display())))
 }
 
-/// A move string, or for `@path` the one in that file.
-pub fn moves(
+/// Gives `read` the text of some moves: the argument, or for `@path` that file.
+pub fn with_moves<T>(
     argument: &str,
-    level: &Level,
     level_file: &Path,
     budget: &Budget,
-) -> Result<Vec<Move>, Error> {
+    read: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
     match argument.strip_prefix('@') {
         Some(STDIN) if level_file == Path::new(STDIN) => Err(Error::invalid(NAMED_TWICE)),
-        Some(path) => level.parse_moves(&load(Path::new(path), budget)?),
-        None => level.parse_moves(argument),
+        Some(path) => read(&load(Path::new(path), budget)?),
+        None => read(argument),
     }
 }

@@ -4,13 +4,13 @@ pub mod answer;
 pub mod batch;
 pub mod flags;
 pub mod input;
+pub mod machine;
 pub mod output;
 pub mod save;
 pub mod screen;
 
 mod diagnostic;
 mod exit;
-mod machine;
 mod progress;
 mod runner;
 

@@ -79,7 +79,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
         Some(moves) => {
-            let moves = input::moves(moves, &level, &args.file, &runner.budget)?;
+            let moves = input::with_moves(moves, &args.file, &runner.budget, |text| {
+                level.parse_moves(text)
+            })?;
             runner.search_for(time_left(), |budget| level.replay(&moves, budget))?
         }
         None => runner.search_for(time_left(), |budget| level.replay_solution(budget))?,

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::load::{LoadError, load};
@@ -25,12 +25,11 @@ impl Text {
     pub fn decode(bytes: BudgetVec<u8>, budget: &Budget) -> Result<Self, Stop> {
         // Level files are promised to open in these encodings even without a byte order mark, and
         // no crate tells all four apart. A mark overrides this choice.
-        let encoding = match *bytes {
-            [1..=127, 0, ..] => UTF_16LE,
-            [0, 1..=127, ..] => UTF_16BE,
-            _ if bytes.is_ascii() => return Ok(Self(bytes)),
-            _ if str::from_utf8(&bytes).is_ok() => UTF_8,
-            _ => WINDOWS_1252,
+        let encoding = match unmarked_utf16(&bytes) {
+            Some(encoding) => encoding,
+            None if bytes.is_ascii() => return Ok(Self(bytes)),
+            None if str::from_utf8(&bytes).is_ok() => UTF_8,
+            None => WINDOWS_1252,
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoder = decoder.encoding(Some(encoding)).bom_override(true).build(&*bytes);
@@ -39,6 +38,14 @@ impl Text {
             Err(LoadError::Stopped(stop)) => Err(stop),
             Err(LoadError::Io(error)) => unreachable!("reading from memory failed: {error}"),
         }
+    }
+}
+
+pub(super) fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }
 

@@ -10,9 +10,14 @@ mod fast_numbers;
 mod fields;
 mod lines;
 mod load;
+#[cfg(feature = "cli")]
+mod stream;
 
 pub use decode::Text;
 pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
 #[cfg(feature = "cli")]
-pub use load::{LoadError, load};
+pub use {
+    load::{LoadError, load},
+    stream::LineStream,
+};

@@ -22,7 +22,7 @@ const SATURATION: u64 = 50;
 const MAX_FRUITLESS_JOBS: u64 = 100;
 
 enum Outcome {
-    Found(u64, Box<GeneratedLevel>),
+    Found(Box<GeneratedLevel>),
     GaveUp,
     Saturated,
 }
@@ -47,7 +47,7 @@ pub fn generate(
         let mut stop = None;
         for outcome in outcomes {
             match outcome {
-                Ok(Outcome::Found(fingerprint, generated)) if seen.insert(fingerprint) => {
+                Ok(Outcome::Found(generated)) if seen.insert(generated.fingerprint) => {
                     deliver(*generated);
                     fruitless = 0;
                 }
@@ -79,11 +79,8 @@ fn work(varier: &Varier, job: u64, budget: &Budget) -> Result<Outcome, Stop> {
         // A level with little room to change has to make do with fewer changes.
         let is_new_enough = changes >= MIN_CHANGES || (changes > 0 && steps >= IDLE_STEPS / 2);
         if rating.flaws == 0 && rating.length >= varier.rater.target && is_new_enough {
-            let fingerprint = varier.fingerprint(&chain.draft, budget)?;
             let generated = varier.verify(&chain.draft, budget)?;
-            return Ok(
-                generated.map_or(Outcome::GaveUp, |it| Outcome::Found(fingerprint, Box::new(it)))
-            );
+            return Ok(generated.map_or(Outcome::GaveUp, |it| Outcome::Found(Box::new(it))));
         }
     }
     Ok(if steps > SATURATION * chain.solved { Outcome::Saturated } else { Outcome::GaveUp })

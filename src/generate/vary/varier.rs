@@ -98,8 +98,10 @@ impl<'a> Varier<'a> {
     /// The level of `draft`, if it meets the spec.
     pub fn verify(&self, draft: &Draft, budget: &Budget) -> Result<Option<GeneratedLevel>, Stop> {
         let Some(level) = self.variation.level.with_draft(draft, budget)? else { return Ok(None) };
-        let text_bytes = level.puzzle.body().len();
-        let Some(generated) = verify_level(self.spec, level, text_bytes, budget)? else {
+        let (fingerprint, text_bytes) =
+            (self.fingerprint(draft, budget)?, level.puzzle.body().len());
+        let Some(generated) = verify_level(self.spec, level, fingerprint, text_bytes, budget)?
+        else {
             return Ok(None);
         };
         // A level that is built anew holds none of the tables that solving it made.

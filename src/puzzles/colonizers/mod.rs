@@ -5,6 +5,7 @@ mod contest;
 mod design;
 mod generate;
 mod parse;
+mod planes;
 mod rules;
 mod scene;
 mod solve;
@@ -15,7 +16,7 @@ mod test_support;
 use std::sync::Arc;
 
 use super::kind::PuzzleKind;
-use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Values};
+use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Settings, Values};
 
 pub static KIND: PuzzleKind = PuzzleKind {
     format: PuzzleFormat {
@@ -41,9 +42,23 @@ pub static KIND: PuzzleKind = PuzzleKind {
             read: |case, settings, budget| Ok(Arc::new(parse::read(case, settings, budget)?)),
         }),
     },
-    rules: include_str!("rules.txt"),
+    rules: rules_in_force,
     example: include_str!("../../../examples/colonizers.txt"),
     #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
+
+fn rules_in_force(settings: &Settings) -> String {
+    let rules::Options { walk_back, mine_is_free } = rules::Options::new(settings);
+    let (mine, win) = match mine_is_free {
+        true => ("Stepping onto the mine wins at once, and the mine takes no revenge.\n", ""),
+        false => ("", "\n  4. If the cell is the mine, you have won."),
+    };
+    format!(
+        include_str!("rules.txt"),
+        walk_back = if walk_back { "free and safe" } else { "not allowed" },
+        mine = mine,
+        win = win,
+    )
+}

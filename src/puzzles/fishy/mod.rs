@@ -6,14 +6,16 @@ mod design;
 mod generate;
 mod life;
 mod parse;
+mod planes;
 mod rules;
 mod scene;
 mod solve;
 
 use std::sync::Arc;
 
+use self::rules::DayLimit;
 use super::kind::PuzzleKind;
-use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Values};
+use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Settings, Values};
 
 pub static KIND: PuzzleKind = PuzzleKind {
     format: PuzzleFormat {
@@ -29,7 +31,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
                 name: "wait",
                 default: "no",
                 values: Values::OneOf(&["no", "yes"]),
-                about: "whether the urchin may stay",
+                about: "whether the urchin may stay, with the move W",
             },
             RuleOption {
                 name: "erase",
@@ -51,9 +53,31 @@ pub static KIND: PuzzleKind = PuzzleKind {
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),
     },
-    rules: include_str!("rules.txt"),
+    rules: rules_in_force,
     example: include_str!("../../../examples/fishy.txt"),
     #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
+
+fn rules_in_force(settings: &Settings) -> String {
+    let rules::Options { origin, may_wait, erase_first, days } = rules::Options::new(settings);
+    let (days, limit) = match days {
+        DayLimit::AsWritten => ("any day from 0 to d".into(), "at most d days"),
+        DayLimit::AtMost(days) => (format!("any day from 0 to {days}"), "a d to ignore"),
+        DayLimit::Any => ("any day at all".into(), "a d to ignore"),
+    };
+    let (erase, counts) = match erase_first {
+        true => ("\n     Its cell is emptied.", ""),
+        false => ("", " A fish on the\n     urchin's cell still counts."),
+    };
+    format!(
+        include_str!("rules.txt"),
+        days = days,
+        or_waits = if may_wait { ", or waits" } else { "" },
+        erase = erase,
+        counts = counts,
+        limit = limit,
+        origin = origin,
+    )
+}

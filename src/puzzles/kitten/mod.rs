@@ -5,6 +5,7 @@ mod contest;
 mod design;
 mod generate;
 mod parse;
+mod planes;
 mod rules;
 mod scene;
 mod solve;
@@ -13,7 +14,8 @@ use std::sync::Arc;
 
 use super::kind::PuzzleKind;
 
-use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Values};
+use crate::format::{PuzzleFormat, Reader, RuleOption, Sectioned, Settings, Values};
+use crate::model::plural;
 
 pub static KIND: PuzzleKind = PuzzleKind {
     format: PuzzleFormat {
@@ -23,7 +25,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
                 name: "wait",
                 default: "no",
                 values: Values::OneOf(&["no", "yes"]),
-                about: "whether the cat may wait",
+                about: "whether the cat may wait, with the move W",
             },
             RuleOption {
                 name: "goal",
@@ -45,9 +47,26 @@ pub static KIND: PuzzleKind = PuzzleKind {
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),
     },
-    rules: include_str!("rules.txt"),
+    rules: rules_in_force,
     example: include_str!("../../../examples/kitten.txt"),
     #[cfg(feature = "cli")]
     contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
+
+fn rules_in_force(settings: &Settings) -> String {
+    let rules::Options { may_wait, touch_wins, dog_steps } = rules::Options::new(settings);
+    let (touch, survive) = match touch_wins {
+        true => {
+            ("\n     If it is now on the kitten's cell, it has won, and the dog doesn't move.", "")
+        }
+        false => ("", "\n  3. If the cat is on the kitten's cell, it has won."),
+    };
+    format!(
+        include_str!("rules.txt"),
+        or_waits = if may_wait { ", or waits" } else { "" },
+        steps = plural(dog_steps, "step"),
+        touch = touch,
+        survive = survive,
+    )
+}

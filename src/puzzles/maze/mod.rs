@@ -4,6 +4,7 @@ mod design;
 mod generate;
 mod margin;
 mod parse;
+mod planes;
 mod rules;
 mod scene;
 mod solve;
@@ -44,7 +45,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
             read: |body, settings, _| Ok(Arc::new(parse::read(body, settings)?)),
         }),
     },
-    rules: include_str!("rules.txt"),
+    rules: |_| include_str!("rules.txt").into(),
     example: include_str!("../../../examples/maze.txt"),
     #[cfg(feature = "cli")]
     contest: None,

@@ -31,6 +31,7 @@ mod grid;
 mod level;
 mod parse;
 mod plan;
+mod planes;
 mod rules;
 mod run;
 mod scene;
@@ -57,7 +58,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
             name: "chance",
             default: "refuse",
             values: Values::OneOf(&["refuse", "fixed"]),
-            about: "fixed: where chance affects play, give each draw its first outcome",
+            about: "fixed: don't refuse a game of chance, but give each draw its first outcome",
         }],
         reader: Reader::WholeFile(WholeFile {
             detect: parse::is_game,
@@ -66,7 +67,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
             read_unfinished: |_| None,
         }),
     },
-    rules: include_str!("rules.txt"),
+    rules: |_| include_str!("rules.txt").into(),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
     #[cfg(feature = "cli")]
     contest: None,

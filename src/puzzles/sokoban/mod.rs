@@ -3,6 +3,7 @@
 mod design;
 mod generate;
 mod parse;
+mod planes;
 mod rules;
 mod scene;
 mod solve;
@@ -31,7 +32,7 @@ pub static KIND: PuzzleKind = PuzzleKind {
             },
         ),
     },
-    rules: include_str!("rules.txt"),
+    rules: |_| include_str!("rules.txt").into(),
     example: include_str!("../../../examples/sokoban.txt"),
     #[cfg(feature = "cli")]
     contest: None,

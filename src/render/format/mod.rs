@@ -16,8 +16,10 @@ pub use image::{Image, ImageOptions};
 pub use png::of_picture as png_of_picture;
 pub use svg::escape;
 
-use super::picture::{still, storyboard};
-use super::replay::Replay;
+use super::picture::{still, storyboard, thumbnail};
+use super::replay::{Highlight, Replay};
+use crate::model::Size;
+use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
 
 /// A kind of image file.
@@ -63,4 +65,14 @@ impl ImageFormat {
         };
         Ok(Image { bytes, note: None })
     }
+}
+
+/// The board alone, `side` pixels long, as rows of red, green and blue.
+pub fn rgb(scene: &Scene, side: u32, budget: &Budget) -> Result<(Size, Vec<u8>), Stop> {
+    let picture = thumbnail(scene, Some(side), &Highlight::default(), budget)?;
+    let canvas = raster::rasterise(&picture, budget)?;
+    let _memory = budget.reserve(3 * canvas.pixels.len())?;
+    let mut bytes = Vec::with_capacity(3 * canvas.pixels.len());
+    canvas.pixels.iter().for_each(|pixel| bytes.extend_from_slice(&pixel.to_ne_bytes()[..3]));
+    Ok((Size::new(canvas.height as u32, canvas.width as u32), bytes))
 }

@@ -1,13 +1,12 @@
 //! Encodes pixels as PNG.
 
 use super::canvas::Canvas;
-use super::raster::Rasteriser;
+use super::raster::rasterise;
 use crate::render::picture::primitives::{Bitmap, Picture};
 use crate::search::{Budget, Stop};
 
 pub fn of_picture(picture: &Picture, budget: &Budget) -> Result<Vec<u8>, Stop> {
-    let mut canvas = Canvas::new(picture.extent.x as usize, picture.extent.y as usize, budget)?;
-    Rasteriser::new(budget).page(&mut canvas, &picture.primitives)?;
+    let canvas = rasterise(picture, budget)?;
     // Art and blocks are flat colours, so two copies of the compressed data fit in this.
     let _compressed = budget.reserve(canvas.pixels.len() / 2)?;
     encode(canvas, budget)

@@ -11,7 +11,7 @@ use tiny_skia::{
 use super::canvas::{Canvas, Pixel};
 use crate::model::scene::{Colour, Shape};
 use crate::render::picture::font::Text;
-use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Primitive};
+use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
 use crate::render::theme::BACKGROUND;
 use crate::search::{Budget, Stop};
 
@@ -19,6 +19,12 @@ use crate::search::{Budget, Stop};
 const BYTES_PER_CHARACTER: usize = 4;
 const BYTES_PER_FILLED_SEGMENT: usize = 128;
 const BYTES_PER_STROKED_SEGMENT: usize = 768;
+
+pub fn rasterise(picture: &Picture, budget: &Budget) -> Result<Canvas, Stop> {
+    let mut canvas = Canvas::new(picture.extent.x as usize, picture.extent.y as usize, budget)?;
+    Rasteriser::new(budget).page(&mut canvas, &picture.primitives)?;
+    Ok(canvas)
+}
 
 pub struct Rasteriser<'a> {
     /// The graphics rasterised so far, by id and size.

@@ -13,8 +13,14 @@ use crate::search::{Budget, Stop};
 /// Room for the board's frame.
 const MARGIN: Point = Point::new(3.0, 3.0);
 
-pub fn thumbnail(scene: &Scene, highlight: &Highlight, budget: &Budget) -> Result<Picture, Stop> {
-    let grid = PixelGrid::fit(scene.size, None, 40, 400).at(MARGIN);
+/// `side` is the pixels along the longer side of the board, if the usual won't do.
+pub fn thumbnail(
+    scene: &Scene,
+    side: Option<u32>,
+    highlight: &Highlight,
+    budget: &Budget,
+) -> Result<Picture, Stop> {
+    let grid = PixelGrid::fit(scene.size, side, 40, 400).at(MARGIN);
     let (mut graphics, mut memory) = (GraphicCache::new(budget), Allowance::new(budget));
     memory.spend(board::bytes(grid))?;
     let mut primitives = board::board(scene, grid, &mut graphics, budget)?;

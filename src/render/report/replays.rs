@@ -48,7 +48,7 @@ impl Pictures {
         let (level, start) = (&report.level, report.level.start(budget)?);
         let focus = report.needless_objects.iter().map(|it| it.cell).collect();
         let picture =
-            thumbnail(&start.scene(), &Highlight { focus, ..Highlight::default() }, budget)?;
+            thumbnail(&start.scene(), None, &Highlight { focus, ..Highlight::default() }, budget)?;
         self.thumbnail = Some(BASE64_STANDARD.encode(png_of_picture(&picture, budget)?));
         let mut add = |replay: &Replay| {
             pages.push(bare_page(replay, budget)?);

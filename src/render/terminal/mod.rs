@@ -26,7 +26,6 @@ use super::{
     storyboard::{Panel, Storyboard},
 };
 use crate::model::Move;
-#[cfg(feature = "cli")]
 use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
 
@@ -35,7 +34,6 @@ const MAX_LISTED: usize = 40;
 
 /// A board and its legend, which can still be read with their colours stripped. Of a large board,
 /// only the part round the player is drawn.
-#[cfg(feature = "cli")]
 pub fn draw(scene: &Scene) -> String {
     symbols::draw(scene, View::PAGE, Overlay::default())
 }

@@ -135,7 +135,7 @@ impl Engine {
 
     #[wasm_bindgen(js_name = rulesOf)]
     pub fn rules_of(&self, puzzle: &str) -> Reply<String> {
-        Ok(PuzzleKind::named(puzzle)?.rules().into())
+        Ok(PuzzleKind::named(puzzle)?.rules())
     }
 }
 

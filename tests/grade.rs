@@ -1,0 +1,310 @@
+//! Grading answers as people and models write them, and the questions that `generate` makes.
+
+pub mod common;
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use common::{OUTWIT, outwit};
+use outwit::search::Budget;
+use outwit::{Level, Move, PuzzleKind, ReadOptions};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+const FIELD: &str = "C..\n..K";
+const GAME: &str = include_str!("../examples/puzzlescript/ford.txt");
+
+fn level(text: &str) -> Level {
+    outwit::read(text).next().unwrap().unwrap()
+}
+
+fn spelled(level: &Level, text: &str) -> Option<String> {
+    level.parse_moves(text).ok().map(|moves| Move::spell(&moves))
+}
+
+fn grade(line: Value, fields: &str) -> Value {
+    let graded = outwit::grade_line(&line.to_string(), 1, &ReadOptions::new(), &Budget::new());
+    fields.split(' ').map(|field| json!(graded)[field].clone()).collect()
+}
+
+#[test]
+fn moves_are_read_as_people_write_them() {
+    let run = outwit(&["check", "--batch", "tests/cases/answers.jsonl"], "");
+    assert_eq!(run.json_lines().len(), 8);
+    assert!(run.json_lines().iter().all(|it| it["optimal"] == true && it["correct"] == true));
+    for text in [
+        "Right, Right, Down.",
+        "RightRightDown",
+        "east east south",
+        "E, E, S",
+        "EES",
+        "➡️➡️⬇️",
+        ">>v",
+        "R-R-D",
+        "R -> R -> D",
+        "right → right → down",
+        "→ right ↓",
+        "R (right), R (right), D (down)",
+        "R2D1",
+        "R2 D",
+        "R2, D",
+        "R*2 D",
+        "2×R, D",
+        "right x2 down",
+        "2x right, 1x down",
+        "(R)2 D",
+        "right (x2), down",
+        "Move right twice, then go down.",
+        "two steps east and one step south",
+        "right 2 times, down 1 time",
+        "2 right 1 down",
+        "right 2 down 1",
+        "1. Right\n2. Right\n3. Down",
+        "Step 1: right 2\nStep 2: down",
+        "- right\n- right\n- down",
+        "\"RRD\"",
+        "`RRD`",
+        "> RRD",
+        "['R', 'R', 'D']",
+        "(R, R, D)",
+        "```text\nRRD\n```",
+        "Yes\nRRD",
+        "{\"moves\": \"RRD\"}",
+        "The answer is RRD.",
+        "Moves: R R D",
+        "<answer>RRD</answer>",
+        "So $\\boxed{\\text{RRD}}$",
+        "Try UU? No.\n**Final Answer:** RRD\nThat wins.",
+        "Answer: UU\nNo, that is wrong.\nANSWER:\n\n```\nRRD\n```\n\nDone.",
+        "The kitten is two cells away.\r\n\r\n**RRD**",
+        "I would play\n```\nRRD\n```\nto win.",
+    ] {
+        assert_eq!(spelled(&level(FIELD), text).as_deref(), Some("RRD"), "{text}");
+    }
+}
+
+#[test]
+fn a_count_between_two_moves_goes_as_the_others_do() {
+    let (field, game, sokoban) =
+        (level(FIELD), level(&GAME.replace("noaction", "")), level("#####\n#@$.#\n#####"));
+    for (level, text, moves) in [
+        (&field, "D2R", "DRR"),
+        (&field, "D2R1", "DDR"),
+        (&field, "2(U2(L))", "ULLULL"),
+        (&field, "N, W, 2S", "ULDD"),
+        (&field, "north, west, wait", "ULW"),
+        (&game, "r2xd", "RXXD"),
+        (&game, "R2X", "RXX"),
+        (&game, "right x2, action", "RRX"),
+        (&sokoban, "u1\n0r2\nd", "URRRRRRRRRRDD"),
+    ] {
+        assert_eq!(spelled(level, text).as_deref(), Some(moves), "{text}");
+    }
+}
+
+#[test]
+fn what_is_no_answer_is_malformed() {
+    let texts = [
+        "?",
+        "RRD?",
+        "...",
+        "I give up",
+        "right, jump, down",
+        "DDS",
+        "we go right",
+        "3 3 1",
+        "2R2",
+        "R0",
+        "2R, L3D, U2",
+        "(RR",
+        "RRD)",
+        "9999999R",
+        "Answer: soon\n\nRRD",
+        "No, RRD",
+    ];
+    for moves in texts.map(Value::from).into_iter().chain([json!(7), json!(true), json!([3, 3, 1])])
+    {
+        let found =
+            grade(json!({"text": FIELD, "moves": moves}), "result correct malformed length");
+        assert_eq!(found, json!(["illegal", false, true, 3]), "{moves}");
+    }
+    assert_eq!(grade(json!({"text": "C#K"}), "correct malformed"), json!([false, true]));
+    assert_eq!(grade(json!({"text": FIELD, "moves": "RR?"}), "move"), json!([3]));
+    for nothing in [json!(""), json!([])] {
+        let found = grade(json!({"text": FIELD, "moves": nothing}), "result malformed");
+        assert_eq!(found, json!(["unfinished", false]));
+    }
+}
+
+#[test]
+fn a_lone_w_waits_and_says_so() {
+    let mentions_west = |text: &str, moves: &str| {
+        let reason = grade(json!({"text": text, "moves": moves}), "reason");
+        reason[0].as_str().unwrap().contains("west")
+    };
+    assert!(mentions_west("KC", "W") && mentions_west("wait: yes\nKC", "**W**"));
+    assert!(!mentions_west("wait: yes\nK.C", "LW") && !mentions_west("KC", "wait"));
+    assert_eq!(grade(json!({"text": "KC", "moves": "west"}), "result"), json!(["won"]));
+    assert!(outwit(&["check", "-", "W"], "KC").stdout.contains("for west write L"));
+}
+
+#[test]
+fn a_claim_of_no_solution_is_correct_only_if_it_is_true() {
+    let texts = [
+        "unsolvable",
+        "No solution.",
+        "No",
+        "**IMPOSSIBLE**",
+        "There is no solution: a wall is in the way.",
+        "Let me see.\nAnswer: unsolvable",
+    ];
+    for moves in texts.map(Value::from).into_iter().chain([Value::Null]) {
+        for (text, is_true) in [("C#K", true), (FIELD, false)] {
+            let found = grade(json!({"text": text, "moves": moves}), "result correct malformed");
+            assert_eq!(found, json!(["illegal", is_true, false]), "{moves}");
+        }
+    }
+    let hard = level(include_str!("corpus/large/kitten-long-60.txt"));
+    let open = hard.grade(Some("none"), &Budget::new().states(100)).unwrap();
+    assert!(open.correct.is_none() && open.stopped_by.is_some());
+}
+
+#[test]
+fn a_line_has_its_id_and_its_level() {
+    let pick = |text, level: Value| {
+        grade(json!({"text": text, "level": level, "moves": "R"}), "result length")
+    };
+    assert_eq!(pick(GAME, json!(2)), json!(["unfinished", 7]));
+    assert_eq!(pick("CK\n===\nC.K", json!(1)), json!(["won", 1]));
+    // The release ignored `level`, so beside one level it may be anything.
+    assert_eq!(
+        [json!(7), json!("easy")].map(|it| pick("CK", it)),
+        [json!(["won", 1]), json!(["won", 1])]
+    );
+    for level in [json!(0), json!(5), json!("2"), Value::Null] {
+        assert_eq!(pick(GAME, level), json!(["error", null]));
+    }
+    let lines = "{\"id\":123456789012345678901,\"text\":\"CK\",\"moves\":\"R\"}\n{\"id\":[\"é\"]}";
+    let printed = outwit(&["check", "--batch", "-"], lines).stdout;
+    assert!(printed.starts_with("{\"id\":123456789012345678901,\"result\":\"won\""), "{printed}");
+    assert!(printed.contains("\n{\"id\":[\"é\"],\"result\":\"error\""), "{printed}");
+}
+
+#[test]
+fn answers_are_read_however_they_were_saved() {
+    let text = "{\"id\":\"é\",\"text\":\"CK\",\"moves\":\"R\"}\n\n{oops\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let files: [Vec<u8>; 6] = [
+        text.replace('\n', "\r").into(),
+        marked.clone().into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(text, u16::to_le_bytes),
+        utf16(text.trim(), u16::to_be_bytes),
+        text.chars().map(|it| it as u8).collect(),
+    ];
+    let expected = outwit(&["check", "--batch", "-"], text).stdout;
+    assert!(expected.contains("\"é\"") && expected.contains("-:3:1"), "{expected}");
+    for file in files {
+        assert_eq!(outwit(&["check", "--batch", "-"], file).stdout, expected);
+    }
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent() {
+    for threads in ["1", "4"] {
+        let mut command = Command::new(OUTWIT);
+        command.args(["check", "--batch", "-", "--threads", threads]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+        for id in 0..5 {
+            let question = json!({"id": id, "text": FIELD, "moves": "DRR"});
+            writeln!(child.stdin.as_ref().unwrap(), "{question}").unwrap();
+            let reply: Value = serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap();
+            assert_eq!(json!([reply["id"], reply["correct"]]), json!([id, true]));
+        }
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn generated_lines_are_questions_that_grade_as_correct() {
+    for puzzle in ["kitten", "fishy", "colonizers", "maze", "sokoban"] {
+        let mut tasks = Vec::new();
+        for flags in [&[][..], &["--unsolvable"]] {
+            let words = ["generate", puzzle, "--seed", "1", "--count", "2", "--format", "json"];
+            let made = outwit(&[&words, flags].concat(), "");
+            let grades = outwit(&["check", "--batch", "-"], &made.stdout).json_lines();
+            assert_eq!(grades.len(), 2);
+            for (line, grade) in made.json_lines().iter().zip(grades) {
+                let [text, prompt] = ["text", "prompt"].map(|it| line[it].as_str().unwrap());
+                assert_eq!(json!([grade["id"], grade["correct"]]), json!([level(text).id(), true]));
+                assert_eq!(
+                    line["difficulty"],
+                    json!(level(text).difficulty(&Budget::new()).unwrap())
+                );
+                tasks.push(prompt.replace(text, ""));
+            }
+        }
+        // Only the board may tell whether there is a solution.
+        assert!(tasks.iter().all(|it| *it == tasks[0] && it.contains("U (up)")), "{puzzle}");
+    }
+}
+
+#[test]
+fn an_id_follows_the_board_and_the_rules_alone() {
+    assert_eq!(level("title: Mine\n; a comment\nC.K").id(), "kitten-511e52b20ac8b16d");
+    assert_ne!(level("wait: yes\nC.K").id(), level("C.K").id());
+}
+
+#[test]
+fn a_prompt_has_the_rules_in_force() {
+    for kind in PuzzleKind::all().filter(|it| it.name() != "puzzlescript") {
+        let prompt = |options: ReadOptions| {
+            let mut levels = outwit::read_with(kind.example().as_bytes(), &options, &Budget::new());
+            levels.next().unwrap().unwrap().prompt().to_string()
+        };
+        let rules = |prompt: String| prompt.split("Moves: ").next().unwrap().to_owned();
+        for option in kind.options() {
+            let days = (option.name == "days").then(|| ["3".into(), "any".into()]);
+            for value in option.choices().into_iter().chain(days.into_iter().flatten()) {
+                let changed = rules(prompt(ReadOptions::new().rule(option.name, &value)));
+                assert_eq!(changed == rules(prompt(ReadOptions::new())), value == option.default);
+            }
+        }
+        assert!(outwit(&["rules", kind.name()], "").stdout.contains("Moves: U (up), D (down)"));
+    }
+    assert!(level("wait: yes\nC.K").prompt().to_string().contains("W (wait)"));
+    assert!(level(GAME).prompt().to_string().contains("[ > Player | Crate ]"));
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Config::default() })]
+
+    #[test]
+    fn move_letters_keep_their_meaning(text in "[UDLRWXudlrwx, \n]{0,12}") {
+        prop_assert_eq!(level(FIELD).parse_moves(&text).unwrap(), Move::parse(&text).unwrap());
+    }
+
+    #[test]
+    fn runs_read_the_same_in_every_form(runs in prop::collection::vec((0..4_usize, 1..13_usize), 1..6), form in 0..5_usize, gap in ", | |\n|; ") {
+        let names = [["U", "D", "L", "R"], ["up", "down", "left", "right"], ["↑", "↓", "←", "→"]];
+        let written = runs.iter().map(|&(mv, count)| match form {
+            0 => format!("{count}{}", names[0][mv]),
+            1 => format!("{}{count}", names[0][mv]),
+            2 => format!("{} x{count}", names[1][mv]),
+            3 => format!("{count} steps {}", names[1][mv]),
+            _ => names[2][mv].repeat(count),
+        });
+        let moves = String::from_iter(runs.iter().map(|&(mv, count)| names[0][mv].repeat(count)));
+        prop_assert_eq!(spelled(&level(FIELD), &Vec::from_iter(written).join(&gap)), Some(moves));
+    }
+
+    #[test]
+    fn no_text_makes_the_reader_panic(text in "([0-9()xXRWSv→İé.:, \n*{}]|up|answer|is|```|<answer>|\\\\boxed){0,14}") {
+        let grade = level(FIELD).grade(Some(&text), &Budget::new()).unwrap();
+        prop_assert!(!(grade.malformed && grade.correct == Some(true)));
+    }
+}
