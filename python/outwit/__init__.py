@@ -1,0 +1,40 @@
+"""An exact solver for turn-based grid puzzles.
+
+>>> import outwit
+>>> [level] = outwit.read("C..\\n..K")
+>>> level.solve().length
+3
+>>> level.grade("right, right, down").correct
+True
+
+`outwit.gym` has a Gymnasium environment, and `outwit.cluster` works on many machines.
+"""
+
+from ._native import __version__
+from .errors import LevelError, LimitError
+from .generating import Generated, generate
+from .grading import grade
+from .level import Level, load, read
+from .options import Limits
+from .results import Analysis, Check, Grade, Report, Solution, Step
+from .session import Session
+
+__all__ = [
+    "Analysis",
+    "Check",
+    "Generated",
+    "Grade",
+    "Level",
+    "LevelError",
+    "LimitError",
+    "Limits",
+    "Report",
+    "Session",
+    "Solution",
+    "Step",
+    "__version__",
+    "generate",
+    "grade",
+    "load",
+    "read",
+]

@@ -1,0 +1,180 @@
+"""Reading levels, and the questions that can be asked of one."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from .options import Fewest, Format, Limits, Mode, Rules, spelled
+from .results import Analysis, Check, Grade, Report, Solution
+from .session import Session
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+PICKLE_VERSION = 1
+REPORT_SECONDS = 10
+
+Packed = tuple[int, str, str, dict[str, str]]
+
+
+class Level:
+    """A level of any puzzle, from `read` or `load`. It never changes.
+
+    A search that a limit ends gives the verdict or result "unknown".
+    """
+
+    def __init__(self, native: _native.Level) -> None:
+        self._native = native
+
+    @property
+    def puzzle(self) -> str:
+        return self._native.puzzle()
+
+    @property
+    def title(self) -> str | None:
+        return self._native.title()
+
+    @property
+    def text(self) -> str:
+        """A file with this level alone."""
+        return self._native.text()
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """The rule options that differ from their defaults."""
+        return dict(self._native.rules())
+
+    @property
+    def moves(self) -> str:
+        """The letter of each move that its rules have."""
+        return self._native.moves()
+
+    @property
+    def id(self) -> str:
+        """It depends only on the puzzle, the rule options and the board."""
+        return self._native.id()
+
+    @property
+    def prompt(self) -> str:
+        """All that a model needs to solve it, with a form of answer that `grade` reads."""
+        return self._native.prompt()
+
+    @property
+    def warnings(self) -> list[str]:
+        """Likely mistakes in its text, and caveats that apply to any answer."""
+        return self._native.warnings()
+
+    def solve(
+        self,
+        mode: Mode = "shortest",
+        *,
+        fewest: Fewest = "moves",
+        max_moves: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> Solution:
+        """Finds a solution, or proves that there is none. "any" and "best" solve harder levels."""
+        return Solution.of(self._native.solve(mode, fewest, max_moves, _native.Limits(**limits)))
+
+    def check(self, moves: str | Sequence[str], **limits: Unpack[Limits]) -> Check:
+        """Replays moves, and says where and why they fail. Unreadable ones raise `ValueError`."""
+        text = moves if isinstance(moves, str) else ", ".join(moves)
+        return Check.of(self._native.check(text, _native.Limits(**limits)))
+
+    def grade(self, answer: object, **limits: Unpack[Limits]) -> Grade:
+        """Grades a reply, a list of moves, or `None` as a claim that there is no solution."""
+        if answer is None or isinstance(answer, list | tuple | dict):
+            answer = json.dumps(answer, ensure_ascii=False, default=str)
+        # A reply that was cut short may end in half a character.
+        text = answer.encode(errors="replace").decode() if isinstance(answer, str) else None
+        return Grade.of(self._native.grade(text, _native.Limits(**limits)))
+
+    def analyze(self, **limits: Unpack[Limits]) -> Analysis:
+        """Measures the whole state space."""
+        return Analysis.of(self._native.analyze(_native.Limits(**limits)))
+
+    def report(self, **limits: Unpack[Limits]) -> Report:
+        """Its difficulty, and the rules and pieces that it doesn't need, by default in 10 s."""
+        limits.setdefault("time_limit", REPORT_SECONDS)
+        return Report.of(self._native.report(_native.Limits(**limits)))
+
+    def simplify(self, **limits: Unpack[Limits]) -> Level | None:
+        """The level without all that it can lose, or `None` if it has no solution."""
+        simpler = self._native.simplify(_native.Limits(**limits))
+        return None if simpler is None else Level(simpler)
+
+    def play(self, **limits: Unpack[Limits]) -> Session:
+        """Starts a game. The limits apply to each of its calls."""
+        return Session(self._native.play(_native.Limits(**limits)))
+
+    def draw(
+        self, format: Format = "svg", moves: str | None = None, **limits: Unpack[Limits]
+    ) -> bytes:
+        """An image file of `moves` being played, or by default of a solution."""
+        return self._native.draw(format, moves, _native.Limits(**limits))
+
+    def _repr_svg_(self) -> str:
+        return self.draw("svg", "").decode()
+
+    def _packed(self) -> Packed:
+        return PICKLE_VERSION, self.text, self.puzzle, self.rules
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpack, self._packed()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Level) and self._packed() == other._packed()
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<outwit.Level {self.id}{f' {self.title!r}' if self.title else ''}>"
+
+
+def unpack(version: int, text: str, puzzle: str, rules: dict[str, str]) -> Level:
+    """Pickles name this function, so it must keep its name and its place."""
+    if version != PICKLE_VERSION:
+        raise ValueError("this level was pickled by a later version of outwit")
+    [level] = read(text, puzzle=puzzle, rules=rules)
+    return level
+
+
+def read(
+    text: str | bytes,
+    *,
+    puzzle: str | None = None,
+    rules: Rules | None = None,
+    **limits: Unpack[Limits],
+) -> list[Level]:
+    """The levels in the contents of a level file or a PuzzleScript game.
+
+    `puzzle` and `rules` override the text's own. A fault raises `LevelError`.
+    """
+    if not isinstance(text, str | bytes):
+        raise TypeError("read takes the text of a level; for a file, use outwit.load")
+    contents = text.encode() if isinstance(text, str) else text
+    return _read(contents, _native.Source(None, puzzle, spelled(rules)), limits)
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    puzzle: str | None = None,
+    rules: Rules | None = None,
+    **limits: Unpack[Limits],
+) -> list[Level]:
+    """Like `read`, for a file in any encoding that the command reads."""
+    source = _native.Source(os.fspath(path), puzzle, spelled(rules))
+    return _read(Path(path).read_bytes(), source, limits)
+
+
+def _read(contents: bytes, source: _native.Source, limits: Limits) -> list[Level]:
+    return [Level(native) for native in source.read(contents, _native.Limits(**limits))]

@@ -1,0 +1,29 @@
+"""The arguments that many calls share."""
+
+from collections.abc import Mapping
+from typing import Literal, TypedDict
+
+Mode = Literal["shortest", "any", "best"]
+Fewest = Literal["moves", "pushes"]
+Format = Literal["svg", "png", "gif", "html"]
+Rules = Mapping[str, str | int | bool]
+
+
+class Limits(TypedDict, total=False):
+    """Keyword arguments that mean what the command's flags do."""
+
+    time_limit: float | None
+    """In seconds."""
+    memory_limit: int | str | None
+    """In bytes, or like "512M". By default, all calls share most of the memory that is free."""
+    max_states: int | None
+    threads: int | None
+
+
+def spelled(rules: Rules | None) -> dict[str, str]:
+    """Rule options as a level's header has them."""
+
+    def word(value: object) -> str:
+        return "yes" if value is True else "no" if value is False else str(value)
+
+    return {name: word(value) for name, value in (rules or {}).items()}

@@ -1,0 +1,145 @@
+//! The questions that can be asked of a level.
+
+use outwit::search::Budget;
+use outwit::{DrawOptions, Error, Fewest, ImageFormat, Mode, Move, Verdict, Warning};
+use pyo3::prelude::*;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::{choice, json, raise};
+use crate::limits::Limits;
+use crate::session::Session;
+
+#[pyclass(frozen, module = "outwit._native")]
+pub struct Level(pub outwit::Level);
+
+#[derive(Serialize)]
+struct WithWarnings<'a, T> {
+    #[serde(flatten)]
+    answer: &'a T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<&'a Warning>,
+}
+
+impl Level {
+    fn with_warnings(&self, answer: &impl Serialize, verdict: Option<&Verdict>) -> String {
+        let caveats = if let Some(Verdict::Solved(it)) = verdict { it.warnings() } else { &[] };
+        json(&WithWarnings { answer, warnings: self.0.warnings().iter().chain(caveats).collect() })
+    }
+}
+
+/// A limit is a result, as it is for the command.
+fn unless_stopped(result: Result<impl Serialize, Error>) -> PyResult<String> {
+    result.map(|it| json(&it)).or_else(|error| match error.stopped_by() {
+        Some(stop) => Ok(json(&json!({"result": "unknown", "stopped_by": stop}))),
+        None => Err(raise(error)),
+    })
+}
+
+pub fn draw_options(format: &str) -> PyResult<DrawOptions> {
+    use ImageFormat::{Gif, Html, Png, Svg};
+    let formats = [("svg", Svg), ("png", Png), ("gif", Gif), ("html", Html)];
+    choice("the format", format, &formats).map(DrawOptions::new)
+}
+
+#[pymethods]
+impl Level {
+    fn puzzle(&self) -> &str {
+        self.0.puzzle_name()
+    }
+
+    fn title(&self) -> Option<&str> {
+        self.0.title()
+    }
+
+    fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn rules(&self) -> Vec<(&str, &str)> {
+        self.0.rules().collect()
+    }
+
+    fn moves(&self) -> String {
+        Move::spell(self.0.moves())
+    }
+
+    fn id(&self) -> String {
+        self.0.id()
+    }
+
+    fn prompt(&self) -> String {
+        self.0.prompt().to_string()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(Warning::to_string).collect()
+    }
+
+    fn solve(
+        &self,
+        py: Python,
+        mode: &str,
+        fewest: &str,
+        max_moves: Option<u64>,
+        limits: &Limits,
+    ) -> PyResult<String> {
+        let modes = [("shortest", Mode::Shortest), ("any", Mode::Any), ("best", Mode::Best)];
+        let fewest =
+            choice("fewest", fewest, &[("moves", Fewest::Moves), ("pushes", Fewest::Pushes)])?;
+        let level = self.0.clone().with_mode(choice("mode", mode, &modes)?);
+        let level = level.with_fewest(fewest).map_err(raise)?;
+        limits.search(py, |budget| {
+            let verdict = level.solve(&max_moves.into_iter().fold(budget.clone(), Budget::moves));
+            self.with_warnings(&verdict, Some(&verdict))
+        })
+    }
+
+    fn analyze(&self, py: Python, limits: &Limits) -> PyResult<String> {
+        limits.search(py, |budget| match self.0.analyze(budget) {
+            Ok(analysis) => self.with_warnings(&analysis, None),
+            Err(stopped) => self.with_warnings(&Verdict::Unknown(stopped), None),
+        })
+    }
+
+    fn report(&self, py: Python, limits: &Limits) -> PyResult<String> {
+        let report = limits.search(py, |budget| self.0.report(budget))?;
+        Ok(self.with_warnings(&report, Some(&report.verdict)))
+    }
+
+    fn check(&self, py: Python, moves: &str, limits: &Limits) -> PyResult<String> {
+        unless_stopped(limits.search(py, |budget| self.0.check_written(moves, budget))?)
+    }
+
+    fn grade(&self, py: Python, answer: Option<&str>, limits: &Limits) -> PyResult<String> {
+        unless_stopped(limits.search(py, |budget| Ok(self.0.grade(answer, budget)?))?)
+    }
+
+    fn simplify(&self, py: Python, limits: &Limits) -> PyResult<Option<Self>> {
+        let simplified = limits.search(py, |budget| self.0.simplify(budget))?.map_err(raise)?;
+        Ok(simplified.map(|it| Self(it.level)))
+    }
+
+    /// With `moves`, or else with a solution.
+    fn draw(
+        &self,
+        py: Python,
+        format: &str,
+        moves: Option<&str>,
+        limits: &Limits,
+    ) -> PyResult<Vec<u8>> {
+        let options = draw_options(format)?;
+        let moves = moves.map(|text| self.0.parse_moves(text)).transpose().map_err(raise)?;
+        let replay = limits.search(py, |budget| match &moves {
+            Some(moves) => self.0.replay(moves, budget),
+            None => self.0.replay_solution(budget),
+        })?;
+        let replay = replay.map_err(raise)?;
+        Ok(limits.run(py, |budget| replay.draw(&options, budget))?.map_err(raise)?.bytes)
+    }
+
+    fn play(&self, py: Python, limits: Py<Limits>) -> PyResult<Session> {
+        let game = limits.get().run(py, |budget| self.0.play(budget))?.map_err(raise)?;
+        Ok(Session { game, limits })
+    }
+}

@@ -1,0 +1,38 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PUZZLES = ["kitten", "fishy", "colonizers", "maze", "sokoban", "puzzlescript/ford"]
+# No search ends on this: the fish are dense, and the days are many.
+ENDLESS = "days: any\n24 1\n0 0\n" + "".join(
+    f"{(row + 7) ** 9 % 16777213:024b}\n" for row in range(48)
+)
+
+
+def script(name):
+    return str(Path(sys.executable).with_name(name))
+
+
+def command(*words, stdin=""):
+    """The JSON lines of the `outwit` that the package installs."""
+    run = subprocess.run(
+        [script("outwit"), *map(str, words)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def without(line, *names):
+    return {name: value for name, value in line.items() if name not in names}
+
+
+@pytest.fixture(params=PUZZLES)
+def example(request):
+    return ROOT / "examples" / f"{request.param}.txt"
