@@ -1,0 +1,70 @@
+"""Joining a Ray cluster, or starting one on this machine."""
+
+import importlib.util
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+from urllib.parse import urlsplit
+
+if not all(map(importlib.util.find_spec, ("ray", "tqdm"))):
+    raise ImportError("outwit.cluster needs the ray extra: pip install './python[ray]'")
+
+CONNECT_SECONDS = 10
+# For a Ray that is to stay on this machine. Even with its statistics off, Ray asks the clouds'
+# metadata addresses where it runs. With a proxy that can't exist, those requests are never sent.
+OFFLINE = {"RAY_USAGE_STATS_ENABLED": "0", "http_proxy": "none://none", "no_proxy": "none"}
+# Ray reads this on import, and then listens on loopback alone.
+LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[ModuleType]:
+    """Gives the `ray` module. It leaves afterwards, unless this process had joined already."""
+    address = address or os.environ.get("RAY_ADDRESS")
+    with _environment({} if address else OFFLINE | LOOPBACK):
+        import ray
+
+        was_connected = ray.is_initialized()
+        if not was_connected:
+            if address:
+                _require_listener(address, ray)
+            quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+            try:
+                ray.init(address or "local", include_dashboard=False, **quiet)
+            except ray.exceptions.RayError as error:
+                raise ConnectionError(f"can't join Ray: {error}") from error
+    try:
+        yield ray
+    finally:
+        if not was_connected:
+            ray.shutdown()
+
+
+def _require_listener(address: str, ray: ModuleType) -> None:
+    """Ray would try a mistyped address for many minutes."""
+    place = urlsplit(address if "//" in address else f"//{address}")
+    if place.port is None:
+        return
+    # Ray takes these to mean the machine's own address.
+    is_own = place.hostname in ("localhost", "127.0.0.1") and not place.scheme
+    host = ray.util.get_node_ip_address() if is_own else place.hostname
+    try:
+        socket.create_connection((host, place.port), CONNECT_SECONDS).close()
+    except OSError as error:
+        raise ConnectionError(f"no Ray cluster answers at {address}: {error}") from error
+
+
+@contextmanager
+def _environment(changes: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in changes if name in os.environ}
+    os.environ.update(changes)
+    try:
+        yield
+    finally:
+        for name in changes:
+            os.environ.pop(name, None)
+        os.environ.update(before)

@@ -1,0 +1,138 @@
+"""Solving and grading: work that gives one line for each of its inputs."""
+
+from __future__ import annotations
+
+import json
+import os
+import pathlib
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from .. import _native
+from ..errors import LimitError
+from ..grading import json_line
+from ..level import Level, unpack
+from ..options import Fewest, Limits, Mode, Rules, spelled
+from .output import Line, Path, digest, finished, opened
+from .scheduler import map_in_order
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# A digest, and what the worker needs.
+Job = tuple[str, Any]
+
+
+def solve(
+    levels: Path | Iterable[Path | Level],
+    output: Path,
+    *,
+    mode: Mode = "shortest",
+    fewest: Fewest = "moves",
+    max_moves: int | None = None,
+    puzzle: str | None = None,
+    rules: Rules | None = None,
+    address: str | None = None,
+    progress: bool | None = None,
+    **limits: Unpack[Limits],
+) -> Counter[str]:
+    """Solves levels and level files as `outwit solve --json` does.
+
+    `puzzle` and `rules` are for reading the files. A faulty level gives a line with an error.
+    """
+    sources = [levels] if isinstance(levels, str | os.PathLike) else levels
+    how = (mode, fewest, max_moves)
+    found = _levels(sources, puzzle, spelled(rules), limits)
+    jobs = ((digest("solve", how, level), (names, level)) for names, level in found)
+    return _run(partial(_solve, how), jobs, output, address, progress, limits)
+
+
+def _levels(
+    sources: Iterable[Path | Level], puzzle: str | None, rules: dict[str, str], limits: Limits
+) -> Iterator[tuple[dict[str, Any], Any]]:
+    """The first fields of each line, and its packed level. Without one, the fields are all."""
+
+    def named(level: Level, /, **place: object) -> tuple[dict[str, Any], Any]:
+        title = {"title": level.title} if level.title else {}
+        return {**place, "puzzle": level.puzzle, **title}, level._packed()
+
+    reading = _native.Limits(memory_limit=limits.get("memory_limit"))
+    for position, source in enumerate(sources, 1):
+        if isinstance(source, Level):
+            yield named(source, level=position)
+            continue
+        file, contents = os.fspath(source), pathlib.Path(source).read_bytes()
+        entries = _native.Source(file, puzzle, rules).entries(contents, reading)
+        del contents
+        for number, found in enumerate(entries, 1):
+            if isinstance(found, str):
+                yield json.loads(found), None
+            else:
+                yield named(Level(found), file=file, level=number)
+
+
+def _solve(how: tuple[Mode, Fewest, int | None], job: Job, limits: Limits) -> Line:
+    (mode, fewest, max_moves), (mark, (fields, packed)) = how, job
+    if packed is not None:
+        began = time.perf_counter()
+        try:
+            answer: dict[str, Any] = unpack(*packed).solve(
+                mode, fewest=fewest, max_moves=max_moves, **limits
+            )
+        except LimitError as error:
+            answer = {"verdict": "unknown", "stopped_by": error.stopped_by, "at_least": 0}
+        except ValueError as error:
+            answer = {"verdict": "error", "message": str(error)}
+        fields = {**fields, **answer, "seconds": round(time.perf_counter() - began, 6)}
+    return finished(json.dumps(fields, ensure_ascii=False, separators=(",", ":")), mark)
+
+
+def grade(
+    answers: Path | Iterable[Mapping[str, Any]],
+    output: Path,
+    *,
+    puzzle: str | None = None,
+    rules: Rules | None = None,
+    address: str | None = None,
+    progress: bool | None = None,
+    **limits: Unpack[Limits],
+) -> Counter[str]:
+    """Grades answers, or a file of them, as `outwit check --batch` does."""
+    lines: Iterable[tuple[int, str]]
+    if isinstance(answers, str | os.PathLike):
+        file = os.fspath(answers)
+        lines = _native.Lines(file, _native.Limits(memory_limit=limits.get("memory_limit")))
+    else:
+        file, lines = None, enumerate(map(json_line, answers), 1)
+    how = (puzzle, spelled(rules))
+    jobs = ((digest("grade", how, line), (number, line)) for number, line in lines)
+    return _run(partial(_grade, (file, *how)), jobs, output, address, progress, limits)
+
+
+def _grade(source: tuple[str | None, str | None, dict[str, str]], job: Job, limits: Limits) -> Line:
+    mark, (number, line) = job
+    graded = _native.Source(*source).grade(line, number, False, _native.Limits(**limits))
+    return finished(graded, mark)
+
+
+def _run(
+    work: Callable[[Job, Limits], Line],
+    jobs: Iterator[Job],
+    path: Path,
+    address: str | None,
+    progress: bool | None,
+    limits: Limits,
+) -> Counter[str]:
+    with opened(path, None, progress) as output:
+        for resume in output.earlier():
+            mark, _ = next(jobs, (None, None))
+            if resume != [mark]:
+                raise output.mismatch()
+        with closing(map_in_order(work, jobs, address, limits)) as batches:
+            for lines in batches:
+                output.write(lines)
+        return output.counts
