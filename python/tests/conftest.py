@@ -1,9 +1,14 @@
 import json
+import os
+import secrets
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+# Versions of Ray differ in whether a cluster needs a token, so all of the tests' clusters have one.
+os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
 
 ROOT = Path(__file__).parents[2]
 PUZZLES = ["kitten", "fishy", "colonizers", "maze", "sokoban", "puzzlescript/ford"]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import signal
 import socket
 import subprocess
@@ -64,11 +63,7 @@ class Nodes:
 
 @pytest.fixture(scope="module")
 def nodes():
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         nodes = Nodes(folder)
         try:
             ray.init(nodes.address, log_to_driver=False)
