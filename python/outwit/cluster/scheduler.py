@@ -77,8 +77,15 @@ def map_in_order(
                     given += len(results)
                     yield results
         finally:
-            for task in running:
-                ray.cancel(task)
+            _abandon(ray, list(running))
+
+
+def _abandon(ray: Any, tasks: list[Any]) -> None:
+    """Cancelling a task just as it ends can crash Ray, so the short ones are left to finish."""
+    if tasks:
+        _, slow = ray.wait(tasks, num_returns=len(tasks), timeout=12 * BATCH_SECONDS)
+        for task in slow:
+            ray.cancel(task)
 
 
 def _result(ray: Any, task: Any, start: int) -> tuple[list[Any], float]:
