@@ -7,7 +7,7 @@ pub mod draft;
 pub mod scene;
 
 mod any_puzzle;
-mod anytime;
+pub(crate) mod anytime;
 mod brush;
 mod check;
 mod closest;

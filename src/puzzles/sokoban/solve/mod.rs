@@ -33,10 +33,9 @@ use self::problem::Problem;
 use self::space::{PushSpace, Unit};
 use super::parse;
 use super::rules::{Sokoban, State};
+use crate::model::anytime::in_turns;
 use crate::model::{Engine, Move, Puzzle, Route, Solution, Verdict, Why};
-use crate::search::{
-    AStar, Answer, Anytime, BreadthFirst, Budget, Exact, Outcome, Quota, StateSpace, Stop, Stopped,
-};
+use crate::search::{AStar, Anytime, BreadthFirst, Budget, Quota, StateSpace, Stop, Stopped};
 
 /// A solution or why there is none, unless a limit came first.
 type Decided<T> = Result<Result<T, Why>, Stopped>;
@@ -172,35 +171,26 @@ fn fewest_pushes(
     effort: Option<u64>,
     budget: &Budget,
 ) -> Decided<(Vec<Move>, Option<u64>)> {
-    let mut exact_end = None;
-    let mut solve = |budget: &Budget| {
-        Answer::exact(match AStar::solve(space, budget) {
-            Ok(Ok(pushes)) => Outcome::Solved(pushes),
-            Ok(Err(end)) => {
-                exact_end = Some(end);
-                Outcome::Unsolvable
-            }
-            Err(stopped) => Outcome::Unknown(stopped),
-        })
+    let exact = |budget: &Budget| {
+        let with_length = |pushes: Vec<Push>| {
+            let length = pushes.len() as u64;
+            (pushes, length)
+        };
+        Ok(shortest(space, budget)?.map(with_length))
     };
-    let (Answer { outcome, at_least }, end) = match effort {
-        None => (solve(budget), None),
-        Some(effort) => {
-            Anytime::new(Exact { solve: &mut solve, quota: QUOTA }, effort, &|_| Ok(()), budget)
-                .run(|anytime| search_anytime(space, anytime, budget))
-        }
+    let search = |anytime: &mut Anytime<Push>| search_anytime(space, anytime, budget);
+    let explain = |end| Why::after(end, budget, explain::exhausted);
+    let decided = match effort {
+        None => exact(budget),
+        Some(effort) => in_turns((exact, QUOTA), (search, effort), &|_| Ok(()), explain, budget),
     };
-    match outcome {
-        Outcome::Solved(pushes) => {
+    match decided? {
+        Ok((pushes, at_least)) => {
             // A limit is the usual end of a search for the best, and must not lose its answer.
             let moves = space.problem.moves(&pushes, &budget.uninterruptible());
             Ok(Ok((moves.map_err(|stop| stop.at_least(at_least))?, Some(at_least))))
         }
-        Outcome::Unsolvable => {
-            let end = end.or(exact_end).expect("one of the searches ran out of states");
-            Ok(Err(Why::after(end, budget, explain::exhausted)))
-        }
-        Outcome::Unknown(stopped) => Err(stopped),
+        Err(why) => Ok(Err(why)),
     }
 }
 

@@ -45,6 +45,14 @@ impl Problem {
         Self { floor, sides, player, boxes, goals, is_goal, is_live, codec }
     }
 
+    /// Sets up the board of `key` and the player's reach on it, and gives the player's square.
+    #[inline]
+    pub fn load(&self, key: &[u64], board: &mut Board, reach: &mut Reach) -> Square {
+        board.set(self.codec.boxes(key));
+        reach.fill(&self.floor, board, self.codec.player(key));
+        self.codec.player(key)
+    }
+
     /// A box with the sides that `player` could walk to if there were no other.
     #[inline(always)]
     pub fn placement(&self, square: Square, player: Square) -> Placement {

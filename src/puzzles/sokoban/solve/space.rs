@@ -108,15 +108,6 @@ impl<'a, U: Unit> PushSpace<'a, U> {
         Ok(Path::new(keys, words))
     }
 
-    /// Sets up the board and the player's reach on it, and gives the player's square.
-    #[inline]
-    fn load(&self, key: &[u64], board: &mut Board, reach: &mut Reach) -> Square {
-        let Problem { floor, codec, .. } = self.problem;
-        board.set(codec.boxes(key));
-        reach.fill(floor, board, codec.player(key));
-        codec.player(key)
-    }
-
     /// What it costs to walk up to a push.
     #[inline(always)]
     fn walk(&self, Push { from, way }: Push, reach: &Reach) -> u32 {
@@ -167,7 +158,7 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
             budget,
             ..
         } = scratch;
-        let (problem, player) = (self.problem, self.load(key, board, reach));
+        let (problem, player) = (self.problem, self.problem.load(key, board, reach));
         // These tests are slow, so they wait until a state is expanded, and look only where the
         // last push can have been.
         let beside: SmallVec<[Square; 4]> =
@@ -229,7 +220,7 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
     ) -> Option<Vec<U>> {
         let (problem, Scratch { board, reach, packer, pushes, played, .. }) =
             (self.problem, scratch);
-        self.load(played, board, reach);
+        self.problem.load(played, board, reach);
         problem.list_pushes(board.boxes(), reach, pushes);
         // Each edge that leads there, with its cost and its push, unless it ends before that.
         let edges = pushes.iter().filter_map(|&push| {

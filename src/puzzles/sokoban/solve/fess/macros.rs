@@ -72,10 +72,7 @@ impl<'a> Macros<'a> {
 
     #[inline]
     pub fn load(&mut self, key: &[u64]) {
-        let Problem { floor, codec, .. } = self.problem;
-        self.board.set(codec.boxes(key));
-        self.player = codec.player(key);
-        self.reach.fill(floor, &self.board, self.player);
+        self.player = self.problem.load(key, &mut self.board, &mut self.reach);
     }
 
     /// Gives the first square of each region.
