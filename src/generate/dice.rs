@@ -7,6 +7,7 @@ use crate::model::{Cell, CellSet, Move, Size};
 
 /// A seeded random number generator. Libraries may change their distributions between versions,
 /// and only the cipher's raw output is stable, so every roll is derived from that in integers.
+#[derive(Clone)]
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {

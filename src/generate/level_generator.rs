@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Candidate, Dice, Generator, SearchSpace, Spec};
-use crate::format::Values;
 use crate::model::plural;
 use crate::search::{Budget, Stop};
 
@@ -33,8 +32,7 @@ impl LevelGenerator {
         if spec.pieces.is_some() && puzzle.pieces.is_none() {
             return Err(format!("{name} has no choice of pieces"));
         }
-        let cells =
-            spec.format.options.iter().filter(|o| matches!(o.values, Values::Cell | Values::Cells));
+        let cells = spec.format.options.iter().filter(|option| option.names_cells());
         if let Some(key) = cells.map(|o| o.name).find(|name| spec.settings.all(name).count() > 0) {
             return Err(format!(
                 "`{key}` can't be set here: the generator chooses that cell itself"

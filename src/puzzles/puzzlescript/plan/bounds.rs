@@ -7,7 +7,7 @@
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
-    Cell, CompiledGame, Layers, ObjectPlanes, Occupant, Rule, Term,
+    Cell, CompiledGame, Layers, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
 };
 use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
@@ -277,6 +277,11 @@ impl<'a> Bounds<'a> {
     /// Where `occupant` may be.
     pub fn cells(&self, occupant: Occupant) -> &Bitboard {
         &self.cells[occupant]
+    }
+
+    /// The occupants that may be on some cell.
+    pub fn present(&self) -> OccupantSet {
+        self.layers.set((0..self.layers.occupant_count()).filter(|&it| !self.cells(it).is_empty()))
     }
 
     /// The motions that `occupant` may have in one of the cells `at`.

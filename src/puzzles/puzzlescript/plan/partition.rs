@@ -51,10 +51,7 @@ pub struct Partition<'a> {
 impl<'a> Partition<'a> {
     pub fn new(game: &'a CompiledGame, bounds: &Bounds) -> Result<Self, Stop> {
         let rules = bounds.live(game.rules().chain(game.inputs.iter().flatten()))?;
-        let layers = &game.layers;
-        let present = layers.set(
-            (0..layers.occupant_count()).filter(|&occupant| !bounds.cells(occupant).is_empty()),
-        );
+        let (layers, present) = (&game.layers, bounds.present());
         let leader = |occupant| {
             (layers.members(layers.of(occupant)) & &present)
                 .ones()

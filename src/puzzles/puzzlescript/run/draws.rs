@@ -1,15 +1,14 @@
 //! The outcomes of chance.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use crate::generate::Dice;
 
 /// By default every draw has its first outcome, so that a move depends on the position alone.
 #[derive(Clone, Default)]
-pub struct Draws(Option<Box<ChaCha8Rng>>);
+pub struct Draws(Option<Box<Dice>>);
 
 impl Draws {
     pub fn random(seed: u64) -> Self {
-        Self(Some(Box::new(ChaCha8Rng::seed_from_u64(seed))))
+        Self(Some(Box::new(Dice::new(seed, 0))))
     }
 
     pub fn are_random(&self) -> bool {
@@ -18,7 +17,7 @@ impl Draws {
 
     /// One of `count` outcomes, from 0.
     pub fn pick(&mut self, count: usize) -> usize {
-        self.0.as_mut().map_or(0, |rng| (rng.next_u64() % count as u64) as usize)
+        self.0.as_mut().map_or(0, |dice| (dice.word() % count as u64) as usize)
     }
 
     /// One of several outcomes, each as likely as its weight.

@@ -44,9 +44,7 @@ impl<'a> LiveRules<'a> {
         bounds: &'a Bounds<'a>,
         initial: &'a ObjectPlanes,
     ) -> Result<Self, Stop> {
-        let layers = bounds.layers;
-        let present =
-            layers.set((0..layers.occupant_count()).filter(|&it| !bounds.cells(it).is_empty()));
+        let (layers, present) = (bounds.layers, bounds.present());
         let player = &layers.set(game.player.objects().iter().copied()) & &present;
         let rules = bounds.live(game.rules())?;
         let mut live = Self { game, bounds, initial, rules, player, present, again_motions: None };
