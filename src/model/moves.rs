@@ -75,7 +75,9 @@ impl Move {
     /// How the row and the column change.
     #[inline(always)]
     pub(crate) fn offset(self) -> (i32, i32) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1), (0, 0), (0, 0)][self as usize]
+        // A reference, or the table would be built on the stack at each call.
+        const OFFSETS: &[(i32, i32); 6] = &[(-1, 0), (1, 0), (0, -1), (0, 1), (0, 0), (0, 0)];
+        OFFSETS[self as usize]
     }
 
     /// The step that takes this one back.

@@ -19,8 +19,15 @@ pub fn pursue(
     is_open: impl Fn(Cell, Move) -> bool,
 ) -> Cell {
     for axis in axes {
-        if let Some(mv) = from.toward(hero, axis).filter(|&mv| is_open(from, mv)) {
-            return from.moved(mv);
+        let (here, there, back, forth) = match axis {
+            Axis::Horizontal => (from.col, hero.col, Move::Left, Move::Right),
+            Axis::Vertical => (from.row, hero.row, Move::Up, Move::Down),
+        };
+        if there < here && is_open(from, back) {
+            return from.moved(back);
+        }
+        if there > here && is_open(from, forth) {
+            return from.moved(forth);
         }
     }
     from
