@@ -77,6 +77,16 @@ impl<T: Zeroable + Copy> BudgetVec<T> {
         self.len = 0;
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<(), Stop> {
+        self.spare(items.len())?[..items.len()].copy_from_slice(items);
+        self.len += items.len();
+        Ok(())
+    }
+
     /// At least `count` unused items past the end, to write to before calling [`Self::keep`].
     #[inline(always)]
     pub fn spare(&mut self, count: usize) -> Result<&mut [T], Stop> {

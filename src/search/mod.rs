@@ -77,7 +77,7 @@ pub(crate) use best_first::{
     OpenList, Path, Quota, Rank, SingleMoves, StateSpace, Successors,
 };
 
-pub(crate) use bfs::BreadthFirst;
+pub(crate) use bfs::{BatchResults, BreadthFirst};
 pub(crate) use memory::{BudgetSlice, BudgetVec};
 pub(crate) use nearest::{Nearest, nearest};
 pub(crate) use pool::Reservation;

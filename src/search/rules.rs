@@ -1,6 +1,6 @@
 //! What a puzzle tells the search.
 
-use super::{Budget, Estimate};
+use super::{BatchResults, Budget, Estimate};
 
 /// The result of a move. `R` is the reason why it loses or is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,11 +93,56 @@ pub trait Rules: Sync {
         scratch: &mut Self::State,
         mut visit: impl FnMut(Step<Self::Reason>, &Self::State),
     ) {
-        for &mv in self.moves() {
-            self.unpack(key, scratch);
-            let step = self.step(scratch, mv);
-            visit(step, scratch);
+        for_each_unrolled(
+            self.moves(),
+            #[inline(always)]
+            |mv| {
+                self.unpack(key, scratch);
+                let step = self.step(scratch, mv);
+                visit(step, scratch);
+            },
+        );
+    }
+
+    /// How many positions [`Rules::expand_batch`] is best given, if it shares work among them.
+    #[doc(hidden)]
+    fn batch_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// Expands each of `keys`, which lie end to end. Only this crate's puzzles override it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn expand_batch(&self, keys: &[u64], scratch: &mut Self::State, results: &mut BatchResults) {
+        let words = self.key_words();
+        for parent in 0..results.parent_count() {
+            self.expand(
+                &keys[parent * words..][..words],
+                scratch,
+                #[inline(always)]
+                |step, state| match step {
+                    Step::On => results.add(parent, |key| self.pack(state, key)),
+                    Step::Won => results.add_win(parent),
+                    Step::Lost(_) | Step::Illegal(_) => {}
+                },
+            );
         }
+    }
+}
+
+/// Most puzzles begin with the four steps. With code of its own for each, its direction is a
+/// constant and its branches are easier to predict.
+#[inline(always)]
+fn for_each_unrolled<M: Copy>(mut moves: &[M], mut visit: impl FnMut(M)) {
+    if let [first, second, third, fourth, ref rest @ ..] = *moves {
+        visit(first);
+        visit(second);
+        visit(third);
+        visit(fourth);
+        moves = rest;
+    }
+    for &mv in moves {
+        visit(mv);
     }
 }
 

@@ -1,18 +1,17 @@
 //! The successors of a few states, gathered before any is looked up so that the table's cache
 //! misses overlap.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::parents::ParentIndex;
+use super::results::{BatchResults, RECENT_KEYS};
 use crate::platform::chunks;
-use crate::search::store::{StoreView, hash};
-use crate::search::{Budget, BudgetSlice, Rules, Step, Stop};
+use crate::search::store::{StateStore, StoreView};
+use crate::search::{Budget, BudgetSlice, Rules, Stop};
 
 const MAX_PARENTS: usize = 32;
 /// Wide keys mean slow moves. Fewer parents then keep the time between polls short.
 const MAX_WORDS: usize = 1 << 11;
-/// Few enough to stay in the L1 cache.
-const RECENT_KEYS: usize = 1 << 11;
 
 /// One thread's workspace.
 #[repr(align(128))] // so that the batches of two threads never share a cache line
@@ -20,12 +19,14 @@ pub struct Batch<R: Rules> {
     /// The most parents that one call of [`Batch::expand`] takes.
     pub size: usize,
     scratch: R::State,
-    parent_key: BudgetSlice<u64>,
+    parent_keys: BudgetSlice<u64>,
     keys: BudgetSlice<u64>,
-    /// The hash and the parent of each key.
-    origins: BudgetSlice<(u64, usize)>,
+    /// For each key, its hash, its parent, and whether it was new when it was stored.
+    hashes: BudgetSlice<u64>,
+    parents: BudgetSlice<usize>,
+    is_new: BudgetSlice<bool>,
     len: usize,
-    /// A small direct-mapped cache of the latest successors, if duplicates are to be dropped.
+    /// A small direct-mapped cache of the latest results, if duplicates are to be dropped.
     recent: Option<Box<[u64; RECENT_KEYS]>>,
     /// The parent of each winning move, and how many successors came before that move.
     pub wins: Vec<(usize, usize)>,
@@ -40,13 +41,16 @@ pub struct Successor<'a> {
 impl<R: Rules> Batch<R> {
     pub fn new(rules: &R, budget: &Budget) -> Result<Self, Stop> {
         let (words, moves) = (rules.key_words(), rules.moves().len());
-        let size = (MAX_WORDS / (words * moves).max(1)).clamp(1, MAX_PARENTS);
+        let usual = (MAX_WORDS / (words * moves).max(1)).clamp(1, MAX_PARENTS);
+        let size = rules.batch_size().unwrap_or(usual);
         Ok(Self {
             size,
             scratch: rules.start_within(budget).0,
-            parent_key: BudgetSlice::new(words, budget)?,
+            parent_keys: BudgetSlice::new(size * words, budget)?,
             keys: BudgetSlice::new(size * moves * words, budget)?,
-            origins: BudgetSlice::new(size * moves, budget)?,
+            hashes: BudgetSlice::new(size * moves, budget)?,
+            parents: BudgetSlice::new(size * moves, budget)?,
+            is_new: BudgetSlice::new(size * moves, budget)?,
             len: 0,
             recent: None,
             wins: Vec::new(),
@@ -68,48 +72,48 @@ impl<R: Rules> Batch<R> {
     #[inline(never)]
     pub fn expand(&mut self, rules: &R, states: StoreView, parents: Range<usize>) {
         let words = rules.key_words();
-        let (parent_key, keys) = (&mut self.parent_key[..words], &mut *self.keys);
-        let (origins, mut len) = (&mut *self.origins, 0);
-        let mut recent = self.recent.as_deref_mut();
-        self.wins.clear();
-        for parent in parents {
-            states.keys.read(parent, parent_key);
-            rules.expand(
-                parent_key,
-                &mut self.scratch,
-                #[inline(always)]
-                |step, state| match step {
-                    Step::On => {
-                        let key = &mut keys[len * words..][..words];
-                        rules.pack(state, key);
-                        let hash = hash(key.iter().copied());
-                        let is_new = recent.as_mut().is_none_or(|recent| {
-                            let last = &mut recent[hash as usize >> 20 & (RECENT_KEYS - 1)];
-                            // A key of zero looks like an empty entry, so it always counts as new.
-                            (std::mem::replace(last, key[0]) != key[0]) | (key[0] == 0)
-                        });
-                        states.table.prefetch(select_unpredictable(is_new, hash, 0));
-                        origins[len] = (hash, parent);
-                        len += usize::from(is_new);
-                    }
-                    Step::Won => self.wins.push((parent, len)),
-                    Step::Lost(_) | Step::Illegal(_) => {}
-                },
-            );
+        for (nth, parent) in parents.clone().enumerate() {
+            states.keys.read(parent, &mut self.parent_keys[nth * words..][..words]);
         }
-        self.len = len;
+        let parent_keys = &self.parent_keys[..parents.len() * words];
+        self.wins.clear();
+        let mut results = BatchResults {
+            states,
+            words,
+            batch: parents,
+            keys: &mut self.keys,
+            hashes: &mut self.hashes,
+            parents: &mut self.parents,
+            len: 0,
+            recent: self.recent.as_deref_mut(),
+            wins: &mut self.wins,
+        };
+        rules.expand_batch(parent_keys, &mut self.scratch, &mut results);
+        self.len = results.len;
     }
 
     /// The successors in which play goes on, by parent and then by move.
     #[inline(always)]
     pub fn successors(&self, rules: &R) -> impl Iterator<Item = Successor<'_>> {
         let (words, keys) = (rules.key_words(), &*self.keys);
-        let origins = self.origins[..self.len].iter().enumerate();
-        origins.map(move |(nth, &(hash, parent))| Successor {
+        let origins = self.hashes[..self.len].iter().zip(&*self.parents).enumerate();
+        origins.map(move |(nth, (&hash, &parent))| Successor {
             key: &keys[nth * words..][..words],
             hash,
             parent,
         })
+    }
+
+    /// Adds the first `count` successors to `store`, and the parents of the new ones to `index`.
+    pub(super) fn store(
+        &mut self,
+        count: usize,
+        store: &mut StateStore,
+        index: &mut ParentIndex,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        store.insert_all(&self.keys, &self.hashes[..count], &mut self.is_new, budget)?;
+        index.extend_where(&self.parents[..count], &self.is_new)
     }
 
     /// `parents` cut into ranges that are small enough for one batch.

@@ -7,8 +7,10 @@
 mod batch;
 mod parallel;
 mod parents;
+mod results;
 mod search;
 
 pub(super) use batch::{Batch, Successor};
+pub(crate) use results::BatchResults;
 pub(crate) use search::BreadthFirst;
 pub use search::solve;

@@ -103,6 +103,9 @@ impl<'a, R: Rules> ParallelExpander<'a, R> {
             self.batches.push(Batch::deduplicating(self.rules, self.budget)?);
         }
         let size = (parents.len() / (threads * TASKS_PER_THREAD)).max(MIN_PARENTS_PER_TASK);
+        let in_whole_batches =
+            |batch| size.next_multiple_of(batch).min(parents.len() / threads + 1);
+        let size = self.rules.batch_size().map_or(size, in_whole_batches);
         self.tasks.resize_with(parents.len().div_ceil(size), Task::default);
         for (task, run) in self.tasks.iter_mut().zip(chunks(parents.clone(), size)) {
             task.first_provisional = (run.start - parents.start) * moves;

@@ -28,6 +28,21 @@ impl ParentIndex {
         Ok(())
     }
 
+    /// Does [`Self::push`] for each of `parents` whose child `is_new`, without branching on that.
+    pub fn extend_where(&mut self, parents: &[usize], is_new: &[bool]) -> Result<(), Stop> {
+        let end = parents.last().map_or(0, |last| self.children + parents.len() + last);
+        while self.bits.len() <= end / 64 {
+            self.bits.push(0)?;
+        }
+        let (bits, mut children) = (&mut *self.bits, self.children);
+        for (&parent, &is_new) in parents.iter().zip(is_new) {
+            bits[(children + parent) / 64] |= u64::from(is_new) << ((children + parent) % 64);
+            children += usize::from(is_new);
+        }
+        self.children = children;
+        Ok(())
+    }
+
     /// `state`, its parent, and so on back to the start.
     pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> {
         let (mut word, mut set_before) = (self.bits.len(), self.children);

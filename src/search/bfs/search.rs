@@ -168,14 +168,7 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
             Some((_, earlier)) if !self.exhaustive => earlier,
             _ => self.batch.len(),
         };
-        self.store.reserve(wanted, self.budget)?;
-        let mut states = self.store.view();
-        for successor in self.batch.successors(self.rules).take(wanted) {
-            if states.insert(successor.key, successor.hash).is_none() {
-                self.parent_index.push(successor.parent)?;
-            }
-        }
-        self.store.set_len(states.len);
+        self.batch.store(wanted, &mut self.store, &mut self.parent_index, self.budget)?;
         self.budget.check_states(self.store.len() as u64)?;
         self.record_win(first_win.map(|(parent, _)| parent));
         Ok(())

@@ -26,6 +26,12 @@ impl<const WORDS: usize, V: Zeroable + Copy> StateMap<WORDS, V> {
         Ok(index)
     }
 
+    /// Forgets every key, but keeps the memory.
+    pub fn clear(&mut self) {
+        self.store.clear();
+        self.values.clear();
+    }
+
     #[inline(always)]
     pub fn key(&self, index: usize) -> [u64; WORDS] {
         let mut key = [0; WORDS];

@@ -7,13 +7,15 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, fence};
 
+use fearless_simd::{Level as SimdLevel, Simd, dispatch};
+
 use super::arena::{Arena, Keys};
-use super::table::{Probe, Table, hash};
+use super::table::{Probe, Table, hash, likely_slot};
 use crate::platform::{chunks, for_each_parallel, prefetch};
 use crate::search::{Budget, BudgetSlice, Stop};
 
 const REHASH_TASK: usize = 1 << 14;
-const REHASH_BATCH: usize = 32;
+const REHASH_BATCH: usize = 64;
 
 /// Use [`Self::insert`] for one state at a time, or a [`StoreView`] for many.
 pub struct StateStore {
@@ -136,6 +138,50 @@ impl StateStore {
         Ok((self.len - 1, true))
     }
 
+    /// Adds each of `keys` unless it is there, given their `hashes`, and notes whether it `is_new`.
+    pub fn insert_all(
+        &mut self,
+        keys: &[u64],
+        hashes: &[u64],
+        is_new: &mut [bool],
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        self.reserve(hashes.len(), budget)?;
+        dispatch!(SimdLevel::new(), simd => match self.words {
+            1 => self.insert_each(simd, (keys, 1), hashes, is_new),
+            2 => self.insert_each(simd, (keys, 2), hashes, is_new),
+            words => self.insert_each(simd, (keys, words), hashes, is_new),
+        });
+        Ok(())
+    }
+
+    /// Whether a state is new is a toss-up, so no branch here depends on it. Each key is written
+    /// under the next index, and a vacant slot is taken to point there.
+    #[inline(always)]
+    fn insert_each<S: Simd>(
+        &mut self,
+        simd: S,
+        (new_keys, words): (&[u64], usize),
+        hashes: &[u64],
+        is_new: &mut [bool],
+    ) {
+        let (keys, slots, mut len) = (self.arena.keys(), &mut *self.slots, self.len);
+        for (nth, (&hash, is_new)) in hashes.iter().zip(is_new).enumerate() {
+            let key = &new_keys[nth * words..][..words];
+            keys.write(len, key);
+            let (likely, table) = (likely_slot(simd, slots, hash, true), Table::new(slots));
+            *is_new = match likely.map(|slot| (slot, table.index_or(slot, len))) {
+                Some((slot, index)) if keys.matches(index, key) => {
+                    table.set(slot, hash, index);
+                    index == len
+                }
+                _ => StoreView { keys, table, len }.insert(key, hash).is_none(),
+            };
+            len += usize::from(*is_new);
+        }
+        self.len = len;
+    }
+
     pub fn index_of(&self, key: &[u64]) -> Option<usize> {
         self.view().index_of(key, hash(key.iter().copied()))
     }
@@ -225,42 +271,48 @@ impl StateStore {
         Ok(())
     }
 
-    fn rehash(&self, budget: &Budget) -> Result<(), Stop> {
+    /// Adds the states of the arena to a new table.
+    fn rehash(&mut self, budget: &Budget) -> Result<(), Stop> {
         let threads = if self.len > 4 * REHASH_TASK { budget.available_threads() } else { 1 };
         let tasks = chunks(0..self.len, REHASH_TASK).take_while(|_| budget.poll().is_ok());
-        for_each_parallel(&mut vec![(); threads], tasks, |(), task| match self.words {
-            1 => self.reinsert(task, 1, threads > 1),
-            words => self.reinsert(task, words, threads > 1),
-        });
+        if threads > 1 {
+            for_each_parallel(&mut vec![(); threads], tasks, |(), task| self.reinsert_shared(task));
+        } else {
+            dispatch!(SimdLevel::new(), simd => for task in tasks {
+                self.reinsert(simd, task);
+            });
+        }
         budget.poll()
     }
 
-    /// Adds some states of the arena to a new table.
     #[inline(always)]
-    fn reinsert(&self, indices: Range<usize>, words: usize, contended: bool) {
-        let StoreView { keys, table, .. } = self.view();
-        // A ring buffer, so that each slot is prefetched some time before it is used.
-        let mut hashes = [0; REHASH_BATCH];
-        for ahead in indices.start..indices.end + REHASH_BATCH {
-            let hashed = &mut hashes[ahead % REHASH_BATCH];
-            if let Some(index) =
-                ahead.checked_sub(REHASH_BATCH).filter(|&index| index >= indices.start)
-            {
-                while let Probe::Vacant { slot } =
-                    table.probe(table.home(*hashed), *hashed, |_| false)
-                {
-                    if !contended {
-                        table.set(slot, *hashed, index);
-                    }
-                    if !contended || table.replace(slot, *hashed, None, index) {
-                        break;
-                    }
-                }
-            }
-            if ahead < indices.end {
-                *hashed = hash(keys.key(ahead, words).iter().map(|word| word.load(Relaxed)));
-                table.prefetch(*hashed);
+    fn reinsert<S: Simd>(&mut self, simd: S, indices: Range<usize>) {
+        for batch in chunks(indices, REHASH_BATCH) {
+            let (hashes, slots) = (self.prefetched_hashes(batch.clone()), &mut *self.slots);
+            for (index, hash) in batch.zip(hashes) {
+                let (likely, table) = (likely_slot(simd, slots, hash, false), Table::new(slots));
+                table.set(likely.unwrap_or_else(|| table.first_vacant(hash)), hash, index);
             }
         }
+    }
+
+    fn reinsert_shared(&self, indices: Range<usize>) {
+        let table = self.view().table;
+        for batch in chunks(indices, REHASH_BATCH) {
+            for (index, hash) in batch.clone().zip(self.prefetched_hashes(batch)) {
+                while !table.replace(table.first_vacant(hash), hash, None, index) {}
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetched_hashes(&self, indices: Range<usize>) -> [u64; REHASH_BATCH] {
+        let (StoreView { keys, table, .. }, mut hashes) = (self.view(), [0; REHASH_BATCH]);
+        for (index, hashed) in indices.zip(&mut hashes) {
+            let hash_of = |words| hash(keys.key(index, words).iter().map(|it| it.load(Relaxed)));
+            *hashed = if self.words == 1 { hash_of(1) } else { hash_of(self.words) };
+            table.prefetch(*hashed);
+        }
+        hashes
     }
 }
