@@ -25,6 +25,14 @@ type OpenEntry = (u64, u32, u8);
 /// to the kitten.
 type StepMasks = [u8; 2];
 
+/// A node that is being expanded, with a bit for each move that is open and each that leads nearer.
+struct Expansion {
+    state: State,
+    node: u32,
+    open: u8,
+    nearer: u8,
+}
+
 /// The search. A *node* is an expanded state, numbered in order of expansion.
 pub struct AStar<'a> {
     level: &'a Kitten,
@@ -111,26 +119,37 @@ impl<'a> AStar<'a> {
         let mut state = level.start;
         level.unpack(&[key], &mut state);
         let [open_steps, nearer] = self.step_masks[level.size().index(state.cat)];
-        let mut untried = open_steps | u8::from(level.options.may_wait) << Move::Wait as u8;
-        // Moves are pushed in reverse order, so that the first is popped first.
-        while let Some(move_index) = untried.checked_ilog2() {
-            untried ^= 1 << move_index;
-            let (mv, mut next) = (level.moves()[move_index as usize], state);
-            match level.step(&mut next, mv) {
-                // A step onto the kitten keeps the f-value, so this solution is a shortest one.
-                Step::Won => return Ok(Some(mv)),
-                Step::On => {
-                    // 0 for a step nearer to the kitten, 1 for a wait, and 2 for a step away.
-                    let f_increase =
-                        2 - 2 * (nearer >> move_index & 1) - u8::from(mv == Move::Wait);
-                    let stack =
-                        &mut self.open[(self.f_value as usize + usize::from(f_increase)) % 4];
-                    stack.push((pack(level, &next), node, move_index as u8))?;
-                }
-                Step::Lost(_) | Step::Illegal(_) => {}
-            }
+        let open = open_steps | u8::from(level.options.may_wait) << Move::Wait as u8;
+        let from = Expansion { state, node, open, nearer };
+        // Moves are pushed in reverse order, so that the first is popped first. With no loop, each
+        // direction is a constant.
+        Ok(Some(match () {
+            _ if self.try_move(&from, Move::Wait)? => Move::Wait,
+            _ if self.try_move(&from, Move::Right)? => Move::Right,
+            _ if self.try_move(&from, Move::Left)? => Move::Left,
+            _ if self.try_move(&from, Move::Down)? => Move::Down,
+            _ if self.try_move(&from, Move::Up)? => Move::Up,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Puts the result of a move in the open list, or tells that it wins. A step onto the kitten
+    /// keeps the f-value, so such a solution is a shortest one.
+    #[inline(always)]
+    fn try_move(&mut self, from: &Expansion, mv: Move) -> Result<bool, Stop> {
+        if from.open >> mv as u8 & 1 == 0 {
+            return Ok(false);
         }
-        Ok(None)
+        let mut next = from.state;
+        let step = self.level.step(&mut next, mv);
+        let key = pack(self.level, &next);
+        if matches!(step, Step::On) && !self.was_just_visited(key) {
+            // 0 for a step nearer to the kitten, 1 for a wait, and 2 for a step away.
+            let f_increase = 2 - 2 * (from.nearer >> mv as u8 & 1) - u8::from(mv == Move::Wait);
+            let stack = &mut self.open[(self.f_value as usize + usize::from(f_increase)) % 4];
+            stack.push((key, from.node, mv as u8))?;
+        }
+        Ok(matches!(step, Step::Won))
     }
 
     /// Returns whether the state is new.
@@ -140,9 +159,15 @@ impl<'a> AStar<'a> {
         if block != self.last_block.0 {
             self.last_block = (block, self.visited.index(&[block], self.budget)?);
         }
-        let (cells, cell) =
-            (&mut self.visited.values[self.last_block.1], 1 << (key >> 13 & 56 | key & 7));
+        let (cells, cell) = (&mut self.visited.values[self.last_block.1], bit_in_block(key));
         Ok(std::mem::replace(cells, *cells | cell) & cell == 0)
+    }
+
+    /// A cheap test that keeps most steps back out of the open list.
+    #[inline(always)]
+    fn was_just_visited(&self, key: u64) -> bool {
+        let (block, index) = self.last_block;
+        key & !WITHIN_BLOCK == block && self.visited.values[index] & bit_in_block(key) != 0
     }
 
     /// The moves to the node that was expanded last, followed by `last`.
@@ -168,6 +193,11 @@ impl<'a> AStar<'a> {
         }
         safe
     }
+}
+
+#[inline(always)]
+fn bit_in_block(key: u64) -> u64 {
+    1 << (key >> 13 & 56 | key & 7)
 }
 
 #[inline(always)]
