@@ -4,6 +4,7 @@
 //! index fit in one slot, so a look-up takes one load where `StateMap` takes three.
 
 use crate::model::Cell;
+use crate::platform::prefetch;
 use crate::search::{Budget, BudgetSlice, Stop};
 
 pub struct DogIndex {
@@ -21,7 +22,7 @@ impl DogIndex {
     /// The index of the dog's cell. A new cell gets the next index.
     #[inline(always)]
     pub fn get_or_insert(&mut self, dog: Cell, budget: &Budget) -> Result<usize, Stop> {
-        let code = (dog.row << 16 | dog.col) ^ 1 << 31;
+        let code = code(dog);
         let slot = find_slot(&mut self.slots, code);
         if slot.0 == code {
             return Ok(slot.1 as usize);
@@ -32,6 +33,12 @@ impl DogIndex {
             self.grow(budget)?;
         }
         Ok(self.len - 1)
+    }
+
+    /// Starts to load the slot of `dog`.
+    #[inline(always)]
+    pub fn prefetch(&self, dog: Cell) {
+        prefetch(&self.slots[home(&self.slots, code(dog))]);
     }
 
     #[cold]
@@ -49,10 +56,20 @@ impl DogIndex {
 /// The slot that has `code`, or else the empty one where it belongs.
 #[inline(always)]
 fn find_slot(slots: &mut [(u32, u32)], code: u32) -> &mut (u32, u32) {
-    let hash = u64::from(code.wrapping_mul(0x9E37_79B9));
-    let mut at = ((hash * slots.len() as u64) >> 32) as usize;
+    let mut at = home(slots, code);
     while slots[at].0 != code && slots[at].0 != 0 {
         at = (at + 1) & (slots.len() - 1);
     }
     &mut slots[at]
+}
+
+#[inline(always)]
+fn code(dog: Cell) -> u32 {
+    (dog.row << 16 | dog.col) ^ 1 << 31
+}
+
+/// The first slot in which `code` is looked for.
+#[inline(always)]
+fn home(slots: &[(u32, u32)], code: u32) -> usize {
+    ((u64::from(code.wrapping_mul(0x9E37_79B9)) * slots.len() as u64) >> 32) as usize
 }

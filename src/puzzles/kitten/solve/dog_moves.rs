@@ -20,8 +20,8 @@ pub const NO_DOG: Cell = Cell::new(u16::MAX as u32, u16::MAX as u32);
 /// a tile, with a bit per line.
 #[derive(Clone, Copy)]
 pub struct CatGroup {
-    pub rows: u16,
-    pub cols: u16,
+    pub rows: u32,
+    pub cols: u32,
     pub dog: Cell,
 }
 
@@ -57,8 +57,8 @@ impl DogMoves {
     /// The rows and columns of the tile at `origin` such that the dog can't move while the cat is
     /// in one of each.
     #[inline(always)]
-    pub fn stuck_lines(&self, dog: Cell, origin: Cell) -> (u16, u16) {
-        let blocked = |mv: Move| u16::from(self.open_steps(dog) >> mv as u8 & 1).wrapping_sub(1);
+    pub fn stuck_lines(&self, dog: Cell, origin: Cell) -> (u32, u32) {
+        let blocked = |mv: Move| u32::from(self.open_steps(dog) >> mv as u8 & 1).wrapping_sub(1);
         let lines = |dog: i32, back: Move, forward: Move| {
             (!lines_before(dog) | blocked(back)) & (lines_before(dog + 1) | blocked(forward))
         };
@@ -73,7 +73,7 @@ impl DogMoves {
         &self,
         dog: Cell,
         origin: Cell,
-        (rows, cols): (u16, u16),
+        (rows, cols): (u32, u32),
         mut visit: impl FnMut(CatGroup) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (dog_row, dog_col) = offset(origin, dog);
@@ -122,14 +122,14 @@ fn offset(from: Cell, to: Cell) -> (i32, i32) {
 
 /// A bit for each line of a tile that comes before `line`, which may be outside it.
 #[inline(always)]
-fn lines_before(line: i32) -> u16 {
-    ((1u32 << line.clamp(0, SIDE as i32)) - 1) as u16
+fn lines_before(line: i32) -> u32 {
+    ((1u64 << line.clamp(0, SIDE as i32)) - 1) as u32
 }
 
 /// Splits `lines` into *bands*, each of which has one clamped offset from the dog's line. Yields
 /// each band with that offset.
 #[inline(always)]
-fn bands(mut lines: u16, dog: i32) -> impl Iterator<Item = (u16, i32)> {
+fn bands(mut lines: u32, dog: i32) -> impl Iterator<Item = (u32, i32)> {
     std::iter::from_fn(move || {
         let offset = ((lines != 0).then(|| lines.trailing_zeros())? as i32 - dog).clamp(-2, 2);
         let band = if offset == 2 { lines } else { lines & lines_before(dog + offset + 1) };

@@ -1,7 +1,7 @@
 //! Finds every reachable state of a level under the contest's rules, a bitboard of states at a
 //! time.
 //!
-//! States are grouped by the *tile* of 16×16 cells that the cat is in. A tile's states fit in the
+//! States are grouped by the *tile* of 32×32 cells that the cat is in. A tile's states fit in the
 //! cache, and lead to those of other tiles only where the cat crosses an edge. So each *round*
 //! searches every tile that cats have entered, in parallel, and then passes the cats that leave to
 //! the neighbouring tiles. The result doesn't depend on the number of threads. Tiles are made on
@@ -21,7 +21,7 @@ use crate::puzzles::kitten::rules::{Kitten, State};
 use crate::search::{Budget, Reservation, Stop};
 
 /// A round needs more crossings than this to be worth waking other threads for.
-const MIN_PARALLEL_CROSSINGS: usize = 2000;
+const MIN_PARALLEL_CROSSINGS: usize = 1000;
 
 pub enum Solvability {
     Undecided,

@@ -1,8 +1,8 @@
 //! The kitten's fast engine: two searches that take turns until one has the answer.
 //!
 //! [`AStar`] finds a shortest solution, and on an open board visits few states. But to prove that
-//! there is no solution it must visit every state, one at a time. [`FloodFill`] visits hundreds at
-//! a time but keeps no distances, so it can only tell whether there is a solution.
+//! there is no solution it must visit every state, one at a time. [`FloodFill`] visits up to a
+//! thousand at a time but keeps no distances, so it can only tell whether there is a solution.
 
 mod astar;
 mod bitboard;
@@ -10,6 +10,7 @@ mod dog_index;
 mod dog_moves;
 mod explain;
 mod flood_fill;
+mod pages;
 mod tile;
 mod worklist;
 

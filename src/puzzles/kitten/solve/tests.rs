@@ -7,7 +7,7 @@ use crate::model::{AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Puzzle, Size
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
 use crate::search::{self, Budget, seeded};
 
-/// Side lengths at and around the sizes of blocks (8), tiles (16) and words (64).
+/// Side lengths at and around the sizes of blocks (8), half tiles (16), tiles (32) and words (64).
 fn side() -> impl Strategy<Value = u32> {
     prop_oneof![1..10u32, 15..=17u32, 31..=33u32, 63..=65u32]
 }

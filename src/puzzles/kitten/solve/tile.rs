@@ -1,22 +1,26 @@
-//! One tile of the flood fill: the states whose cat is in one 16×16 square of the board.
+//! One tile of the flood fill: the states whose cat is in one 32×32 square of the board.
 //!
 //! A *dog* here means a cell that the dog is on, and a *cat* likewise. For each dog the tile keeps
-//! a bitboard of cats, so one vector operation handles up to 256 states.
+//! a bitboard of cats, so one vector operation handles up to 1,024 states.
 
 use fearless_simd::Simd;
 
 use super::bitboard::{Bitboard, Rows, SIDE, entry_lines};
 use super::dog_index::DogIndex;
 use super::dog_moves::{DogMoves, NO_DOG};
+use super::pages::Pages;
 use super::worklist::Worklist;
 
 use crate::model::{Cell, Move, ones};
 use crate::puzzles::kitten::rules::{Kitten, State};
 use crate::search::{Budget, BudgetVec, Stop};
 
+/// About how many groups of incoming cats are taken in together.
+const ARRIVALS_AT_ONCE: usize = 32;
+
 /// Cats that have stepped over one edge of a tile, and whose dog has yet to move: the dog's row and
 /// column, and a bit for each cell along the edge.
-pub type Crossing = (u16, u16, u16);
+pub type Crossing = (u16, u16, u32);
 
 pub struct Tile {
     /// The top left cell.
@@ -24,10 +28,10 @@ pub struct Tile {
     floor: Rows,
     kitten: Rows,
     /// For each step, the cells of the edge from which it leads to the floor of the next tile.
-    open_edges: [u16; 4],
+    open_edges: [u32; 4],
     dogs: DogIndex,
     /// By dog index: the cats that have been reached.
-    cats: BudgetVec<Rows>,
+    cats: Pages,
     /// The flood fill's first state, until this tile has taken it in.
     pub start: Option<State>,
     /// Crossings into this tile, indexed by the cats' step.
@@ -50,8 +54,6 @@ impl Tile {
     pub fn new(level: &Kitten, origin: Cell, budget: &Budget) -> Result<Self, Stop> {
         let at = |row, col| Cell::new(origin.row + row, origin.col + col);
         let is_floor = |cell| level.size().contains(cell) && !level.walls.contains(cell);
-        let line =
-            |has: &dyn Fn(u32) -> bool| (0..SIDE).map(|nth| u16::from(has(nth)) << nth).sum();
         let edge_cell = |step: Move, nth| match step {
             Move::Up => at(0, nth),
             Move::Down => at(SIDE - 1, nth),
@@ -68,12 +70,12 @@ impl Tile {
         };
         Ok(Self {
             origin,
-            floor: std::array::from_fn(|row| line(&|col| is_floor(at(row as u32, col)))),
-            kitten: std::array::from_fn(|row| line(&|col| at(row as u32, col) == level.kitten)),
+            floor: Rows::from_fn(|row| line(&|col| is_floor(at(row, col)))),
+            kitten: Rows::from_fn(|row| line(&|col| at(row, col) == level.kitten)),
             open_edges: Move::STEPS
                 .map(|step| line(&|nth| is_floor(edge_cell(step, nth).moved(step)))),
             dogs: DogIndex::new(budget)?,
-            cats: BudgetVec::new(budget)?,
+            cats: Pages::default(),
             start: None,
             incoming: lists()?,
             outgoing: lists()?,
@@ -83,12 +85,18 @@ impl Tile {
 
     /// The cells on which the cat has been with any dog.
     pub fn safe_cells(&self) -> impl Iterator<Item = Cell> {
-        let union = |all: Rows, rows: &Rows| std::array::from_fn(|row| all[row] | rows[row]);
-        let rows = (self.origin.row..).zip(self.cats.iter().fold(Rows::default(), union));
-        rows.flat_map(move |(row, cols)| {
-            ones(cols.into()).map(move |col| Cell::new(row, self.origin.col + col))
+        let union = |all: Rows, rows: &Rows| Rows::from_fn(|row| all.row(row) | rows.row(row));
+        let (safe, origin) = (self.cats.iter().fold(Rows::default(), union), self.origin);
+        (0..SIDE).flat_map(move |row| {
+            ones(safe.row(row).into()).map(move |col| Cell::new(origin.row + row, origin.col + col))
         })
     }
+}
+
+/// A row or an edge of a tile, with a bit for each cell that it `has`.
+#[inline(never)] // or a copy is unrolled for each row
+fn line(has: &dyn Fn(u32) -> bool) -> u32 {
+    (0..SIDE).map(|nth| u32::from(has(nth)) << nth).sum()
 }
 
 /// One thread's search within one tile.
@@ -105,18 +113,54 @@ impl<S: Simd> TileSearch<'_, S> {
     #[inline(always)]
     pub fn run(&mut self) -> Result<(), Stop> {
         if let Some(State { cat, dog }) = self.tile.start.take() {
-            self.insert(dog.unwrap_or(NO_DOG), singleton(self.simd, cat, self.tile.origin))?;
+            let dog = dog.unwrap_or(NO_DOG);
+            let dog_index = self.index(dog)?;
+            self.insert((dog_index, dog), singleton(self.simd, cat, self.tile.origin))?;
         }
         for step in Move::STEPS {
-            while let Some((row, col, edge)) = self.tile.incoming[step as usize].pop() {
-                let lines = entry_lines(step, edge);
-                let cats = Bitboard::from_lines(self.simd, lines.0, lines.1);
-                self.move_dog(Cell::new(row.into(), col.into()), cats, lines)?;
+            while !self.tile.incoming[step as usize].is_empty() {
+                self.take_in(step)?;
             }
         }
         while let Some((dog_index, dog, cats)) = self.worklist.pop(self.simd) {
             self.move_cats(dog_index, dog, cats)?;
         }
+        Ok(())
+    }
+
+    /// Takes in some of the cats that came by `step`. The tile has left the cache since its last
+    /// round, so it works in stages, each of which prefetches for the next.
+    #[inline(always)]
+    fn take_in(&mut self, step: Move) -> Result<(), Stop> {
+        let (simd, origin) = (self.simd, self.tile.origin);
+        let mut arrivals = std::mem::take(&mut self.worklist.arrivals);
+        let tile = &mut *self.tile;
+        while arrivals.len() < ARRIVALS_AT_ONCE
+            && let Some((row, col, edge)) = tile.incoming[step as usize].pop()
+        {
+            tile.stats.work += 1;
+            self.dog_moves.for_each_group(
+                Cell::new(row.into(), col.into()),
+                origin,
+                entry_lines(step, edge),
+                #[inline(always)]
+                |group| {
+                    tile.dogs.prefetch(group.dog);
+                    arrivals.push((group, 0));
+                    Ok(())
+                },
+            )?;
+        }
+        for (group, dog_index) in &mut arrivals {
+            *dog_index = self.index(group.dog)?;
+            self.tile.cats[*dog_index].prefetch();
+        }
+        for (group, dog_index) in arrivals.drain(..) {
+            let cats = Bitboard::from_lines(simd, group.rows, group.cols);
+            let playing = self.still_playing(group.dog, cats);
+            self.insert((dog_index, group.dog), playing)?;
+        }
+        self.worklist.arrivals = arrivals;
         Ok(())
     }
 
@@ -162,7 +206,7 @@ impl<S: Simd> TileSearch<'_, S> {
     /// Moves the dog for cats that have just stepped. `lines` are rows and columns that hold them
     /// all.
     #[inline(always)]
-    fn move_dog(&mut self, dog: Cell, cats: Bitboard<S>, lines: (u16, u16)) -> Result<(), Stop> {
+    fn move_dog(&mut self, dog: Cell, cats: Bitboard<S>, lines: (u32, u32)) -> Result<(), Stop> {
         self.tile.stats.work += 1;
         self.budget.poll_periodically(self.tile.stats.work as usize)?;
         let (simd, origin) = (self.simd, self.tile.origin);
@@ -173,22 +217,36 @@ impl<S: Simd> TileSearch<'_, S> {
             #[inline(always)]
             |group| {
                 let in_group = cats & Bitboard::from_lines(simd, group.rows, group.cols);
-                let alive = in_group - singleton(simd, group.dog, origin);
-                let playing = alive - Bitboard::load(simd, &self.tile.kitten);
-                self.tile.stats.has_won |= !(alive - playing).is_empty();
-                if playing.is_empty() { Ok(()) } else { self.insert(group.dog, playing) }
+                let playing = self.still_playing(group.dog, in_group);
+                if playing.is_empty() {
+                    return Ok(());
+                }
+                let dog_index = self.index(group.dog)?;
+                self.insert((dog_index, group.dog), playing)
             },
         )
     }
 
+    /// Those of `cats` that have neither been caught nor won, once the dog has moved to `dog`.
+    #[inline(always)]
+    fn still_playing(&mut self, dog: Cell, cats: Bitboard<S>) -> Bitboard<S> {
+        let alive = cats - singleton(self.simd, dog, self.tile.origin);
+        let kitten = Bitboard::load(self.simd, &self.tile.kitten);
+        self.tile.stats.has_won |= !(alive & kitten).is_empty();
+        alive - kitten
+    }
+
+    #[inline(always)]
+    fn index(&mut self, dog: Cell) -> Result<usize, Stop> {
+        let dog_index = self.tile.dogs.get_or_insert(dog, self.budget)?;
+        self.tile.cats.grow_to(dog_index, self.budget)?;
+        Ok(dog_index)
+    }
+
     /// Records states, and queues those that are new.
     #[inline(always)]
-    fn insert(&mut self, dog: Cell, cats: Bitboard<S>) -> Result<(), Stop> {
+    fn insert(&mut self, (dog_index, dog): (usize, Cell), cats: Bitboard<S>) -> Result<(), Stop> {
         let (simd, tile) = (self.simd, &mut *self.tile);
-        let dog_index = tile.dogs.get_or_insert(dog, self.budget)?;
-        if dog_index == tile.cats.len() {
-            tile.cats.push(Rows::default())?;
-        }
         let seen = Bitboard::load(simd, &tile.cats[dog_index]);
         tile.cats[dog_index] = (seen | cats).rows();
         let new = cats - seen;
@@ -203,6 +261,6 @@ impl<S: Simd> TileSearch<'_, S> {
 /// The bitboard of just `cell`, in the tile at `origin`. It is empty if the cell lies outside.
 #[inline(always)]
 fn singleton<S: Simd>(simd: S, cell: Cell, origin: Cell) -> Bitboard<S> {
-    let line = |cell: u32, origin: u32| (1u32 << cell.wrapping_sub(origin).min(SIDE)) as u16;
+    let line = |cell: u32, origin: u32| 1u32.unbounded_shl(cell.wrapping_sub(origin));
     Bitboard::from_lines(simd, line(cell.row, origin.row), line(cell.col, origin.col))
 }

@@ -8,26 +8,32 @@
 use fearless_simd::Simd;
 
 use super::bitboard::{Bitboard, Rows, SIDE};
+use super::dog_moves::CatGroup;
 
 use crate::model::{Cell, Size};
 use crate::search::{Budget, BudgetSlice, BudgetVec, Stop};
 
-/// It is reused from tile to tile. In between it is empty, with `cats` and `heads` all zeros.
+/// It is reused from tile to tile. In between it is empty, with `places` and `heads` all zeros.
 #[repr(align(128))] // so that those of two threads never share a cache line
 pub struct Worklist {
-    /// By dog index: the queued cats.
+    /// By dog index: its entry, if it is queued.
+    places: BudgetVec<Link>,
+    /// By entry: the queued cats. Entries are reused, so that few are ever in the cache.
     cats: BudgetVec<Rows>,
-    /// By dog index: the dog's row and column, and the next dog in its bucket.
-    links: BudgetVec<(u16, u16, Link)>,
-    /// By distance from the tile: the first dog in that bucket.
+    /// By entry: the dog's index, row and column, and the next entry of its bucket or of `free`.
+    entries: BudgetVec<(u32, u16, u16, Link)>,
+    free: Link,
+    /// By distance from the tile: the first entry in that bucket.
     heads: BudgetSlice<Link>,
     /// No bucket past this one has a dog.
     farthest: usize,
     /// The number of dogs queued.
     len: usize,
+    /// Scratch space for incoming cats, each group with the index of its dog.
+    pub arrivals: Vec<(CatGroup, usize)>,
 }
 
-/// A dog index plus one, or 0 for none.
+/// An entry's index plus one, or 0 for none.
 type Link = u32;
 
 impl Worklist {
@@ -35,7 +41,10 @@ impl Worklist {
         let heads = BudgetSlice::new((board.rows + board.cols) as usize, budget)?;
         Ok(Self {
             cats: BudgetVec::new(budget)?,
-            links: BudgetVec::new(budget)?,
+            places: BudgetVec::new(budget)?,
+            entries: BudgetVec::new(budget)?,
+            free: 0,
+            arrivals: Vec::new(),
             heads,
             farthest: 0,
             len: 0,
@@ -51,24 +60,29 @@ impl Worklist {
         origin: Cell,
         cats: Bitboard<S>,
     ) -> Result<(), Stop> {
-        while self.cats.len() <= dog_index {
+        while self.places.len() <= dog_index {
+            self.places.push(0)?;
+        }
+        if let Some(entry) = (self.places[dog_index] as usize).checked_sub(1) {
+            self.cats[entry] = (Bitboard::load(simd, &self.cats[entry]) | cats).rows();
+            return Ok(());
+        }
+        if self.free == 0 {
             self.cats.push(Rows::default())?;
-            self.links.push((0, 0, 0))?;
+            self.entries.push((0, 0, 0, 0))?;
+            self.free = self.entries.len() as Link;
         }
-        let queued = Bitboard::load(simd, &self.cats[dog_index]);
-        self.cats[dog_index] = (queued | cats).rows();
-        if queued.is_empty() {
-            let distance_outside = |dog: u32, start: u32| {
-                start.saturating_sub(dog) + dog.saturating_sub(start + SIDE - 1)
-            };
-            let distance = (distance_outside(dog.row, origin.row)
-                + distance_outside(dog.col, origin.col)) as usize;
-            let distance = distance.min(self.heads.len() - 1);
-            let next = std::mem::replace(&mut self.heads[distance], dog_index as Link + 1);
-            self.links[dog_index] = (dog.row as u16, dog.col as u16, next);
-            self.farthest = self.farthest.max(distance);
-            self.len += 1;
-        }
+        let outside =
+            |dog: u32, start: u32| start.saturating_sub(dog) + dog.saturating_sub(start + SIDE - 1);
+        let distance = (outside(dog.row, origin.row) + outside(dog.col, origin.col)) as usize;
+        let distance = distance.min(self.heads.len() - 1);
+        let (link, entry) = (self.free, self.free as usize - 1);
+        self.free = self.entries[entry].3;
+        let next = std::mem::replace(&mut self.heads[distance], link);
+        self.entries[entry] = (dog_index as u32, dog.row as u16, dog.col as u16, next);
+        (self.places[dog_index], self.cats[entry]) = (link, cats.rows());
+        self.farthest = self.farthest.max(distance);
+        self.len += 1;
         Ok(())
     }
 
@@ -79,10 +93,12 @@ impl Worklist {
         while self.heads[self.farthest] == 0 {
             self.farthest -= 1;
         }
-        let dog_index = self.heads[self.farthest] as usize - 1;
-        let (row, col, next) = self.links[dog_index];
+        let (link, entry) = (self.heads[self.farthest], self.heads[self.farthest] as usize - 1);
+        let (dog_index, row, col, next) = self.entries[entry];
         self.heads[self.farthest] = next;
-        let cats = Bitboard::load(simd, &std::mem::take(&mut self.cats[dog_index]));
-        Some((dog_index, Cell::new(row.into(), col.into()), cats))
+        self.entries[entry].3 = std::mem::replace(&mut self.free, link);
+        self.places[dog_index as usize] = 0;
+        let dog = Cell::new(row.into(), col.into());
+        Some((dog_index as usize, dog, Bitboard::load(simd, &self.cats[entry])))
     }
 }
