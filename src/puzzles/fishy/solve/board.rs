@@ -44,6 +44,19 @@ impl<const WORDS: usize> Board<WORDS> {
         indices.map(move |index| Cell::new(index / side, index % side))
     }
 
+    /// Calls `visit` with a board for each of the cells that are set.
+    #[inline(always)]
+    pub fn for_each_single(self, mut visit: impl FnMut(Self)) {
+        for (nth, mut rest) in self.0.into_iter().enumerate() {
+            while rest != 0 {
+                let mut single = Self::EMPTY;
+                single.0[nth] = rest & rest.wrapping_neg();
+                rest &= rest - 1;
+                visit(single);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0

@@ -4,11 +4,13 @@
 //! board*: what one generation of Life makes of it. A *group* is a stepped board and a set of cells
 //! where the urchin may be. It stands for many states, and is expanded once for all of them.
 
+use std::ops::Range;
+
 use super::board::Board;
 use super::packed_rules::PackedRules;
-use crate::model::{Cell, Move};
+use crate::model::Cell;
 use crate::puzzles::fishy::rules::State;
-use crate::search::{Budget, BudgetVec, StateMap, Stop, Stopped};
+use crate::search::{Budget, BudgetVec, StateMap, Stop};
 
 /// About how many words of boards are stepped and looked up together.
 const BATCH_WORDS: usize = 512;
@@ -19,59 +21,76 @@ const MAX_PRUNING_DAYS: u64 = 128;
 /// index of its latest group plus one (0 for none).
 type BoardEntry<const WORDS: usize> = (Board<WORDS>, u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SearchResult {
-    /// The target is first reached on this day.
-    Won(u64),
-    /// The target is not reached within the days allowed.
-    NoWin,
-}
+/// A stepped board, and the cell that the urchin is on.
+pub type SteppedState<const WORDS: usize> = (Board<WORDS>, Cell);
 
 pub struct GroupedSearch<'a, const WORDS: usize> {
-    rules: PackedRules<WORDS>,
+    rules: &'a PackedRules<WORDS>,
     budget: &'a Budget,
     boards: StateMap<WORDS, BoardEntry<WORDS>>,
     /// In order of day: a board's index, and the urchin's cells first seen with it on that day.
     groups: BudgetVec<(u32, Board<WORDS>)>,
     /// The index of each day's first group.
     day_starts: BudgetVec<usize>,
+    /// The days and the groups of the search that this one goes on from.
+    earlier: (u64, u64),
     /// Successors that are yet to be stepped and stored, and the urchin's cells for each.
     batch_boards: Vec<Board<WORDS>>,
     batch_urchins: Vec<Board<WORDS>>,
 }
 
 impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
-    pub fn new(rules: PackedRules<WORDS>, from: &State, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(rules: &'a PackedRules<WORDS>, budget: &'a Budget) -> Result<Self, Stop> {
         Ok(Self {
             rules,
             budget,
             boards: StateMap::new(budget)?,
             groups: BudgetVec::new(budget)?,
             day_starts: BudgetVec::new(budget)?,
-            batch_boards: vec![Board::from_rows(&from.fish)],
-            batch_urchins: vec![Board::single(from.urchin)],
+            earlier: (0, 0),
+            batch_boards: Vec::new(),
+            batch_urchins: Vec::new(),
         })
     }
 
-    /// Looks for a win within the budget's limit on moves.
-    pub fn run(&mut self) -> Result<SearchResult, Stopped> {
-        let limit = self.budget.max_moves();
-        let started = self.day_starts.push(0).and_then(|()| self.flush_batch(limit, true));
-        started.map_err(|stop| stop.at_least(1))?;
-        for day in 1..=limit {
-            if self.day_starts.last() == Some(&self.groups.len()) {
-                break;
-            }
-            if self.expand_day(limit - day).map_err(|stop| stop.at_least(day))? {
-                return Ok(SearchResult::Won(day));
-            }
-        }
-        Ok(SearchResult::NoWin)
+    /// Makes `from` the only state of day 0.
+    pub fn start_at(&mut self, from: &State, days_left: u64) -> Result<(), Stop> {
+        self.day_starts.push(0)?;
+        self.batch_boards.push(Board::from_rows(&from.fish));
+        self.batch_urchins.push(Board::single(from.urchin));
+        self.flush_batch(days_left, true).map(drop)
     }
 
-    /// Expands the last day's groups. Returns whether a successor is the target.
-    fn expand_day(&mut self, days_left: u64) -> Result<bool, Stop> {
-        let yesterday = self.day_starts[self.day_starts.len() - 1]..self.groups.len();
+    /// Forgets everything, and makes some `groups` of another search those of day 0.
+    pub fn restart_at(
+        &mut self,
+        other: &GroupedSearch<WORDS>,
+        groups: Range<usize>,
+    ) -> Result<(), Stop> {
+        self.boards.clear();
+        self.groups.clear();
+        self.day_starts.clear();
+        self.batch_boards.clear();
+        self.batch_urchins.clear();
+        self.day_starts.push(0)?;
+        self.earlier = (other.day(), other.groups.len() as u64);
+        groups.map(|group| other.group(group)).try_for_each(|it| self.insert(it.0, it.1))
+    }
+
+    /// How many days have been expanded.
+    pub fn day(&self) -> u64 {
+        self.day_starts.len() as u64 - 1
+    }
+
+    /// The groups of the last day.
+    pub fn frontier(&self) -> Range<usize> {
+        self.day_starts[self.day_starts.len() - 1]..self.groups.len()
+    }
+
+    /// Expands the frontier, after which so many days are left. Returns whether a successor is the
+    /// target.
+    pub fn expand_day(&mut self, days_left: u64) -> Result<bool, Stop> {
+        let yesterday = self.frontier();
         self.day_starts.push(yesterday.end)?;
         let (mut won, mut pruning_pays) = (false, true);
         for group in yesterday.clone() {
@@ -95,17 +114,18 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
     /// whether pruning dropped enough to be worth trying on the day's next batch.
     fn flush_batch(&mut self, days_left: u64, prune: bool) -> Result<bool, Stop> {
         self.budget.poll()?;
-        self.budget.report(self.day_starts.len() as u64 - 1, self.groups.len() as u64);
+        self.budget.report(self.earlier.0 + self.day(), self.earlier.1 + self.groups.len() as u64);
         self.rules.step_life(&mut self.batch_boards);
         let prune = prune && days_left <= MAX_PRUNING_DAYS;
         if prune {
             self.rules.prune(&self.batch_boards, &mut self.batch_urchins, days_left);
         }
         let (total, mut kept) = (self.batch_boards.len(), 0);
+        let (boards, urchins) = (&mut self.batch_boards[..], &mut self.batch_urchins[..total]);
         for nth in 0..total {
-            (self.batch_boards[kept], self.batch_urchins[kept]) =
-                (self.batch_boards[nth], self.batch_urchins[nth]);
-            kept += usize::from(!self.batch_urchins[nth].is_empty());
+            let (board, cells) = (boards[nth], urchins[nth]);
+            (boards[kept], urchins[kept]) = (board, cells);
+            kept += usize::from(!cells.is_empty());
         }
         self.batch_boards[..kept].iter().for_each(|stepped| self.boards.prefetch(&stepped.0));
         for nth in 0..kept {
@@ -143,11 +163,14 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         (Board(self.boards.key(board as usize)), urchins)
     }
 
-    /// The moves of the win that [`GroupedSearch::run`] found. No parents are stored, so this works
-    /// backwards from the win, and scans each day for a group that leads to the next day's state.
-    pub fn route(&self) -> Result<Vec<Move>, Stop> {
-        let mut path: Vec<Cell> = Vec::new();
-        let mut wanted = None;
+    /// Extends `path` with the urchin's cells, backwards to day 0, and returns the state of that
+    /// day. It starts from a state of the frontier, whose cell is on `path` already, or else from
+    /// the win. No parents are stored, so each day is scanned for a group that leads to the next.
+    pub fn trace_back(
+        &self,
+        mut wanted: Option<SteppedState<WORDS>>,
+        path: &mut Vec<Cell>,
+    ) -> Result<Option<SteppedState<WORDS>>, Stop> {
         for day in self.day_starts.windows(2).rev() {
             let mut found = None;
             for group in day[0]..day[1] {
@@ -167,10 +190,7 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
             path.extend(wanted.is_none().then_some(cell).into_iter().chain([before]));
             wanted = Some((stepped, before));
         }
-        let step = |from: Cell, to: Cell| {
-            Move::steps(true).iter().copied().find(|&mv| from.moved(mv) == to)
-        };
-        Ok(path.windows(2).rev().filter_map(|pair| step(pair[1], pair[0])).collect())
+        Ok(wanted)
     }
 
     /// The cell that the urchin of a group must move to, if any, to give the `wanted` stepped board
@@ -179,7 +199,7 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         &self,
         stepped: Board<WORDS>,
         urchins: Board<WORDS>,
-        wanted: Option<(Board<WORDS>, Cell)>,
+        wanted: Option<SteppedState<WORDS>>,
     ) -> Option<Cell> {
         let reachable = self.rules.destinations(urchins);
         let Some((wanted, cell)) = wanted else {

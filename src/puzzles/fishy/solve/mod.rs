@@ -4,6 +4,7 @@
 //! a level's states, which is left to the general search.
 
 mod board;
+mod day_search;
 mod grouped_search;
 mod packed_rules;
 
@@ -12,7 +13,7 @@ mod tests;
 
 use fearless_simd::Level as SimdLevel;
 
-use self::grouped_search::{GroupedSearch, SearchResult};
+use self::day_search::{DaySearch, PART_WORDS, SearchResult};
 use self::packed_rules::PackedRules;
 use super::parse;
 use super::rules::{DayLimit, Fishy, State};
@@ -21,6 +22,19 @@ use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 
 /// How many words of states an explanation may store to see whether more days would help.
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
+
+/// Choices that affect only the speed. Tests vary them.
+#[derive(Clone, Copy)]
+struct Tuning {
+    simd_level: SimdLevel,
+    part_words: usize,
+}
+
+impl Tuning {
+    fn best() -> Self {
+        Self { simd_level: SimdLevel::new(), part_words: PART_WORDS }
+    }
+}
 
 impl Puzzle for Fishy {
     /// The grouped search is several times as fast for a state.
@@ -46,7 +60,7 @@ impl Puzzle for Fishy {
             Some(_) => self.explain_day_limit(from, budget),
             None => never_reachable(),
         };
-        let result = self.search(from, Some(&mut moves), SimdLevel::new(), budget)?;
+        let result = self.search(from, Some(&mut moves), Tuning::best(), budget)?;
         Some(Verdict::of(
             result.map(
                 |result| if result == SearchResult::NoWin { Err(explain()) } else { Ok(moves) },
@@ -56,7 +70,7 @@ impl Puzzle for Fishy {
 
     fn can_win_fast(&self, from: &State, budget: &Budget) -> Option<Result<bool, Stopped>> {
         Some(
-            self.search(from, None, SimdLevel::new(), budget)?
+            self.search(from, None, Tuning::best(), budget)?
                 .map(|result| result != SearchResult::NoWin),
         )
     }
@@ -69,7 +83,7 @@ impl Fishy {
         &self,
         from: &State,
         route: Option<&mut Vec<Move>>,
-        simd_level: SimdLevel,
+        tuning: Tuning,
         budget: &Budget,
     ) -> Option<Result<SearchResult, Stopped>> {
         let search = match self.side() {
@@ -78,23 +92,18 @@ impl Fishy {
             17..=32 => Self::search_on::<16>,
             _ => Self::search_on::<64>,
         };
-        (!self.options.erase_first).then(|| search(self, from, route, simd_level, budget))
+        (!self.options.erase_first).then(|| search(self, from, route, tuning, budget))
     }
 
     fn search_on<const WORDS: usize>(
         &self,
         from: &State,
         route: Option<&mut Vec<Move>>,
-        simd_level: SimdLevel,
+        tuning: Tuning,
         budget: &Budget,
     ) -> Result<SearchResult, Stopped> {
-        let search = GroupedSearch::new(PackedRules::<WORDS>::new(self, simd_level), from, budget);
-        let mut search = search.map_err(|stop| stop.at_least(1))?;
-        let result = search.run()?;
-        if let (SearchResult::Won(day), Some(route)) = (result, route) {
-            *route = search.route().map_err(|stop| stop.at_least(day))?;
-        }
-        Ok(result)
+        let rules = PackedRules::<WORDS>::new(self, tuning.simd_level);
+        DaySearch { rules, part_groups: tuning.part_words.div_ceil(WORDS), budget }.run(from, route)
     }
 
     /// Explains why there is no win within the day limit. A small search without that limit usually
@@ -102,7 +111,7 @@ impl Fishy {
     fn explain_day_limit(&self, from: &State, budget: &Budget) -> Why {
         let budget =
             budget.within_states(LOOK_AHEAD_WORDS / self.key_words() as u64).moves(u64::MAX);
-        let result = self.search(from, None, SimdLevel::new(), &budget).unwrap_or_else(|| {
+        let result = self.search(from, None, Tuning::best(), &budget).unwrap_or_else(|| {
             let unlimited = self.without_day_limit();
             let moves = BreadthFirst::new(&unlimited, from, &budget)?.solve()?;
             Ok(moves.map_or(SearchResult::NoWin, |moves| SearchResult::Won(moves.len() as u64)))

@@ -9,8 +9,8 @@ use super::board::Board;
 use crate::puzzles::fishy::life;
 use crate::puzzles::fishy::rules::Fishy;
 
-/// How many one-word boards are bounded side by side: enough to fill two vectors of four words.
-const LANES: usize = 8;
+/// How many one-word boards are bounded side by side: enough to keep several vectors in flight.
+const LANES: usize = 32;
 
 pub struct PackedRules<const WORDS: usize> {
     pub target: Board<WORDS>,
@@ -48,10 +48,7 @@ impl<const WORDS: usize> PackedRules<WORDS> {
         if !(reachable & !stepped).is_empty() {
             visit(stepped, reachable & !stepped);
         }
-        (reachable & stepped)
-            .cells()
-            .map(Board::single)
-            .for_each(|fish| visit(stepped ^ fish, fish));
+        (reachable & stepped).for_each_single(|fish| visit(stepped ^ fish, fish));
     }
 
     /// Steps each board by Life.
@@ -91,21 +88,29 @@ impl<const WORDS: usize> PackedRules<WORDS> {
         lower_bound[..stepped.len()].copy_from_slice(stepped);
         reachable[..urchins.len()].copy_from_slice(urchins);
         let (mut upper_bound, mut prune_mask) = (lower_bound, [u64::MAX; N]);
-        for _ in 0..days {
+        for days_after in (0..days).rev() {
+            let mut any_pruned = 0;
             for nth in 0..N {
                 reachable[nth] = self.destinations(reachable[nth]);
-                let (lower, upper) = (lower_bound[nth] & !reachable[nth], upper_bound[nth]);
-                let out_of_bounds = (lower & !self.target) | (self.target & !upper);
+                lower_bound[nth] = lower_bound[nth] & !reachable[nth];
+                let out_of_bounds =
+                    (lower_bound[nth] & !self.target) | (self.target & !upper_bound[nth]);
                 prune_mask[nth] &= u64::from(out_of_bounds.is_empty()).wrapping_sub(1);
+                any_pruned |= prune_mask[nth];
+            }
+            if any_pruned == 0 {
+                return;
+            }
+            if days_after == 0 {
+                break;
+            }
+            for nth in 0..N {
                 let (lower, upper) = (
-                    life::thresholds(lower, lower.row_counts()),
-                    life::thresholds(upper, upper.row_counts()),
+                    life::thresholds(lower_bound[nth], lower_bound[nth].row_counts()),
+                    life::thresholds(upper_bound[nth], upper_bound[nth].row_counts()),
                 );
                 lower_bound[nth] = lower.populated & !upper.overcrowded & self.inside;
                 upper_bound[nth] = upper.populated & !lower.overcrowded & self.inside;
-            }
-            if prune_mask.iter().fold(0, |any, flag| any | flag) == 0 {
-                return;
             }
         }
         for (urchins, prune_mask) in urchins.iter_mut().zip(prune_mask) {

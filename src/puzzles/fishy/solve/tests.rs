@@ -3,7 +3,8 @@
 use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
-use super::grouped_search::SearchResult;
+use super::Tuning;
+use super::day_search::SearchResult;
 use crate::model::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict};
 use crate::puzzles::fishy::life;
 use crate::puzzles::fishy::rules::{DayLimit, Fishy, Options, State};
@@ -64,14 +65,18 @@ proptest! {
             Outcome::Solved(moves) => SearchResult::Won(moves.len() as u64),
             _ => SearchResult::NoWin,
         };
-        for simd_level in [SimdLevel::new(), SimdLevel::fallback()] {
-            let (budget, mut moves) = (Budget::new().moves(level.written_days), Vec::new());
-            prop_assert_eq!(level.search(&level.start, Some(&mut moves), simd_level, &budget), Some(Ok(expected)));
+        let in_parts = Tuning { simd_level: SimdLevel::fallback(), part_words: 1 };
+        let mut routes = Vec::new();
+        for (tuning, threads) in [(Tuning::best(), 1), (in_parts, 1), (in_parts, 3)] {
+            let (budget, mut moves) = (Budget::new().moves(level.written_days).threads(threads), Vec::new());
+            prop_assert_eq!(level.search(&level.start, Some(&mut moves), tuning, &budget), Some(Ok(expected)));
             if let SearchResult::Won(days) = expected {
                 let check = Check::of(&mut *level.play(), &moves);
                 prop_assert_eq!((check.ending, moves.len() as u64), (Ending::Won, days));
             }
+            routes.push(moves);
         }
+        prop_assert_eq!(&routes[1], &routes[2]);
     }
 
     #[test]
