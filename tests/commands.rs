@@ -267,6 +267,16 @@ fn a_read_only_file_is_refused_before_any_search() {
 }
 
 #[test]
+fn judge_needs_memory_for_its_largest_case_and_not_for_the_file() {
+    let board =
+        format!("200 200\n{}1 1 200 200\n", format!("1{}\r\n", " 1".repeat(199)).repeat(200));
+    let input = (board + &"1 2\n2 1\n1 1 1 2\n1 2\n1 2\n1 1 1 2\n".repeat(2000)).repeat(50);
+    let run = outwit(&words("judge colonizers --threads 2 --memory-limit 3M"), &input);
+    let answers = "UNOBTAINABLE\n".to_owned() + &"UNOBTANIUM\nUNOBTAINABLE\n".repeat(2000);
+    assert!(input.len() > 6 << 20 && run.stdout == answers.repeat(50), "{}", run.stderr);
+}
+
+#[test]
 fn judge_shares_out_many_cases_and_still_names_a_fault() {
     let cases = "1 3\n1 2 2\n1 2 1 3\n2 4\n1 1 1 1\n1 1 1 1\n1 1 2 4\n2 2\n9 1\n1 1\n1 1 2 2\n";
     let body = cases.repeat(20_000);

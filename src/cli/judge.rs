@@ -1,13 +1,24 @@
 //! `outwit judge`: act as a solution to the contest problem. It prints only the contest's output,
 //! and exits 0 for either verdict, as a contest system expects.
 
+use std::array::from_fn;
+use std::io;
 use std::path::Path;
+
+use fixedbitset::FixedBitSet;
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output};
 use crate::api::Error;
-use crate::format::file::Overrides;
+use crate::contest::{Contest, StreamJudge};
+use crate::format::file::{Overrides, Sections};
+use crate::format::text::Blocks;
+use crate::platform::chunks;
 use crate::puzzles::{FORMATS, PuzzleKind};
+
+/// Small enough to stay in the cache, and large enough to share among threads.
+const BLOCK_BYTES: usize = 1 << 18;
+const LINES_PER_WRITE: usize = 1 << 13;
 
 /// Read a contest input on standard input, and print the contest's exact output
 #[derive(clap::Args)]
@@ -36,9 +47,44 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         is_lenient: false,
     };
     let runner = Runner::new(&args.search);
-    let text = input::load(Path::new(input::STDIN), &runner.budget)?;
-    let answers =
-        runner.search(|budget| contest.output(&text, &FORMATS, overrides, runner.engine, budget));
-    output::print(&answers.map_err(|error| Error::reading(input::STDIN, error))?);
+    let failed = |error| Error::reading(input::STDIN, error);
+    let Some(begin) = contest.case_judge else {
+        let text = input::load(Path::new(input::STDIN), &runner.budget)?;
+        let answers = runner
+            .search(|budget| contest.output(&text, &FORMATS, overrides, runner.engine, budget));
+        output::print(&answers.map_err(failed)?);
+        return Ok(Exit::Yes);
+    };
+    // The first block is read before the time starts, since it may be being typed.
+    let unreadable = |error| input::unreadable(Path::new(input::STDIN), error);
+    let mut blocks = Blocks::new(io::stdin(), BLOCK_BYTES).map_err(unreadable)?;
+    let mut next = blocks.next(None, &runner.budget).map_err(unreadable)?;
+    let verdicts = runner.search(|budget| {
+        let sections = Sections::new("", &FORMATS, overrides);
+        let mut judge = StreamJudge::new(begin, sections, runner.engine, budget).map_err(failed)?;
+        while let Some(block) = next {
+            judge.read(&block).map_err(failed)?;
+            next = blocks.next(Some(block), budget).map_err(unreadable)?;
+        }
+        judge.finish().map_err(failed)
+    })?;
+    print_verdicts(contest, &verdicts);
     Ok(Exit::Yes)
+}
+
+/// The lines are copied four at a time, since that takes hardly longer than one.
+fn print_verdicts(contest: &Contest, verdicts: &FixedBitSet) {
+    let line = |can_win: bool| format!("{}\n", if can_win { contest.yes } else { contest.no });
+    let fours: [String; 16] =
+        from_fn(|bits| (0..4).map(|nth| line(bits >> nth & 1 == 1)).collect());
+    let (words, bits, mut text) = (verdicts.as_slice(), usize::BITS as usize, String::new());
+    for cases in chunks(0..verdicts.len(), LINES_PER_WRITE) {
+        let whole = cases.end / 4 * 4;
+        text.clear();
+        for case in (cases.start..whole).step_by(4) {
+            text.push_str(&fours[words[case / bits] >> (case % bits) & 15]);
+        }
+        text.extend((whole..cases.end).map(|case| line(verdicts[case])));
+        output::print_bytes(text.as_bytes());
+    }
 }

@@ -14,6 +14,9 @@ use crate::search::Budget;
 pub struct Contest {
     /// Solves one body, and appends the contest's output for it.
     pub judge: fn(Lines, &Settings, Engine, &Budget, &mut String) -> Result<(), ReadError>,
+    /// For a contest whose bodies hold many cases, each answered by one word: begins to judge a
+    /// body that needn't fit in memory, given its first part.
+    pub case_judge: Option<BeginCaseJudge>,
     /// The output's word for a case that can be won.
     pub yes: &'static str,
     /// The output's word for a case that can't be won.
@@ -27,6 +30,18 @@ pub struct Contest {
 }
 
 pub type ReadMoveChecker = fn(Lines, &Settings) -> Result<MoveChecker, Fault>;
+
+pub type BeginCaseJudge =
+    fn(&mut Lines, &Settings, Engine, &Budget) -> Result<Box<dyn CaseJudge>, ReadError>;
+
+/// Judges one body, whose text comes in parts. A part is whole lines, and may end inside a case.
+pub trait CaseJudge {
+    /// Takes all of `part`, and appends for each case that ends in it whether it can be won.
+    fn decide(&mut self, part: &mut Lines, verdicts: &mut Vec<bool>) -> Result<(), ReadError>;
+
+    /// Fails if the body may not end here.
+    fn finish(&mut self) -> Result<(), Fault>;
+}
 
 impl Contest {
     /// The contest's output for every level of `text`.

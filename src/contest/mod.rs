@@ -8,9 +8,11 @@ pub mod stress;
 mod definition;
 mod expected_answers;
 mod move_checker;
+mod stream_judge;
 mod strict_reader;
 
-pub use definition::Contest;
+pub use definition::{CaseJudge, Contest};
 pub use expected_answers::{ExpectedAnswers, Rejection};
 pub use move_checker::MoveChecker;
+pub use stream_judge::StreamJudge;
 pub use strict_reader::StrictReader;

@@ -27,7 +27,7 @@ pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
     Ok(Text::decode(bytes.map_err(|error| unreadable(path, error))?, budget)?)
 }
 
-fn unreadable(path: &Path, error: LoadError) -> Error {
+pub fn unreadable(path: &Path, error: LoadError) -> Error {
     match error {
         LoadError::Stopped(stop) => stop.into(),
         LoadError::Io(error) => Error::invalid(format!("can't read {}: {error}", path.display())),

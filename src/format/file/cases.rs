@@ -27,10 +27,13 @@ impl Cases {
         Ok(Self { declared: Some((count[0], line.fault_at_start(""))), seen: 0 })
     }
 
-    /// Whether exactly this many cases would agree with the count line.
+    /// Counts so many further cases, unless the count line allows fewer.
     #[cfg(feature = "cli")]
-    pub fn allow(&self, cases: usize) -> bool {
-        self.declared.as_ref().is_none_or(|(count, _)| *count == cases as u64)
+    pub fn admit(&mut self, cases: usize) -> bool {
+        let seen = self.seen + cases as u64;
+        let is_allowed = self.declared.as_ref().is_none_or(|(count, _)| seen <= *count);
+        self.seen = if is_allowed { seen } else { self.seen };
+        is_allowed
     }
 
     /// Whether `rest` begins with another case, which the caller must then take.

@@ -69,26 +69,26 @@ impl Sections {
 
     /// Takes everything up to the next `===` line.
     fn next_span(&mut self, text: &str) -> Span {
-        let (whole, mut from) = (self.rest, self.rest.start);
-        while let Some(found) = memmem::find(&text.as_bytes()[from..], b"===") {
-            let start =
-                memrchr2(b'\n', b'\r', &text.as_bytes()[..from + found]).map_or(0, |at| at + 1);
-            let mut after = Lines::new(text, Span { start, ..whole });
-            let line = after.next_raw().expect("the line that was found");
-            from = after.span().start;
-            if line.text.bytes().all(|byte| byte == b'=') {
-                let mut passed = Lines::new(text, Span { end: from, ..whole });
-                while passed.next_raw().is_some() {}
-                self.rest = Span { end: whole.end, ..passed.span() };
-                return Span { end: start, ..whole };
-            }
-        }
-        self.rest.start = whole.end;
-        whole
+        let whole = self.rest;
+        let Some((part, rest)) = split_at_separator(&text[whole.start..whole.end]) else {
+            self.rest.start = whole.end;
+            return whole;
+        };
+        let mut passed = Lines::new(text, Span { end: whole.end - rest.len(), ..whole });
+        passed.skip_rest();
+        self.rest = Span { end: whole.end, ..passed.span() };
+        Span { end: whole.start + part.len(), ..whole }
+    }
+
+    /// Whether `lines` go past any header, given that the puzzle is overridden.
+    #[cfg(feature = "cli")]
+    pub fn reaches_body(&self, lines: Lines) -> bool {
+        let format = self.overrides.format.and_then(|it| Some((it.sectioned()?, it.options)));
+        format.is_some_and(|(it, options)| !Header::read(lines, it.letters, options).body.is_done())
     }
 
     /// Gives nothing for a section that is empty, or that only names the puzzle of those after it.
-    fn read(&mut self, lines: Lines) -> Result<Option<Section>, Fault> {
+    pub fn read(&mut self, lines: Lines) -> Result<Option<Section>, Fault> {
         let loose = Header::read(lines.clone(), "", &[]);
         if let Some(named) = loose.puzzle(self.formats).transpose() {
             self.carried = if self.overrides.format.is_some() { None } else { Some(named?) };
@@ -175,6 +175,20 @@ impl Sections {
     }
 }
 
+/// The text before its first `===` line, and the text after that line.
+pub fn split_at_separator(text: &str) -> Option<(&str, &str)> {
+    let mut from = 0;
+    loop {
+        let found = from + memmem::find(&text.as_bytes()[from..], b"===")?;
+        let start = memrchr2(b'\n', b'\r', &text.as_bytes()[..found]).map_or(0, |at| at + 1);
+        let mut after = Lines::of(&text[start..]);
+        if after.next_raw()?.text.bytes().all(|byte| byte == b'=') {
+            return Some((&text[..start], after.rest()));
+        }
+        from = text.len() - after.rest().len();
+    }
+}
+
 /// Reads the first level of a section only to see whether it can be read.
 fn try_body(section: &Section, lines: &Lines) -> Result<(), Fault> {
     let mut body = lines.at(section.body);
@@ -189,7 +203,7 @@ fn try_body(section: &Section, lines: &Lines) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn no_level(text: &str) -> Fault {
+pub fn no_level(text: &str) -> Fault {
     Fault::new(text.lines().next().unwrap_or_default(), 1, 1, "there is no level here")
 }
 

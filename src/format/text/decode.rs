@@ -17,8 +17,7 @@ pub struct Text(BudgetVec<u8>);
 impl Text {
     pub fn new(bytes: &[u8], budget: &Budget) -> Result<Self, Stop> {
         let mut copy = BudgetVec::with_capacity(bytes.len(), budget)?;
-        copy.spare(bytes.len())?.copy_from_slice(bytes);
-        copy.keep(bytes.len());
+        copy.extend_from_slice(bytes)?;
         Self::decode(copy, budget)
     }
 
@@ -39,6 +38,13 @@ impl Text {
             Err(LoadError::Io(error)) => unreachable!("reading from memory failed: {error}"),
         }
     }
+
+    /// Its memory, emptied for another text.
+    #[cfg(feature = "cli")]
+    pub(super) fn into_buffer(mut self) -> BudgetVec<u8> {
+        self.0.clear();
+        self.0
+    }
 }
 
 pub(super) fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
@@ -58,8 +64,7 @@ fn with_plain_spaces(mut text: BudgetVec<u8>) -> BudgetVec<u8> {
         text[written] = if odd.is_some() { b' ' } else { byte };
         (read, written) = (read + odd.map_or(1, |odd| odd.len()), written + 1);
     }
-    text.clear();
-    text.keep(written);
+    text.truncate(written);
     text
 }
 

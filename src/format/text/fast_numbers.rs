@@ -1,154 +1,134 @@
-//! A fast path for lines of numbers as programs write them: digits and single spaces.
-//!
-//! It returns `None` for anything else, and never reports an error. The caller then falls back on
-//! the tolerant reader in `fields`.
+//! Converting a run of numbers that are one space apart, with SIMD or byte by byte.
 
 use fearless_simd::{Level as Vectors, Simd, dispatch, prelude::*, u8x64};
 
-use crate::platform::for_each_parallel;
-use crate::search::{Budget, Stop};
-
 /// Any number of this many digits fits in a word.
 const MAX_DIGITS: usize = 19;
-/// A line of fewer numbers isn't worth SIMD.
-const LONG_LINE: usize = 16;
-
-const NUMBERS_PER_TASK: usize = 1 << 16;
-
-/// Lines of `width` numbers each, none of them over `most`.
-pub struct NumberRows<'a> {
-    pub text: &'a [u8],
-    pub width: usize,
-    pub most: u64,
-}
-
-impl NumberRows<'_> {
-    /// Fills `numbers` from the lines at `start`, and gives the start of the next line.
-    #[inline(always)]
-    pub fn read(
-        &self,
-        start: usize,
-        numbers: &mut [u64],
-        budget: &Budget,
-    ) -> Result<Option<usize>, Stop> {
-        if numbers.len() <= NUMBERS_PER_TASK {
-            return Ok(self.read_rows(start, numbers));
-        }
-        let (rows, mut next) = (NUMBERS_PER_TASK.div_ceil(self.width), start);
-        let tasks = numbers.chunks_mut(rows * self.width).map(|task| {
-            let (start, rest) = (next, &self.text[next..]);
-            let end = memchr::memchr_iter(b'\n', rest).nth(task.len() / self.width - 1);
-            next += end.map_or(rest.len(), |end| end + 1);
-            (start, task)
-        });
-        let mut all_read = vec![true; budget.available_threads()];
-        for_each_parallel(
-            &mut all_read,
-            tasks.take_while(|_| budget.poll().is_ok()),
-            |all, (start, task)| {
-                *all = *all && self.read_rows(start, task).is_some();
-            },
-        );
-        budget.poll()?;
-        Ok((!all_read.contains(&false)).then_some(next))
+/// How many numbers of a long line are found before any is converted.
+const GROUP: usize = 256;
+/// Three words, which hold the longest number.
+const TAIL: usize = 24;
+/// For each length, the mask that turns the last so many of 16 digits into their values.
+static LAST_DIGITS: [u128; 17] = {
+    let (mut masks, mut length) = ([0; 17], 1);
+    while length <= 16 {
+        masks[length] = (u128::MAX / 0xFF * 0x0F) << (128 - 8 * length);
+        length += 1;
     }
+    masks
+};
 
-    #[inline(always)]
-    fn read_rows(&self, mut start: usize, mut numbers: &mut [u64]) -> Option<usize> {
-        while let Some(row) = numbers.split_off_mut(..self.width) {
-            start = line(self.text, start, row)?;
-            row.iter().all(|&number| number <= self.most).then_some(())?;
-        }
-        Some(start)
-    }
-}
-
-/// Fills `numbers` from the line at `start`, and gives the start of the next line.
+/// Gives the end of the last number, and the largest.
 #[inline(always)]
-pub fn line(text: &[u8], start: usize, numbers: &mut [u64]) -> Option<usize> {
-    let end = if numbers.len() < LONG_LINE {
-        by_bytes(text, start, numbers)?
-    } else {
-        by_vectors(Vectors::new(), text, start, numbers)?
-    };
-    match text[end..] {
-        [b'\n', ..] => Some(end + 1),
-        [b'\r' | b' ', b'\n', ..] => Some(end + 2),
-        _ => None,
-    }
-}
-
-/// Gives the end of the last number.
-#[inline(always)]
-fn by_bytes(text: &[u8], mut at: usize, numbers: &mut [u64]) -> Option<usize> {
+pub fn by_bytes(text: &[u8], mut at: usize, numbers: &mut [u64]) -> Option<(usize, u64)> {
+    let digit = |at: usize| text.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|&it| it <= 9);
+    let mut most = 0;
     for (nth, number) in numbers.iter_mut().enumerate() {
         if nth > 0 {
             at = (*text.get(at)? == b' ').then_some(at + 1)?;
         }
-        let (start, mut value) = (at, 0u64);
-        while let Some(digit @ b'0'..=b'9') = text.get(at) {
-            value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        let (start, mut value) = (at, u64::from(digit(at)?));
+        at += 1;
+        while let Some(digit) = digit(at) {
+            value = (at - start < MAX_DIGITS).then(|| 10 * value + u64::from(digit))?;
             at += 1;
         }
-        *number = (1..=MAX_DIGITS).contains(&(at - start)).then_some(value)?;
+        (*number, most) = (value, most.max(value));
     }
-    Some(at)
+    Some((at, most))
 }
 
-/// Like `by_bytes`, but it finds the separators in 64 bytes at once, so that numbers can be parsed
-/// independently of each other.
-#[inline(never)]
-fn by_vectors(vectors: Vectors, text: &[u8], start: usize, numbers: &mut [u64]) -> Option<usize> {
-    dispatch!(vectors, simd => by_blocks(simd, text, start, numbers))
-}
-
-#[inline(always)]
-fn by_blocks<S: Simd>(
-    simd: S,
+/// Like `by_bytes`, in two passes with few branches: one finds the spaces in 64 bytes at a time, and
+/// the other converts several numbers at a time.
+pub fn by_vectors(
+    vectors: Vectors,
     text: &[u8],
     mut start: usize,
-    numbers: &mut [u64],
-) -> Option<usize> {
-    let (mut block, mut done) = (start, 0);
-    while let Some(bytes) = text.get(block..block + 64) {
-        let mut gaps = (u8x64::from_slice(simd, bytes) - b'0').simd_gt(9).to_bitmask();
-        while gaps != 0 {
-            let end = block + gaps.trailing_zeros() as usize;
-            numbers[done] = number(text, start, end)?;
-            done += 1;
-            if done == numbers.len() {
-                return Some(end);
+    mut numbers: &mut [u64],
+) -> Option<(usize, u64)> {
+    let (mut spaces, mut most) = ([0; GROUP + 64], 0);
+    // A number is read as the three words that end with it, so the first few have to go by bytes.
+    while start < TAIL && numbers.len() > 1 {
+        let (end, value) = by_bytes(text, start, numbers.split_off_mut(..1)?)?;
+        (start, most) = ((*text.get(end)? == b' ').then_some(end + 1)?, most.max(value));
+    }
+    dispatch!(vectors, simd => {
+        while numbers.len() > 1 {
+            let found = find_spaces(simd, &text[start..], &mut spaces);
+            let ends = &spaces[..found.min(GROUP).min(numbers.len() - 1)];
+            let Some(&last) = ends.last() else { break };
+            let group = numbers.split_off_mut(..ends.len())?;
+            most = most.max(convert(&text[start - TAIL..], ends, group)?);
+            start += last as usize + 1;
+        }
+        Some(())
+    })?;
+    by_bytes(text, start, numbers).map(|(end, largest)| (end, most.max(largest)))
+}
+
+/// Lists the spaces at the start of `text`, up to the first byte that is neither a space nor a digit.
+/// It may stop sooner. Gives their number.
+#[inline(always)]
+fn find_spaces<S: Simd>(simd: S, text: &[u8], spaces: &mut [u32; GROUP + 64]) -> usize {
+    let mut found = 0;
+    for (block, bytes) in (0..).step_by(64).zip(text.as_chunks::<64>().0.iter().take(GROUP)) {
+        let bytes = u8x64::load_array_ref(simd, bytes);
+        let blanks = bytes.simd_eq(b' ').to_bitmask();
+        let others = (bytes - b'0').simd_gt(9).to_bitmask() & !blanks;
+        let mut blanks = blanks & others.wrapping_sub(1) & !others;
+        let count = blanks.count_ones() as usize;
+        // Eight at a time, needed or not, so that the number of rounds can be predicted.
+        for eight in spaces[found..found + 64].as_chunks_mut::<8>().0 {
+            for space in eight {
+                (*space, blanks) =
+                    (block + blanks.trailing_zeros(), blanks & blanks.wrapping_sub(1));
             }
-            start = (text[end] == b' ').then_some(end + 1)?;
-            gaps &= gaps - 1;
+            if blanks == 0 {
+                break;
+            }
         }
-        block += 64;
-    }
-    by_bytes(text, start, &mut numbers[done..])
-}
-
-/// The value of `text[start..end]`, which is all digits.
-#[inline(always)]
-fn number(text: &[u8], start: usize, end: usize) -> Option<u64> {
-    match text[..end].last_chunk() {
-        Some(&last) if (1..=16).contains(&(end - start)) => {
-            let ours = u128::MAX << (8 * (16 - (end - start)));
-            let digits = u128::from_le_bytes(last) & ours & (u128::MAX / 0xFF * 0x0F);
-            Some(eight_digits(digits as u64) * 100_000_000 + eight_digits((digits >> 64) as u64))
-        }
-        _ => {
-            let mut number = [0];
-            by_bytes(text, start, &mut number).map(|_| number[0])
+        found += count;
+        if others != 0 || found >= GROUP {
+            break;
         }
     }
+    found
 }
 
-/// Joins neighbouring digits, then pairs, then fours. The first digit is in the lowest byte.
+/// Converts the runs of digits before each of `ends`, which count from `TAIL` bytes into `text`.
+/// Gives the largest.
 #[inline(always)]
-fn eight_digits(digits: u64) -> u64 {
-    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+fn convert(text: &[u8], ends: &[u32], numbers: &mut [u64]) -> Option<u64> {
+    let (mut tails, mut start) = ([[0; 16]; GROUP], 0);
+    let tails = &mut tails[..ends.len()];
+    for ((&end, tail), number) in ends.iter().zip(&mut *tails).zip(&mut *numbers) {
+        let (head, last) = text.get(end as usize..end as usize + TAIL)?.split_at(TAIL - 16);
+        let mut length = (end - start) as usize;
+        (*number, start) = (0, end + 1);
+        if !(1..=16).contains(&length) {
+            let more = length.checked_sub(16).filter(|more| 16 + more <= MAX_DIGITS)?;
+            let digits = head[head.len() - more..].iter().map(|digit| u64::from(digit - b'0'));
+            (*number, length) = (digits.fold(0, |all, it| 10 * all + it) * 10u64.pow(16), 16);
+        }
+        *tail = (u128::from_le_bytes(last.try_into().ok()?) & LAST_DIGITS[length]).to_le_bytes();
+    }
+    // These loops join neighbouring digits, then pairs, then fours. The compiler vectorises them.
+    for two in tails.as_flattened_mut().as_chunks_mut().0 {
+        *two = (u16::from_le_bytes(*two).wrapping_mul(10 << 8 | 1) >> 8).to_le_bytes();
+    }
+    for four in tails.as_flattened_mut().as_chunks_mut().0 {
+        *four = (u32::from_le_bytes(*four).wrapping_mul(100 << 16 | 1) >> 16).to_le_bytes();
+    }
+    let mut most = 0;
+    for (number, tail) in numbers.iter_mut().zip(&*tails) {
+        let eight = |half: usize| {
+            let fours = u64::from_le_bytes(tail.as_chunks().0[half]);
+            ((fours & 0xFFFF_FFFF) * 10_000 + (fours >> 32)) & 0xFFFF_FFFF
+        };
+        *number += eight(0) * 100_000_000 + eight(1);
+        most = most.max(*number);
+    }
+    Some(most)
 }
 
 #[cfg(test)]
@@ -158,32 +138,13 @@ mod tests {
     use super::*;
     use crate::format::text::{Layout, Line};
 
-    #[test]
-    fn rows_are_read_in_parallel_unless_any_is_irregular() {
-        let expected: Vec<u64> = (0..3 * NUMBERS_PER_TASK as u64 + 12).collect();
-        let line = |row: &[u64]| row.iter().map(|number| format!("{number} ")).collect::<String>();
-        let read = |text: &str, width, most| {
-            let (table, mut numbers) =
-                (NumberRows { text: text.as_bytes(), width, most }, vec![0; expected.len()]);
-            let end = table.read(0, &mut numbers, &Budget::new().threads(3)).unwrap();
-            end.inspect(|_| assert!(numbers == expected))
-        };
-        for width in [1, 3, NUMBERS_PER_TASK + 4] {
-            let text: String = expected.chunks(width).map(|row| line(row) + "\n").collect();
-            assert_eq!(read(&format!("{text}7\n"), width, u64::MAX), Some(text.len()));
-            assert_eq!(read(&text, width, 3 * NUMBERS_PER_TASK as u64), None);
-            assert_eq!(read(&text[..text.len() / 2], width, u64::MAX), None);
-            assert_eq!(read(&text.replace("99999 ", "9 9 "), width, u64::MAX), None);
-        }
-    }
-
     proptest! {
         #![proptest_config(crate::search::seeded(600))]
 
         #[test]
         fn every_path_reads_what_the_tolerant_reader_does(
             fields in prop::collection::vec(prop_oneof![60 => "[0-9]{1,19}", 1 => "[0-9 /:,x]{0,22}"], 1..40),
-            (before, after) in (0..20usize, 0..70usize),
+            (before, after) in (0..30usize, 0..70usize),
         ) {
             let line = fields.join(" ");
             let text = ["\n".repeat(before), line.clone(), "\n".repeat(after + 1)].concat();
@@ -194,7 +155,7 @@ mod tests {
                 prop_assert_eq!(by_vectors(vectors, text, before, &mut numbers), end);
                 prop_assert!(end.is_none() || numbers == expected);
             }
-            let mut numbers = vec![0; fields.len()];
+            let (end, mut numbers) = (end.map(|(end, _)| end), vec![0; fields.len()]);
             let is_clean = fields.iter().all(|field| field.len() < 20 && field.parse::<u64>().is_ok());
             prop_assert!(!is_clean || end == Some(before + line.len()));
             if end == Some(before + line.len()) {

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 
-use super::fast_numbers;
+use super::plain_lines::PlainLines;
 use crate::format::Fault;
-use crate::model::Size;
 use crate::search::{Budget, Stop};
 
 /// A line without its indent and without the empty cells that a spreadsheet adds to its end.
@@ -135,32 +134,41 @@ impl<'a> Lines<'a> {
         Some(Line::new(&rest[..length], self.rest.lines_before))
     }
 
-    /// Takes the next line if it is exactly `numbers.len()` numbers as a program writes them. This
-    /// is only a fast path: if it returns false, read the line the usual way.
+    /// Takes the lines that `read` reads, unless it gives up. This is only a fast path, for numbers
+    /// as a program writes them: if it returns `None`, read the lines the usual way.
     #[inline(always)]
-    pub fn take_plain_numbers(&mut self, numbers: &mut [u64]) -> bool {
-        let next = fast_numbers::line(self.text.as_bytes(), self.rest.start, numbers);
-        next.map(|next| self.advance(next - self.rest.start)).is_some()
+    #[cfg(feature = "cli")]
+    pub fn take_plain<T>(&mut self, read: impl FnOnce(&mut PlainLines) -> Option<T>) -> Option<T> {
+        let mut lines = PlainLines::new(self.text.as_bytes(), self.rest.start);
+        let value = read(&mut lines)?;
+        self.skip_plain(&lines);
+        Some(value)
     }
 
-    /// The same for all rows of a board whose numbers are at most `most`.
-    #[inline(always)]
+    /// Fills `numbers` from plain rows of `width` numbers that are at most `most`. It takes as many
+    /// as it can, up to the first that isn't so, and tells how many.
     pub fn take_plain_rows(
         &mut self,
         numbers: &mut [u64],
-        size: Size,
+        width: usize,
         most: u64,
         budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let table = fast_numbers::NumberRows {
-            text: self.text.as_bytes(),
-            width: size.cols as usize,
-            most,
-        };
-        let Some(next) = table.read(self.rest.start, numbers, budget)? else { return Ok(false) };
-        self.rest.start = next;
-        self.rest.lines_before += size.rows as usize;
-        Ok(true)
+    ) -> Result<usize, Stop> {
+        let mut lines = PlainLines::new(self.text.as_bytes(), self.rest.start);
+        lines.rows(numbers, (width, most), budget)?;
+        self.skip_plain(&lines);
+        Ok(lines.count)
+    }
+
+    #[inline(always)]
+    fn skip_plain(&mut self, read: &PlainLines) {
+        self.rest.start = read.start;
+        self.rest.lines_before += read.count;
+    }
+
+    /// Passes over whatever is left.
+    pub fn skip_rest(&mut self) {
+        while self.next_raw().is_some() {}
     }
 
     /// The next line, which has to be there.
@@ -175,7 +183,7 @@ impl<'a> Lines<'a> {
         let read = &self.text[..self.rest.start];
         let read = read.strip_suffix('\n').unwrap_or(read);
         let read = read.strip_suffix('\r').unwrap_or(read);
-        let last = read.rsplit(['\n', '\r']).next().unwrap_or(read);
+        let last = &read[memchr::memrchr2(b'\n', b'\r', read.as_bytes()).map_or(0, |at| at + 1)..];
         Line::new(last, self.rest.lines_before.max(1)).fault_at_end(cause)
     }
 

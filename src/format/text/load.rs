@@ -21,15 +21,25 @@ pub fn load(
     budget: &Budget,
 ) -> Result<BudgetVec<u8>, LoadError> {
     let mut bytes = BudgetVec::with_capacity(expected.max(1 << 12) + 1, budget)?;
-    loop {
-        budget.poll()?;
-        let spare = bytes.spare(1)?;
-        let room = spare.len().min(READ_SIZE);
-        match source.read(&mut spare[..room]) {
-            Ok(0) => return Ok(bytes),
-            Ok(count) => bytes.keep(count),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error.into()),
-        }
+    while read_some(&mut source, &mut bytes, READ_SIZE, budget)? {}
+    Ok(bytes)
+}
+
+/// Adds at most `most` bytes of `source` to `bytes`. Returns false at the end of the source.
+pub(super) fn read_some(
+    source: &mut impl Read,
+    bytes: &mut BudgetVec<u8>,
+    most: usize,
+    budget: &Budget,
+) -> Result<bool, LoadError> {
+    budget.poll()?;
+    let spare = bytes.spare(1)?;
+    let room = spare.len().min(most);
+    match source.read(&mut spare[..room]) {
+        Ok(0) => return Ok(false),
+        Ok(count) => bytes.keep(count),
+        Err(error) if error.kind() == ErrorKind::Interrupted => {}
+        Err(error) => return Err(error.into()),
     }
+    Ok(true)
 }

@@ -5,11 +5,14 @@
 
 pub mod run_length;
 
+#[cfg(feature = "cli")]
+mod blocks;
 mod decode;
 mod fast_numbers;
 mod fields;
 mod lines;
 mod load;
+mod plain_lines;
 #[cfg(feature = "cli")]
 mod stream;
 
@@ -18,6 +21,7 @@ pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
 #[cfg(feature = "cli")]
 pub use {
+    blocks::Blocks,
     load::{LoadError, load},
     stream::LineStream,
 };

@@ -19,12 +19,7 @@ pub struct LineStream {
 
 impl LineStream {
     pub fn new(source: impl Read + Send + 'static) -> Result<Self, LoadError> {
-        let mut source = BufReader::new(source);
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(unmarked_utf16(source.fill_buf()?));
-        // UTF-16 is decoded here, so that line breaks can be found. `Text` decodes the rest.
-        let source = BufReader::new(decoder.utf8_passthru(true).build(source));
-        Ok(Self { source: Box::new(source), follows_return: false })
+        Ok(Self { source: without_utf16(source)?, follows_return: false })
     }
 
     pub fn next(&mut self, budget: &Budget) -> Result<Option<Text>, LoadError> {
@@ -54,4 +49,14 @@ impl LineStream {
             budget.poll()?;
         }
     }
+}
+
+/// Decodes UTF-16, so that line breaks can be found among the bytes. `Text` decodes the rest.
+pub(super) fn without_utf16(
+    source: impl Read + Send + 'static,
+) -> Result<Box<dyn BufRead + Send>, LoadError> {
+    let mut source = BufReader::new(source);
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(unmarked_utf16(source.fill_buf()?));
+    Ok(Box::new(BufReader::new(decoder.utf8_passthru(true).build(source))))
 }

@@ -1,7 +1,5 @@
 //! Generating colonizers levels. A mutation moves the start or the mine, or changes one strength.
 
-use std::fmt::Write;
-
 use super::parse::{self, MAX_STRENGTH};
 use super::rules::{Colonizers, Options, State};
 use crate::generate::{
@@ -156,15 +154,7 @@ impl Candidate for ColonizersCandidate {
     }
 
     fn body_within(&self, budget: &Budget) -> Result<String, Stop> {
-        let Colonizers { size, strengths, start, mine, .. } = &self.level;
-        let mut text = format!("1\n{} {}\n", size.rows, size.cols);
-        for (nth, strength) in (1..).zip(strengths.iter()) {
-            budget.poll_periodically(nth)?;
-            let gap = if nth % size.cols as usize == 0 { '\n' } else { ' ' };
-            write!(text, "{strength}{gap}").expect("a string takes any text");
-        }
-        let places = [start.row, start.col, mine.row, mine.col].map(|at| (at + 1).to_string());
-        Ok(text + &places.join(" ") + "\n")
+        parse::write_within(&self.level, budget)
     }
 
     fn fingerprint(&self, budget: &Budget) -> Result<u64, Stop> {

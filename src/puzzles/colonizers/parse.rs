@@ -1,15 +1,20 @@
 //! Reading and writing a colonizers case.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::rules::{Colonizers, Options};
 use crate::format::text::{Layout, Line, Lines, field_count};
 use crate::format::{Fault, ReadError, Settings};
 use crate::model::{Cell, Size, plural};
-use crate::search::Budget;
+use crate::search::{Budget, Stop};
 
 const MAX_CELLS: u64 = 4096 * 4096;
 pub const MAX_STRENGTH: u64 = 10u64.pow(18);
+/// Room for a wider row than this is made only if its line is long enough.
+const MAX_UNCHECKED_WIDTH: usize = 1 << 12;
+#[cfg(feature = "cli")]
+const MAX_SMALL_SIDE: u64 = 32;
+const POSITIONS: &str = "the positions of the start and the mine";
 
 /// Whether `body` looks like colonizers cases, with or without the number of cases first.
 pub fn detect(mut body: Lines) -> bool {
@@ -60,119 +65,184 @@ pub fn read(
     budget: &Budget,
 ) -> Result<Colonizers, ReadError> {
     let mut level = Colonizers::empty(Options::new(settings), budget)?;
-    read_into(&mut level, &mut case, budget)?;
+    if let Some(unfinished) = read_into(&mut level, &mut case, budget)? {
+        return Err(unfinished.fault.into());
+    }
     case.finish(format_args!("its {} and the positions", plural(level.size.rows, "row")))?;
     Ok(level)
 }
 
+/// A case whose text has run out. It can be resumed if more follows.
+pub struct Unfinished {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a stream is resumed"))]
+    layout: Layout,
+    /// What is wrong if nothing follows.
+    pub fault: Fault,
+}
+
+/// Takes a small case from `body` if it is "clean" text, as a program would write it. This is only a
+/// fast path: if it returns false, use [`read_into`].
+#[cfg(feature = "cli")]
+#[inline(always)]
+pub fn take_small_case(level: &mut Colonizers, body: &mut Lines) -> bool {
+    let taken = body.take_plain(
+        #[inline(always)]
+        |lines| {
+            let (mut sides, mut places) = ([0; 2], [0; 4]);
+            lines.short_line(&mut sides)?;
+            let [rows, cols] = sides;
+            (sides.iter().all(|side| (1..=MAX_SMALL_SIDE).contains(side))).then_some(())?;
+            level.size = Size::new(rows as u32, cols as u32);
+            level.strengths.clear();
+            let (area, width) = (level.size.area(), cols as usize);
+            let strengths = &mut level.strengths.spare(area).ok()?[..area];
+            for row in 0..rows as usize {
+                lines.short_line(&mut strengths[row * width..][..width])?;
+            }
+            lines.short_line(&mut places)?;
+            (lines.most <= MAX_STRENGTH && first_off_board(&places, level.size).is_none()).then(
+                || {
+                    level.strengths.keep(area);
+                    [level.start, level.mine] = cells_at(places);
+                },
+            )
+        },
+    );
+    taken.is_some()
+}
+
 /// Takes one case from `body`, reusing the memory of `level`.
 ///
-/// Each part is first tried on a fast path for "clean" text, as a program would write it. If that
-/// fails, it is read again by the lenient parser, which also reports faults.
-#[inline(always)]
+/// Its rows are first tried on a fast path for clean text. Any other is read by the lenient parser,
+/// which also reports faults.
 pub fn read_into(
     level: &mut Colonizers,
     body: &mut Lines,
     budget: &Budget,
-) -> Result<(), ReadError> {
+) -> Result<Option<Unfinished>, ReadError> {
     let (size, layout) = read_size(body)?;
     level.size = size;
     level.strengths.clear();
-    // A strength takes at least two bytes of text. Checking that first stops a false size line from
-    // allocating far more memory than the file's length.
-    let is_clean = 2 * size.area() <= body.rest().len() && {
-        let strengths = &mut level.strengths.spare(size.area())?[..size.area()];
-        body.take_plain_rows(strengths, size, MAX_STRENGTH, budget)?
-    };
-    if !is_clean {
-        read_rows_leniently(level, body, layout, budget)?;
-    }
-    level.strengths.keep(size.area());
-    [level.start, level.mine] = read_start_and_mine(body, size, layout)?;
-    Ok(())
+    read_from_row(0, level, body, layout, budget)
 }
 
-/// The lenient path. It writes into the spare capacity of `level.strengths`, and allocates only as
-/// many rows as the remaining text could hold.
-#[cold]
-fn read_rows_leniently(
+#[cfg(feature = "cli")]
+impl Unfinished {
+    /// Goes on with the case in `level`, from the next part of its text.
+    pub fn resume(
+        self,
+        level: &mut Colonizers,
+        body: &mut Lines,
+        budget: &Budget,
+    ) -> Result<Option<Self>, ReadError> {
+        if body.is_done() {
+            return Ok(Some(self));
+        }
+        let cells = level.strengths.len();
+        // All at once, since growing part by part would copy the board again and again.
+        level.strengths.spare(level.size.area() - cells)?;
+        read_from_row(cells / level.size.cols as usize, level, body, self.layout, budget)
+    }
+}
+
+fn read_from_row(
+    first: usize,
     level: &mut Colonizers,
     body: &mut Lines,
     layout: Layout,
     budget: &Budget,
-) -> Result<(), ReadError> {
+) -> Result<Option<Unfinished>, ReadError> {
     let (rows, width) = (level.size.rows as usize, level.size.cols as usize);
-    if width > body.rest().len() {
-        let line = body.expect("its first row")?;
+    // A strength takes at least two bytes of text. Allowing for no more than that stops a false
+    // size line from allocating far more memory than the file's length.
+    let (missing, room) = ((rows - first) * width, body.rest().len() / 2);
+    let cells = if missing <= room { missing } else { room - room % width };
+    let strengths = &mut level.strengths.spare(cells)?[..cells];
+    let taken = body.take_plain_rows(strengths, width, MAX_STRENGTH, budget)?;
+    level.strengths.keep(taken * width);
+    for row in first + taken..rows {
+        budget.poll_periodically((row + 1) * width.next_power_of_two())?;
+        let what = format_args!("row {} of {rows}", row + 1);
+        match body.expect(what) {
+            Ok(line) => read_row_leniently(level, line, layout, what)?,
+            Err(fault) => return Ok(Some(Unfinished { layout, fault })),
+        }
+    }
+    if body.is_done() {
+        let fault = body.fault_at_end(format!("the level ends before {POSITIONS}"));
+        return Ok(Some(Unfinished { layout, fault }));
+    }
+    [level.start, level.mine] = read_start_and_mine(body, level.size, layout)?;
+    Ok(None)
+}
+
+#[cold]
+fn read_row_leniently(
+    level: &mut Colonizers,
+    line: Line,
+    layout: Layout,
+    what: fmt::Arguments,
+) -> Result<(), ReadError> {
+    let width = level.size.cols as usize;
+    if width > line.text.len().max(MAX_UNCHECKED_WIDTH) {
         let found = plural(layout.fields(line).count(), "number");
         let cause = format!("this row has {found}, but it should have {width}");
         return Err(line.fault_at_end(cause).into());
     }
-    let possible_rows = (body.rest().len() / (2 * width) + 1).min(rows);
-    let strengths = level.strengths.spare(possible_rows * width)?;
-    for (nth, row) in strengths.chunks_exact_mut(width).take(possible_rows).enumerate() {
-        budget.poll_periodically((nth + 1) * width.next_power_of_two())?;
-        let what = format_args!("row {} of {rows}", nth + 1);
-        layout.numbers(body.expect(what)?, row, MAX_STRENGTH, what)?;
-    }
-    if possible_rows < rows {
-        let cause = format!("the level ends before row {} of {rows}", possible_rows + 1);
-        return Err(body.fault_at_end(cause).into());
-    }
+    layout.numbers(line, &mut level.strengths.spare(width)?[..width], MAX_STRENGTH, what)?;
+    level.strengths.keep(width);
     Ok(())
 }
 
-#[inline(always)]
 fn read_size(body: &mut Lines) -> Result<(Size, Layout), Fault> {
-    let size = |[rows, cols]: [u64; 2]| {
-        let fits = rows.checked_mul(cols).is_some_and(|cells| (1..=MAX_CELLS).contains(&cells));
-        fits.then(|| Size::new(rows as u32, cols as u32))
-    };
-    let (mut sides, before) = ([0; 2], body.clone());
-    if let Some(size) = body.take_plain_numbers(&mut sides).then(|| size(sides)).flatten() {
-        return Ok((size, Layout::default()));
-    }
-    *body = before;
-    let line = body.expect("its size line")?;
+    let (line, mut sides) = (body.expect("its size line")?, [0; 2]);
     let layout = Layout::of(&line);
     layout.numbers(line, &mut sides, u64::MAX, "the size line (rows and columns)")?;
     let [rows, cols] = sides;
-    let cause =
-        || format!("the board is {rows}×{cols}, outside the limits of 1 to {MAX_CELLS} cells");
-    Ok((size(sides).ok_or_else(|| line.fault_at_start(cause()))?, layout))
+    if !rows.checked_mul(cols).is_some_and(|cells| (1..=MAX_CELLS).contains(&cells)) {
+        let cause =
+            format!("the board is {rows}×{cols}, outside the limits of 1 to {MAX_CELLS} cells");
+        return Err(line.fault_at_start(cause));
+    }
+    Ok((Size::new(rows as u32, cols as u32), layout))
 }
 
 /// Reads the cells of the start and the mine.
-#[inline(always)]
 fn read_start_and_mine(body: &mut Lines, size: Size, layout: Layout) -> Result<[Cell; 2], Fault> {
-    let sides = [size.rows, size.cols];
-    let first_off_board = |coordinates: &[u64; 4]| {
-        (0..4).find(|&nth| !(1..=u64::from(sides[nth % 2])).contains(&coordinates[nth]))
-    };
-    let (mut coordinates, before) = ([0; 4], body.clone());
-    if !body.take_plain_numbers(&mut coordinates) || first_off_board(&coordinates).is_some() {
-        *body = before;
-        let line = body.expect("the positions of the start and the mine")?;
-        let what = format_args!("after {}, the start and the mine", plural(size.rows, "row"));
-        layout.numbers(line, &mut coordinates, u64::MAX, what)?;
-        if let Some(nth) = first_off_board(&coordinates) {
-            let (piece, side) = (["start", "mine"][nth / 2], ["rows", "columns"][nth % 2]);
-            let cause =
-                format!("the {piece} is off the board: {side} go from 1 to {}", sides[nth % 2]);
-            return Err(layout.fault(line, nth, cause));
-        }
-    }
-    let cell = |nth: usize| Cell::new(coordinates[nth] as u32 - 1, coordinates[nth + 1] as u32 - 1);
-    Ok([cell(0), cell(2)])
+    let (line, mut places) = (body.expect(POSITIONS)?, [0; 4]);
+    let what = format_args!("after {}, the start and the mine", plural(size.rows, "row"));
+    layout.numbers(line, &mut places, u64::MAX, what)?;
+    let Some(nth) = first_off_board(&places, size) else { return Ok(cells_at(places)) };
+    let (piece, side) = (["start", "mine"][nth / 2], ["rows", "columns"][nth % 2]);
+    let last = [size.rows, size.cols][nth % 2];
+    let cause = format!("the {piece} is off the board: {side} go from 1 to {last}");
+    Err(layout.fault(line, nth, cause))
+}
+
+/// `places` are the row and column of the start and of the mine, counting from 1.
+#[inline(always)]
+fn first_off_board(places: &[u64; 4], size: Size) -> Option<usize> {
+    (0..4).find(|&nth| !(1..=[size.rows, size.cols][nth % 2].into()).contains(&places[nth]))
+}
+
+#[inline(always)]
+fn cells_at(places: [u64; 4]) -> [Cell; 2] {
+    [0, 2].map(|nth| Cell::new(places[nth] as u32 - 1, places[nth + 1] as u32 - 1))
 }
 
 /// Writes the level as a contest input of one case.
 pub fn write(level: &Colonizers) -> String {
-    let (size, start, mine) = (level.size, level.start, level.mine);
+    write_within(level, &Budget::new()).expect("there is no limit")
+}
+
+pub fn write_within(level: &Colonizers, budget: &Budget) -> Result<String, Stop> {
+    let Colonizers { size, strengths, start, mine, .. } = level;
     let mut text = format!("1\n{} {}\n", size.rows, size.cols);
-    for cell in size.cells() {
-        let gap = if cell.col + 1 == size.cols { '\n' } else { ' ' };
-        write!(text, "{}{gap}", level.strength_at(cell)).expect("a string takes any text");
+    for (nth, strength) in (1..).zip(strengths.iter()) {
+        budget.poll_periodically(nth)?;
+        let gap = if nth % size.cols as usize == 0 { '\n' } else { ' ' };
+        write!(text, "{strength}{gap}").expect("a string takes any text");
     }
-    text + &format!("{} {} {} {}\n", start.row + 1, start.col + 1, mine.row + 1, mine.col + 1)
+    let places = [start.row, start.col, mine.row, mine.col].map(|at| (at + 1).to_string());
+    Ok(text + &places.join(" ") + "\n")
 }

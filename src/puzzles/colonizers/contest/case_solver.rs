@@ -4,7 +4,8 @@
 
 use fearless_simd::Level as SimdLevel;
 
-use super::{tiny_board, wide_board};
+use super::tiny_board::{self, TinyFill};
+use super::wide_board;
 use crate::format::Settings;
 use crate::model::{AnyPuzzle, Engine};
 use crate::puzzles::colonizers::rules::{Colonizers, Options};
@@ -15,6 +16,7 @@ use crate::search::{Budget, Stop};
 pub struct CaseSolver {
     pub level: Colonizers,
     flood_fill: FloodFill,
+    tiny_fill: TinyFill,
 }
 
 impl CaseSolver {
@@ -22,18 +24,30 @@ impl CaseSolver {
         Ok(Self {
             level: Colonizers::empty(Options::new(settings), budget)?,
             flood_fill: FloodFill::new(budget)?,
+            tiny_fill: TinyFill::default(),
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn can_win(&mut self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
         let level = &self.level;
         if engine == Engine::Plain || !level.options.walk_back || level.start == level.mine {
-            return level.play().can_win(engine, budget).map_err(|stopped| stopped.by);
+            self.search(engine, budget)
+        } else if level.size.area() <= tiny_board::MAX_CELLS {
+            Ok(self.tiny_fill.can_take_mine(level))
+        } else {
+            self.fill(budget)
         }
-        if level.size.area() <= tiny_board::MAX_CELLS {
-            return Ok(tiny_board::can_take_mine(level));
-        }
+    }
+
+    #[inline(never)]
+    fn search(&self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
+        self.level.play().can_win(engine, budget).map_err(|stopped| stopped.by)
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, budget: &Budget) -> Result<bool, Stop> {
+        let level = &self.level;
         if level.size.cols >= wide_board::MIN_COLS {
             return wide_board::can_take_mine(level, SimdLevel::new(), budget);
         }

@@ -1,23 +1,25 @@
 //! Answering a contest input, which may hold hundreds of thousands of cases.
 //!
-//! A long input is cut between cases, so that its parts are both parsed and solved in parallel.
+//! The text comes in parts, and only one case is held at a time. A part with many cases is cut
+//! between them, so that they are both parsed and solved in parallel.
 
 use super::case_solver::CaseSolver;
+use crate::contest::CaseJudge;
 use crate::format::file::Cases;
 use crate::format::text::{Lines, Span, field_count};
-use crate::format::{ReadError, Settings};
+use crate::format::{Fault, ReadError, Settings};
 use crate::model::Engine;
 use crate::platform::for_each_parallel;
-use crate::puzzles::colonizers::parse;
-use crate::search::Budget;
+use crate::puzzles::colonizers::parse::{self, Unfinished};
+use crate::search::{Budget, Stop};
 
 pub const YES: &str = "UNOBTANIUM";
 pub const NO: &str = "UNOBTAINABLE";
 
 /// About how many bytes of cases a thread takes at a time.
-const BYTES_PER_TASK: usize = 1 << 18;
+const BYTES_PER_TASK: usize = 1 << 14;
 /// How many lines are searched for the start of a case. Longer cases are not split off here, since
-/// the rows of one case can be parsed in parallel.
+/// the rows of one case are parsed in parallel.
 const MAX_SCAN_LINES: usize = 16;
 
 pub fn judge(
@@ -27,60 +29,131 @@ pub fn judge(
     budget: &Budget,
     output: &mut String,
 ) -> Result<(), ReadError> {
-    let mut cases = Cases::begin(&mut body)?;
-    let verdicts = match decide_in_parallel(&body, settings, engine, budget) {
-        Some(verdicts) if cases.allow(verdicts.len()) => verdicts,
-        // Only reading from the start can report the first fault and its line.
-        _ => decide(body, &mut cases, settings, engine, budget)?,
-    };
-    output.reserve(verdicts.len() * (NO.len() + 1));
-    for can_win in verdicts {
-        output.push_str(if can_win { YES } else { NO });
-        output.push('\n');
-    }
+    let (mut judge, mut verdicts) = (begin(&mut body, settings, engine, budget)?, Vec::new());
+    judge.decide(&mut body, &mut verdicts)?;
+    judge.finish()?;
+    output.extend(verdicts.into_iter().flat_map(|can_win| [if can_win { YES } else { NO }, "\n"]));
     Ok(())
 }
 
-fn decide(
-    mut body: Lines,
-    cases: &mut Cases,
+pub fn begin(
+    body: &mut Lines,
     settings: &Settings,
     engine: Engine,
     budget: &Budget,
-) -> Result<Vec<bool>, ReadError> {
-    let (mut solver, mut verdicts) = (CaseSolver::new(settings, budget)?, Vec::new());
-    while cases.more(&body)? {
-        budget.poll_periodically(verdicts.len())?;
-        parse::read_into(&mut solver.level, &mut body, budget)?;
-        verdicts.push(solver.can_win(engine, budget)?);
-    }
-    Ok(verdicts)
+) -> Result<Box<dyn CaseJudge>, ReadError> {
+    Ok(Box::new(Judge::new(Cases::begin(body)?, settings, engine, budget.clone())?))
 }
 
-/// Cuts the input into parts and decides each on a thread. The cuts are guesses, but if every part
-/// parses as whole cases, each cut was between two cases. Otherwise this returns `None`.
-fn decide_in_parallel(
-    body: &Lines,
-    settings: &Settings,
+struct Judge {
+    cases: Cases,
+    solver: CaseSolver,
+    /// The case in `solver`, if the last part ended inside it.
+    unfinished: Option<Unfinished>,
+    settings: Settings,
     engine: Engine,
-    budget: &Budget,
-) -> Option<Vec<bool>> {
-    let threads = Some(budget.available_threads()).filter(|&threads| threads > 1)?;
-    let (mut rest, mut parts) = (body.span(), Vec::new());
-    while let Some(cut) = guess_case_start(body, rest.start + BYTES_PER_TASK) {
-        parts.push((Span { end: cut, ..rest }, None));
-        rest.start = cut;
+    budget: Budget,
+}
+
+impl CaseJudge for Judge {
+    fn decide(&mut self, part: &mut Lines, verdicts: &mut Vec<bool>) -> Result<(), ReadError> {
+        if let Some(unfinished) = self.unfinished.take() {
+            self.unfinished = unfinished.resume(&mut self.solver.level, part, &self.budget)?;
+            self.decide_if_whole(verdicts)?;
+        }
+        self.decide_in_parallel(part, verdicts);
+        while !part.is_done() {
+            self.decide_next(part, verdicts)?;
+        }
+        Ok(())
     }
-    if parts.is_empty() {
-        return None;
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        match self.unfinished.take() {
+            Some(unfinished) => Err(unfinished.fault),
+            None => self.cases.more(&Lines::of("")).map(drop),
+        }
     }
-    parts.push((rest, None));
-    let mut budgets = vec![budget.clone().threads(1); threads];
-    for_each_parallel(&mut budgets, parts.iter_mut(), |budget, (span, verdicts)| {
-        *verdicts = decide(body.at(*span), &mut Cases::default(), settings, engine, budget).ok();
-    });
-    let parts: Option<Vec<_>> = parts.into_iter().map(|(_, verdicts)| verdicts).collect();
-    Some(parts?.concat())
+}
+
+impl Judge {
+    fn new(
+        cases: Cases,
+        settings: &Settings,
+        engine: Engine,
+        budget: Budget,
+    ) -> Result<Self, Stop> {
+        let solver = CaseSolver::new(settings, &budget)?;
+        Ok(Self { cases, solver, unfinished: None, settings: settings.clone(), engine, budget })
+    }
+
+    #[inline(always)]
+    fn decide_next(&mut self, part: &mut Lines, verdicts: &mut Vec<bool>) -> Result<(), ReadError> {
+        self.cases.more(part)?;
+        self.budget.poll_periodically(verdicts.len())?;
+        if !parse::take_small_case(&mut self.solver.level, part) {
+            self.unfinished = parse::read_into(&mut self.solver.level, part, &self.budget)?;
+        }
+        Ok(self.decide_if_whole(verdicts)?)
+    }
+
+    #[inline(always)]
+    fn decide_if_whole(&mut self, verdicts: &mut Vec<bool>) -> Result<(), Stop> {
+        if self.unfinished.is_none() {
+            verdicts.push(self.solver.can_win(self.engine, &self.budget)?);
+        }
+        Ok(())
+    }
+
+    /// Cuts `part` into tasks and decides each on a thread. The cuts are guesses, but if a task is
+    /// all whole cases, the next one does begin with a case. Whatever follows the first task that
+    /// isn't is left in `part`, where reading it in order finds the first fault.
+    fn decide_in_parallel(&mut self, part: &mut Lines, verdicts: &mut Vec<bool>) {
+        let threads = self.budget.available_threads();
+        let (mut rest, mut tasks) = (Span { lines_before: 0, ..part.span() }, Vec::new());
+        while threads > 1
+            && let Some(cut) = guess_case_start(part, rest.start + BYTES_PER_TASK)
+        {
+            tasks.push((part.at(Span { end: cut, ..rest }), Vec::new()));
+            rest.start = cut;
+        }
+        if tasks.is_empty() {
+            return;
+        }
+        tasks.push((part.at(rest), Vec::new()));
+        let (settings, engine) = (&self.settings, self.engine);
+        let mut budgets = vec![self.budget.clone().threads(1); threads];
+        for_each_parallel(&mut budgets, tasks.iter_mut(), |budget, (lines, verdicts)| {
+            if let Ok(judge) = Self::new(Cases::default(), settings, engine, budget.clone()) {
+                (*lines, *verdicts) = judge.decide_whole_cases(lines.clone());
+            }
+        });
+        for (left, found) in tasks {
+            if !self.cases.admit(found.len()) {
+                break;
+            }
+            verdicts.extend(found);
+            let (whole, Span { start, end, lines_before }) = (part.span(), left.span());
+            *part =
+                part.at(Span { start, lines_before: whole.lines_before + lines_before, ..whole });
+            if start < end {
+                break;
+            }
+        }
+    }
+
+    /// Decides cases until one fails or is unfinished. Gives the lines from that one on.
+    fn decide_whole_cases(mut self, mut lines: Lines) -> (Lines, Vec<bool>) {
+        let mut verdicts = Vec::new();
+        while !lines.is_done() {
+            let before = lines.clone();
+            if self.decide_next(&mut lines, &mut verdicts).is_err() || self.unfinished.is_some() {
+                return (before, verdicts);
+            }
+        }
+        lines.skip_rest();
+        (lines, verdicts)
+    }
 }
 
 /// Where a case seems to begin soon after `offset`: at a line of two numbers after a line of four.

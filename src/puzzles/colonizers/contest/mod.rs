@@ -16,6 +16,7 @@ use crate::format::{Fault, Settings};
 
 pub const CONTEST: Contest = Contest {
     judge: judge::judge,
+    case_judge: Some(judge::begin),
     yes: judge::YES,
     no: judge::NO,
     move_checker: None,

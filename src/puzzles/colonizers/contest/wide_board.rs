@@ -4,7 +4,7 @@
 //! Strengths are compared with SIMD, and the fill spreads along a strip by bit operations. The
 //! terms, and the argument that it is exact, are those of `solve::flood_fill`.
 
-use fearless_simd::{Level as SimdLevel, Simd, dispatch, i64x4, prelude::*};
+use fearless_simd::{Level as SimdLevel, Simd, dispatch, i64x8, prelude::*};
 
 use crate::model::{Cell, ones};
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
@@ -23,6 +23,9 @@ struct Strip {
     /// Those among them that have not been tried yet.
     untried: u64,
     cleared: u64,
+    /// Cells that were found clearable, and the strength that they were compared with.
+    clearable: u64,
+    compared_with: u64,
 }
 
 // SAFETY: it is only words.
@@ -78,7 +81,11 @@ impl WideFill<'_> {
             (strip, to_clear) = match self.stack.pop() {
                 Some(strip) => (strip, self.fill_strip(simd, strip)?),
                 None => match self.next_unblocked()? {
-                    Some(cell) => self.locate(cell),
+                    Some(cell) => {
+                        let (strip, bit) = self.locate(cell);
+                        self.strips[strip].compared_with = 0;
+                        (strip, bit)
+                    }
                     None => break,
                 },
             };
@@ -104,7 +111,12 @@ impl WideFill<'_> {
     #[inline(always)]
     fn fill_strip<S: Simd>(&mut self, simd: S, strip: usize) -> Result<u64, Stop> {
         let untried = std::mem::take(&mut self.strips[strip].untried);
-        let clearable = self.clearable_cells(simd, strip) & !self.strips[strip].cleared;
+        // A strip is visited several times in quick succession, with much the same strength.
+        if self.strength / 2 >= self.strips[strip].compared_with {
+            self.strips[strip].clearable = self.clearable_cells(simd, strip);
+            self.strips[strip].compared_with = self.strength;
+        }
+        let clearable = self.strips[strip].clearable & !self.strips[strip].cleared;
         if untried & !clearable != 0 {
             self.postponed.push((strip, untried & !clearable))?;
         }
@@ -139,11 +151,11 @@ impl WideFill<'_> {
                 |&bit: &u32| self.strength >= self.level.required_strength(self.cell(strip, bit));
             return ones(inside).filter(is_clearable).map(|bit| 1 << bit).sum();
         };
-        let (strength, mut safe) = (i64x4::splat(simd, self.strength as i64), 0);
-        for lane in (0..64).step_by(4) {
+        let (strength, mut safe) = (i64x8::splat(simd, self.strength as i64), 0);
+        for lane in (0..64).step_by(8) {
             let [own, left, right, above, below] = [own, left, right, above, below].map(
                 #[inline(always)]
-                |cells| i64x4::from_slice(simd, &cells[lane..lane + 4]),
+                |cells| i64x8::from_slice(simd, &cells[lane..lane + 8]),
             );
             let after = strength + own;
             let revenge = left.simd_gt(after)

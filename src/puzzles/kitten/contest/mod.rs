@@ -13,6 +13,7 @@ use crate::search::Budget;
 
 pub const CONTEST: Contest = Contest {
     judge,
+    case_judge: None,
     yes: "Yes",
     no: "No",
     move_checker: Some(move_checker),
