@@ -8,16 +8,18 @@ use super::fast::FastSearch;
 use super::grid::Motion;
 use super::level::{Generic, ScriptLevel};
 use super::run::engine::{Engine, MoveError, Simulator};
+use super::run::sliced::BatchPlayer;
 use super::run::turn::Position;
 
 use crate::model::{Move, Puzzle, RandomReplays, Verdict, Warning, Why};
-use crate::search::{Anytime, BreadthFirst, Budget, Quota, Rules, Step, Stop};
+use crate::search::{Anytime, BatchResults, BreadthFirst, Budget, Quota, Rules, Step, Stop};
 
 #[derive(Clone)]
 pub struct State {
     pub simulator: Simulator,
     /// Whether the simulator belongs to the specialised engine or to the generic one.
     is_specialised: bool,
+    batch_player: BatchPlayer,
 }
 
 impl ScriptLevel {
@@ -52,7 +54,7 @@ impl ScriptLevel {
     fn transfer(&self, state: &State, is_specialised: bool) -> State {
         let simulator =
             self.engine(is_specialised).simulator(&self.position(state), state.simulator.budget());
-        State { simulator, is_specialised }
+        State { simulator, is_specialised, batch_player: BatchPlayer::default() }
     }
 }
 
@@ -67,7 +69,8 @@ impl Rules for ScriptLevel {
 
     fn start_within(&self, budget: &Budget) -> (State, Step<MoveError>) {
         let Generic { engine, start, status } = self.generic();
-        (State { simulator: engine.simulator(start, budget), is_specialised: false }, *status)
+        let (simulator, batch_player) = (engine.simulator(start, budget), BatchPlayer::default());
+        (State { simulator, is_specialised: false, batch_player }, *status)
     }
 
     fn moves(&self) -> &[Move] {
@@ -119,6 +122,19 @@ impl Rules for ScriptLevel {
                 visit(step, state);
             }
         }
+    }
+
+    fn batch_size(&self) -> Option<usize> {
+        BatchPlayer::batch_size(self.specialised())
+    }
+
+    #[inline]
+    fn expand_batch(&self, keys: &[u64], state: &mut State, results: &mut BatchResults) {
+        if !state.is_specialised {
+            *state = self.transfer(state, true);
+        }
+        let State { simulator, batch_player, .. } = state;
+        batch_player.expand(self.specialised(), simulator, &self.moves, keys, results);
     }
 }
 

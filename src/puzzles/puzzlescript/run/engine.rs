@@ -126,6 +126,11 @@ impl Engine {
         }
     }
 
+    #[inline]
+    pub fn is_sound(&self) -> bool {
+        !self.is_unsound.load(Relaxed)
+    }
+
     /// Whether every object that this engine takes to be fixed or absent is so in `planes`.
     fn can_hold(&self, planes: &ObjectPlanes) -> bool {
         let (layout, initial) =
@@ -232,7 +237,7 @@ impl Engine {
     /// Makes `packed` the base position, from which [`Self::try_input`] plays.
     #[inline]
     pub fn prepare_expansion(&self, simulator: &mut Simulator, packed: &[u64]) {
-        if self.is_unsound.load(Relaxed) {
+        if !self.is_sound() {
             simulator.budget().abort(Stop::Bug);
         }
         self.set_base(simulator, packed);
@@ -426,6 +431,6 @@ impl Engine {
 
 /// A tick is a turn with no input.
 #[inline(always)]
-fn as_input(motion: Motion) -> Option<Motion> {
+pub fn as_input(motion: Motion) -> Option<Motion> {
     (motion != Motion::Stationary).then_some(motion)
 }

@@ -44,6 +44,13 @@ struct Field {
     first: u32,
 }
 
+/// A field, with the bits of the key that it takes.
+pub struct PlacedField {
+    pub at: usize,
+    pub width: usize,
+    first: usize,
+}
+
 impl KeyCodec {
     /// For an engine that only plays moves, and never packs a position.
     pub fn unused() -> Self {
@@ -119,8 +126,33 @@ impl KeyCodec {
     #[inline(always)]
     #[must_use]
     pub fn flip(&self, key: &mut [u64], bit: usize) -> bool {
+        let (word, mask) = self.patch(bit);
+        key.get_mut(word).map(|word| *word ^= mask).is_some()
+    }
+
+    /// The word of the key, and the bits of it, that flip with one bit of the board. If no field
+    /// has that bit, the word is past the end of the key.
+    #[inline(always)]
+    pub fn patch(&self, bit: usize) -> (usize, u64) {
         let Patch { at, code } = self.patches[bit];
-        key.get_mut(at as usize / 64).map(|word| *word ^= u64::from(code) << (at % 64)).is_some()
+        (at as usize / 64, u64::from(code) << (at % 64))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = PlacedField> {
+        let fields = self.fields.iter().enumerate();
+        fields.filter(|(at, field)| field.width > 0 && at % 64 == usize::from(field.shift)).map(
+            |(at, field)| PlacedField {
+                at,
+                width: field.width.into(),
+                first: field.first as usize,
+            },
+        )
+    }
+
+    /// The bit of the board that is set while `field` has this value, if any is.
+    #[inline(always)]
+    pub fn alternative(&self, field: &PlacedField, value: usize) -> Option<usize> {
+        self.alternatives[field.first + value].map(|(bit, _)| bit as usize)
     }
 
     /// Adds a number to `features` for each field of `key` that differs from the initial board's.

@@ -9,6 +9,7 @@ use super::meter::{Abort, WorkMeter};
 use super::program::{Bracket, Pattern, Program, RewriteStrategy, Rule};
 use super::rigid::RigidGroups;
 use crate::puzzles::puzzlescript::bitboard::ones;
+use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::search::Reservation;
 
 /// A list of up to this many is too small to count against the budget.
@@ -88,16 +89,9 @@ impl Matches {
     ) -> Result<(), Abort> {
         let grid = &program.grid;
         let plane = |part: usize| &found[bracket.parts[part] * grid.words()..][..grid.words()];
-        let stride = grid.stride(rule.direction);
         let ray_after = |part: usize, from: usize| {
-            let skip = rule.patterns[bracket.parts[part - 1]].length;
-            let steps = (grid.steps_to_edge(from, rule.direction) + 1).saturating_sub(skip);
-            Ray {
-                plane: plane(part),
-                next: from.wrapping_add_signed(skip.cast_signed() * stride),
-                stride,
-                steps,
-            }
+            let before = &rule.patterns[bracket.parts[part - 1]];
+            Ray::after(grid, rule.direction, before, from, plane(part))
         };
         for (word, &heads) in plane(0).iter().enumerate() {
             for head in ones(heads).map(|bit| word * 64 + bit) {
@@ -177,11 +171,28 @@ impl Matches {
 }
 
 /// The matches of the part after an ellipsis, nearest first.
-struct Ray<'a> {
+pub struct Ray<'a> {
     plane: &'a [u64],
     next: usize,
     stride: isize,
     steps: usize,
+}
+
+impl<'a> Ray<'a> {
+    /// The cells of `plane` that lie past a match of `part` at the cell `from`.
+    #[inline(always)]
+    pub fn after(
+        grid: &Grid,
+        direction: Motion,
+        part: &Pattern,
+        from: usize,
+        plane: &'a [u64],
+    ) -> Self {
+        let stride = grid.stride(direction);
+        let next = from.wrapping_add_signed(part.length.cast_signed() * stride);
+        let steps = (grid.steps_to_edge(from, direction) + 1).saturating_sub(part.length);
+        Self { plane, next, stride, steps }
+    }
 }
 
 impl Iterator for Ray<'_> {

@@ -18,6 +18,10 @@ pub struct WorkMeter {
 }
 
 impl WorkMeter {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, work: 0 }
+    }
+
     #[inline(always)]
     pub fn spend(&mut self, work: usize) -> Result<(), Abort> {
         self.work += work;

@@ -1,4 +1,4 @@
-//! Plays a linked [`Program`](program::Program). Everything here works on bit addresses,  and knows
+//! Plays a linked [`Program`](program::Program). Everything here works on bit addresses, and knows
 //! none of the game's names.
 
 pub mod board;
@@ -11,6 +11,7 @@ mod movement;
 pub mod program;
 mod rewrite;
 mod rigid;
+pub mod sliced;
 pub mod trace;
 pub mod turn;
 pub mod watch;

@@ -14,7 +14,7 @@ use super::trace::Trace;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 
 /// PuzzleScript abandons a group, or all the loops of a phase together, after this many rounds.
-const MAX_ROUNDS: usize = 200;
+pub const MAX_ROUNDS: usize = 200;
 
 /// A board on which a turn is under way, with the scratch space that keeps it free of allocation.
 #[derive(Clone)]

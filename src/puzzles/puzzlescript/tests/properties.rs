@@ -2,11 +2,14 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use indexmap::IndexSet;
+
 use super::naive::NaiveEngine;
 use super::random;
 use crate::model::{AnyPuzzle, Engine, Verdict};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::level::ScriptLevel;
+use crate::puzzles::puzzlescript::run::sliced::{LANES, SlicedPlayer};
 use crate::search::{self, Budget, Rules, Step, Stop};
 
 pub const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
@@ -127,6 +130,62 @@ fn the_specialised_engine_and_its_keys_agree_with_the_generic_one() {
             assert_eq!(expanded, expected, "{text}");
         }
     }
+}
+
+/// Searches with single moves, and then plays all the positions found in one sliced batch.
+#[test]
+fn sliced_boards_agree_with_plain_ones() {
+    let (budget, mut tally) = (Budget::new(), [0; 4]);
+    for (text, level) in every_kind(5, 240).chain(random::puzzles(5, 160)) {
+        let (mut state, Step::On) = level.start() else { continue };
+        let (engine, words) = (level.specialised(), level.key_words());
+        if level.batch_size().is_none() {
+            continue;
+        }
+        let mut key = vec![0; words];
+        level.pack(&state, &mut key);
+        let (mut found, mut expected) = (IndexSet::from([key.clone()]), Vec::new());
+        while let Some(here) = found.get_index(expected.len()).cloned() {
+            let outcome = |&mv: &_| {
+                level.unpack(&here, &mut state);
+                let step = level.step(&mut state, mv);
+                level.pack(&state, &mut key);
+                if step == Step::On && found.len() < LANES - 3 {
+                    found.insert(key.clone());
+                }
+                (step, key.clone())
+            };
+            expected.push(level.moves.iter().map(outcome).collect::<Vec<_>>());
+        }
+        let keys: Vec<u64> = found.iter().flatten().copied().collect();
+        let mut player = SlicedPlayer::new(engine, &budget).unwrap();
+        // A player must be as good as new after a batch.
+        let Some(_) = player.play(engine, &level.moves, &keys[keys.len() - words..]) else {
+            continue;
+        };
+        let Some(played) = player.play(engine, &level.moves, &keys) else { continue };
+        for (nth, (results, keys)) in played.iter().enumerate() {
+            for (lane, here) in found.iter().enumerate() {
+                let (step, next) = &expected[lane][nth];
+                let kinds = [results.on, results.won, results.deferred];
+                let kind = kinds.iter().position(|lanes| lanes.contains(lane)).unwrap_or(3);
+                keys.read(lane, &mut key);
+                let agrees = match kind {
+                    0 => *step == Step::On && key == *next,
+                    1 => *step == Step::Won,
+                    2 => true,
+                    _ => *step != Step::Won && (*step != Step::On || next == here),
+                };
+                assert!(
+                    agrees,
+                    "move {nth} in lane {lane} is of kind {kind}, not {step:?}: {text}"
+                );
+                tally[kind] += 1;
+            }
+        }
+    }
+    assert!(tally.iter().all(|&count| count >= 200), "too few of some result: {tally:?}");
+    assert!(tally[0] > tally[2], "most moves were deferred: {tally:?}");
 }
 
 #[test]
