@@ -351,10 +351,12 @@ mod process {
 
         let max_kib = 1024 * if let Mebibytes(size) = limit { size + MARGIN_MIB } else { 2048 };
         let mut ctrl_c_at = if let CtrlC(seconds) = limit { Some(*seconds) } else { None };
-        let began = Instant::now();
+        // How soon memory or states run out is only a matter of the machine's speed.
+        let is_timed = matches!(limit, Seconds(_) | CtrlC(_));
+        let (is_late, began) = (|cpu| is_timed && cpu > MAX_CPU_SECONDS, Instant::now());
         let status = loop {
             let (peak, cpu) = (peak_kib(&child), cpu_seconds(&child));
-            if peak > max_kib || cpu > MAX_CPU_SECONDS || began.elapsed() > MAX_WAIT {
+            if peak > max_kib || is_late(cpu) || began.elapsed() > MAX_WAIT {
                 child.kill().and_then(|()| child.wait()).unwrap();
                 return Err(format!("still running with {} MiB after {cpu:.1} s", peak >> 10));
             }
