@@ -1,6 +1,7 @@
 import json
 import os
 import secrets
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 
 # Versions of Ray differ in whether a cluster needs a token, so all of the tests' clusters have one.
 os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+# A shell's background jobs ignore Ctrl-C, and so would these tests and the commands that they start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parents[2]
 PUZZLES = ["kitten", "fishy", "colonizers", "maze", "sokoban", "puzzlescript/ford"]

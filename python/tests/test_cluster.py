@@ -168,9 +168,12 @@ def test_the_command_stops_on_ctrl_c_and_goes_on(nodes, tmp_path):
     output = tmp_path / "mazes.jsonl"
     words = [script("outwit-cluster"), "generate", "maze", "--address", nodes.address, "-o", output]
     process = subprocess.Popen([*words, "--count", "1000000000"])
-    wait_until(lambda: output.exists() and output.read_bytes().count(b"\n") > 3)
-    process.send_signal(signal.SIGINT)
-    assert process.wait() == 3
+    try:
+        wait_until(lambda: output.exists() and output.read_bytes().count(b"\n") > 3)
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 3
+    finally:
+        process.kill()
     count = output.read_bytes().count(b"\n") + 5
     subprocess.run([*words, "--count", str(count)], check=True)
     cluster.generate("maze", count, tmp_path / "whole.jsonl")
