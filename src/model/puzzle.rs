@@ -73,7 +73,7 @@ pub trait Puzzle:
 
     /// [`Rules::step`], for a puzzle in which one move can take long. A limit leaves `state` as it
     /// was.
-    #[inline]
+    #[inline(always)]
     fn step_within(
         &self,
         state: &mut Self::State,

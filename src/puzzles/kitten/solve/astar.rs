@@ -17,6 +17,8 @@ use crate::search::{Budget, BudgetSlice, BudgetVec, Rules, StateMap, Step, Stop,
 /// The bits of a key that give the cat's cell within its block of 8×8 cells.
 const WITHIN_BLOCK: u64 = 7 << 16 | 7;
 const NO_PARENT: u32 = u32::MAX;
+/// Marks a node whose parent is not the node just before it.
+const JUMPED: u8 = 1 << 7;
 
 /// A state's key, its parent node, and the index of the move from that parent.
 type OpenEntry = (u64, u32, u8);
@@ -47,10 +49,10 @@ pub struct AStar<'a> {
     visited: StateMap<1, u64>,
     /// The key of the block that was last looked up in `visited`, and its index there.
     last_block: (u64, usize),
-    /// By node: its parent.
-    parents: BudgetVec<u32>,
-    /// By node: the index of the move from its parent.
+    /// By node: the index of the move from its parent, and `JUMPED`.
     moves: BudgetVec<u8>,
+    /// The parents of the nodes that jumped. A long path has few, since the search is depth-first.
+    parents: BudgetVec<u32>,
 }
 
 impl<'a> AStar<'a> {
@@ -82,7 +84,7 @@ impl<'a> AStar<'a> {
         &mut self,
         max_expanded: u64,
     ) -> Result<Option<Result<Vec<Move>, Why>>, Stopped> {
-        while (self.parents.len() as u64) < max_expanded {
+        while (self.moves.len() as u64) < max_expanded {
             if self.f_value > self.budget.max_moves() {
                 return Ok(Some(Err(Why::move_limit(self.budget.max_moves()))));
             }
@@ -107,15 +109,17 @@ impl<'a> AStar<'a> {
         if !self.mark_visited(key)? {
             return Ok(None);
         }
-        let (level, node) = (self.level, self.parents.len());
+        let (level, node) = (self.level, self.moves.len());
         self.budget.check_states(node as u64 + 1)?;
         if node.is_multiple_of(1 << 12) {
             self.budget.poll()?;
             self.budget.report(self.f_value, node as u64);
         }
-        self.parents.push(parent)?;
-        self.moves.push(mv)?;
         let node = u32::try_from(node + 1).map_err(|_| Stop::Memory)? - 1;
+        let has_jumped = parent.wrapping_add(1) != node;
+        self.parents.spare(1)?[0] = parent;
+        self.parents.keep(has_jumped.into());
+        self.moves.push(if has_jumped { mv | JUMPED } else { mv })?;
         let mut state = level.start;
         level.unpack(&[key], &mut state);
         let [open_steps, nearer] = self.step_masks[level.size().index(state.cat)];
@@ -172,11 +176,14 @@ impl<'a> AStar<'a> {
 
     /// The moves to the node that was expanded last, followed by `last`.
     fn path(&self, last: Move) -> Vec<Move> {
-        let mut path = vec![last];
-        let mut node = self.parents.len() - 1;
-        while self.parents[node] != NO_PARENT {
-            path.push(self.level.moves()[usize::from(self.moves[node])]);
-            node = self.parents[node] as usize;
+        let (mut path, mut parents) = (vec![last], self.parents.iter().rev());
+        let mut wanted = self.moves.len() - 1;
+        for (node, &mv) in self.moves.iter().enumerate().skip(1).rev() {
+            let parent = if mv & JUMPED == 0 { None } else { parents.next() };
+            if node == wanted {
+                path.push(self.level.moves()[usize::from(mv & !JUMPED)]);
+                wanted = parent.map_or(node - 1, |&parent| parent as usize);
+            }
         }
         path.reverse();
         path

@@ -87,7 +87,7 @@ impl<'a> FloodFill<'a> {
     /// bitboards are nearly empty and the flood fill gains nothing, so there it gets little.
     pub fn advance(&mut self, astar_work: u64) -> Result<Solvability, Stop> {
         let work_limit =
-            |states: u64| astar_work.saturating_mul(2).min(astar_work / 16 + states / 6);
+            |states: u64| astar_work.saturating_mul(2).min(astar_work / 32 + states / 6);
         while !self.has_won() && self.stats.work <= work_limit(self.stats.states) {
             if !self.run_round()? {
                 let safe = self.tiles.iter().flatten().flat_map(|tile| tile.safe_cells());
