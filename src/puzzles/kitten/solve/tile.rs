@@ -139,6 +139,7 @@ impl<S: Simd> TileSearch<'_, S> {
             && let Some((row, col, edge)) = tile.incoming[step as usize].pop()
         {
             tile.stats.work += 1;
+            self.budget.poll_periodically(tile.stats.work as usize)?;
             self.dog_moves.for_each_group(
                 Cell::new(row.into(), col.into()),
                 origin,
