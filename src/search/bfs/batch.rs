@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::parents::ParentIndex;
 use super::results::{BatchResults, RECENT_KEYS};
 use crate::platform::chunks;
-use crate::search::store::{StateStore, StoreView};
+use crate::search::store::{StateStore, StoreView, hash};
 use crate::search::{Budget, BudgetSlice, Rules, Stop};
 
 const MAX_PARENTS: usize = 32;
@@ -78,11 +78,9 @@ impl<R: Rules> Batch<R> {
         let parent_keys = &self.parent_keys[..parents.len() * words];
         self.wins.clear();
         let mut results = BatchResults {
-            states,
             words,
             batch: parents,
             keys: &mut self.keys,
-            hashes: &mut self.hashes,
             parents: &mut self.parents,
             len: 0,
             recent: self.recent.as_deref_mut(),
@@ -90,6 +88,10 @@ impl<R: Rules> Batch<R> {
         };
         rules.expand_batch(parent_keys, &mut self.scratch, &mut results);
         self.len = results.len;
+        for (nth, hashed) in self.hashes[..self.len].iter_mut().enumerate() {
+            *hashed = hash(self.keys[nth * words..][..words].iter().copied());
+            states.table.prefetch_window(*hashed);
+        }
     }
 
     /// The successors in which play goes on, by parent and then by move.

@@ -1,21 +1,18 @@
 //! Where rules put the successors of a batch of positions.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::search::store::{StoreView, hash};
+use crate::search::store::ODD;
 
 /// Few enough to stay in the L1 cache.
 pub const RECENT_KEYS: usize = 1 << 11;
 
 /// Takes the results of moves, by parent and then by move. Parents count from 0 in each batch.
 pub struct BatchResults<'a> {
-    pub(super) states: StoreView<'a>,
     pub(super) words: usize,
     /// The indices of the batch's positions.
     pub(super) batch: Range<usize>,
     pub(super) keys: &'a mut [u64],
-    pub(super) hashes: &'a mut [u64],
     pub(super) parents: &'a mut [usize],
     pub(super) len: usize,
     pub(super) recent: Option<&'a mut [u64; RECENT_KEYS]>,
@@ -33,14 +30,13 @@ impl BatchResults<'_> {
     pub(crate) fn add(&mut self, parent: usize, pack: impl FnOnce(&mut [u64])) {
         let key = &mut self.keys[self.len * self.words..][..self.words];
         pack(key);
-        let hash = hash(key.iter().copied());
         let is_new = self.recent.as_mut().filter(|_| self.words == 1).is_none_or(|recent| {
-            let last = &mut recent[hash as usize >> 20 & (RECENT_KEYS - 1)];
+            let last =
+                &mut recent[(key[0].wrapping_mul(ODD) >> (64 - RECENT_KEYS.ilog2())) as usize];
             // A key of zero looks like an empty entry, so it always counts as new.
             (std::mem::replace(last, key[0]) != key[0]) | (key[0] == 0)
         });
-        self.states.table.prefetch(select_unpredictable(is_new, hash, 0));
-        (self.hashes[self.len], self.parents[self.len]) = (hash, self.batch.start + parent);
+        self.parents[self.len] = self.batch.start + parent;
         self.len += usize::from(is_new);
     }
 

@@ -13,4 +13,4 @@ pub(super) use arena::Arena;
 pub(crate) use map::StateMap;
 pub(crate) use states::StateStore;
 pub(super) use states::StoreView;
-pub(super) use table::hash;
+pub(super) use table::{ODD, hash};

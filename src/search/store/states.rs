@@ -15,7 +15,9 @@ use crate::platform::{chunks, for_each_parallel, prefetch};
 use crate::search::{Budget, BudgetSlice, Stop};
 
 const REHASH_TASK: usize = 1 << 14;
-const REHASH_BATCH: usize = 64;
+const REHASH_BATCH: usize = 256;
+/// How many keys are looked up together.
+const GROUP: usize = 64;
 
 /// Use [`Self::insert`] for one state at a time, or a [`StoreView`] for many.
 pub struct StateStore {
@@ -166,18 +168,29 @@ impl StateStore {
         is_new: &mut [bool],
     ) {
         let (keys, slots, mut len) = (self.arena.keys(), &mut *self.slots, self.len);
-        for (nth, (&hash, is_new)) in hashes.iter().zip(is_new).enumerate() {
-            let key = &new_keys[nth * words..][..words];
-            keys.write(len, key);
-            let (likely, table) = (likely_slot(simd, slots, hash, true), Table::new(slots));
-            *is_new = match likely.map(|slot| (slot, table.index_or(slot, len))) {
-                Some((slot, index)) if keys.matches(index, key) => {
-                    table.set(slot, hash, index);
-                    index == len
+        for group in chunks(0..hashes.len(), GROUP) {
+            // Finding all the slots first lets the cache misses on their keys overlap. A slot that is
+            // taken meanwhile fails the comparison of keys, as any wrong guess does.
+            let mut likely = [None; GROUP];
+            for (likely, &hash) in likely.iter_mut().zip(&hashes[group.clone()]) {
+                *likely = likely_slot(simd, slots, hash, true);
+                if let Some(slot) = *likely {
+                    prefetch(keys.key(Table::new(slots).index_or(slot, len), words).as_ptr());
                 }
-                _ => StoreView { keys, table, len }.insert(key, hash).is_none(),
-            };
-            len += usize::from(*is_new);
+            }
+            let table = Table::new(slots);
+            for (nth, &likely) in group.zip(&likely) {
+                let (key, hash) = (&new_keys[nth * words..][..words], hashes[nth]);
+                keys.write(len, key);
+                is_new[nth] = match likely.map(|slot| (slot, table.index_or(slot, len))) {
+                    Some((slot, index)) if keys.matches(index, key) => {
+                        table.set(slot, hash, index);
+                        index == len
+                    }
+                    _ => StoreView { keys, table, len }.insert(key, hash).is_none(),
+                };
+                len += usize::from(is_new[nth]);
+            }
         }
         self.len = len;
     }
@@ -311,7 +324,7 @@ impl StateStore {
         for (index, hashed) in indices.zip(&mut hashes) {
             let hash_of = |words| hash(keys.key(index, words).iter().map(|it| it.load(Relaxed)));
             *hashed = if self.words == 1 { hash_of(1) } else { hash_of(self.words) };
-            table.prefetch(*hashed);
+            table.prefetch_window(*hashed);
         }
         hashes
     }

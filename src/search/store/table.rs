@@ -11,6 +11,8 @@ use fearless_simd::{Simd, prelude::*, u32x8};
 
 use crate::platform::prefetch;
 
+/// A multiplier that spreads a word's bits over the high bits of the product.
+pub const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 /// How many slots one vector compares.
 const WINDOW: usize = 8;
 
@@ -29,7 +31,6 @@ pub enum Probe {
 
 #[inline(always)]
 pub fn hash(key: impl IntoIterator<Item = u64>) -> u64 {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     let fold = |hash: u64, word: u64| {
         let product = u128::from(hash ^ word) * u128::from(ODD);
         (product >> 64) as u64 ^ product as u64
@@ -52,9 +53,14 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub fn prefetch(self, hash: u64) {
-        let home = self.slots.as_ptr().wrapping_add(self.home(hash));
-        prefetch(home);
-        prefetch(home.wrapping_add(WINDOW - 1));
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash)));
+    }
+
+    /// For [`likely_slot`], whose slots may reach into the next cache line.
+    #[inline(always)]
+    pub fn prefetch_window(self, hash: u64) {
+        self.prefetch(hash);
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(hash) + WINDOW - 1));
     }
 
     /// Looks from `slot` on for an index that `is_wanted`.
