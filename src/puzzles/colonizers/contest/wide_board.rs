@@ -7,6 +7,7 @@
 use fearless_simd::{Level as SimdLevel, Simd, dispatch, i64x8, prelude::*};
 
 use crate::model::{Cell, ones};
+use crate::platform::prefetch;
 use crate::puzzles::colonizers::parse::MAX_STRENGTH;
 use crate::puzzles::colonizers::rules::Colonizers;
 use crate::puzzles::colonizers::solve::blocked_queue::BlockedQueue;
@@ -22,6 +23,8 @@ struct Strip {
     discovered: u64,
     /// Those among them that have not been tried yet.
     untried: u64,
+    /// Those that were too strong when tried, and are not in the blocked queue yet.
+    postponed: u64,
     cleared: u64,
     /// Cells that were found clearable, and the strength that they were compared with.
     clearable: u64,
@@ -40,9 +43,8 @@ struct WideFill<'a> {
     strips: BudgetSlice<Strip>,
     /// The strips with untried cells.
     stack: BudgetVec<usize>,
-    /// Strips, each with the cells that were too strong when tried. Those move to `blocked` only if
-    /// the stack runs out.
-    postponed: BudgetVec<(usize, u64)>,
+    /// The strips with postponed cells. Those move to `blocked` only if the stack runs out.
+    postponed: BudgetVec<usize>,
     blocked: BlockedQueue,
 }
 
@@ -117,9 +119,10 @@ impl WideFill<'_> {
             self.strips[strip].compared_with = self.strength;
         }
         let clearable = self.strips[strip].clearable & !self.strips[strip].cleared;
-        if untried & !clearable != 0 {
-            self.postponed.push((strip, untried & !clearable))?;
-        }
+        let (postponed, too_strong) = (&mut self.strips[strip].postponed, untried & !clearable);
+        self.postponed.spare(1)?[0] = strip;
+        self.postponed.keep(usize::from((*postponed == 0) & (too_strong != 0)));
+        *postponed |= too_strong;
         let (mut to_clear, mut before) = (untried & clearable, 0);
         while to_clear != before {
             // An addition's carry fills a whole run towards the high bits. Towards the low bits,
@@ -151,6 +154,11 @@ impl WideFill<'_> {
                 |&bit: &u32| self.strength >= self.level.required_strength(self.cell(strip, bit));
             return ones(inside).filter(is_clearable).map(|bit| 1 << bit).sum();
         };
+        // The fill is likely to go on up or down, which the processor doesn't foresee.
+        for lane in (0..=64).step_by(8) {
+            prefetch(above.as_ptr().wrapping_offset(lane - cols));
+            prefetch(below.as_ptr().wrapping_offset(lane + cols));
+        }
         let (strength, mut safe) = (i64x8::splat(simd, self.strength as i64), 0);
         for lane in (0..64).step_by(8) {
             let [own, left, right, above, below] = [own, left, right, above, below].map(
@@ -200,7 +208,7 @@ impl WideFill<'_> {
         let strip = &mut self.strips[index];
         let new = cells & !strip.discovered;
         self.stack.spare(1)?[0] = index;
-        self.stack.keep(usize::from(strip.untried == 0 && new != 0));
+        self.stack.keep(usize::from((strip.untried == 0) & (new != 0)));
         strip.discovered |= new;
         strip.untried |= new;
         Ok(())
@@ -208,16 +216,19 @@ impl WideFill<'_> {
 
     /// A cell that was too strong when tried, and can now be cleared.
     fn next_unblocked(&mut self) -> Result<Option<Cell>, Stop> {
-        while let Some((strip, cells)) = self.postponed.pop() {
-            for bit in ones(cells & !self.strips[strip].cleared) {
-                let cell = self.cell(strip, bit);
+        while let Some(&index) = self.postponed.last() {
+            let Strip { postponed, cleared, .. } = self.strips[index];
+            for bit in ones(postponed & !cleared) {
+                let cell = self.cell(index, bit);
                 let required = self.level.required_strength(cell);
                 if self.strength >= required {
-                    self.postponed.push((strip, cells & u64::MAX << bit))?;
+                    self.strips[index].postponed &= u64::MAX << bit;
                     return Ok(Some(cell));
                 }
                 self.blocked.push(cell, required, self.budget)?;
             }
+            self.strips[index].postponed = 0;
+            self.postponed.pop();
         }
         while let Some(cell) = self.blocked.pop(self.strength) {
             let (strip, bit) = self.locate(cell);
