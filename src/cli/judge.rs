@@ -13,7 +13,7 @@ use crate::api::Error;
 use crate::contest::{Contest, StreamJudge};
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::Blocks;
-use crate::platform::chunks;
+use crate::platform::{chunks, start_helper_threads};
 use crate::puzzles::{FORMATS, PuzzleKind};
 
 /// Small enough to stay in the cache, and large enough to share among threads.
@@ -59,6 +59,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let unreadable = |error| input::unreadable(Path::new(input::STDIN), error);
     let mut blocks = Blocks::new(io::stdin(), BLOCK_BYTES).map_err(unreadable)?;
     let mut next = blocks.next(None, &runner.budget).map_err(unreadable)?;
+    let is_long = next.as_ref().is_some_and(|block| block.len() > BLOCK_BYTES / 2);
+    if is_long && runner.budget.available_threads() > 1 {
+        start_helper_threads();
+    }
     let verdicts = runner.search(|budget| {
         let sections = Sections::new("", &FORMATS, overrides);
         let mut judge = StreamJudge::new(begin, sections, runner.engine, budget).map_err(failed)?;

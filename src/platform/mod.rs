@@ -9,6 +9,8 @@ mod threads;
 
 pub use allocation::ZeroedSlice;
 pub use prefetch::prefetch;
+#[cfg(feature = "cli")]
+pub use threads::start_helper_threads;
 pub use threads::{MAX_THREADS, chunks, core_count, for_each_parallel};
 /// `std::time::Instant`, or on wasm32 the host's `performance.now()`.
 pub use web_time::Instant;

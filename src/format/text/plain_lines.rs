@@ -111,7 +111,8 @@ mod tests {
             let lines: Vec<_> = expected.chunks(width).map(|row| line(row) + "\n").collect();
             let check = |text: &str, most, rows: usize| {
                 let (mut left, mut numbers) = (Lines::of(text), vec![0; expected.len()]);
-                let read = left.take_plain_rows(&mut numbers, width, most, &Budget::new());
+                let read =
+                    left.take_plain_rows(&mut numbers, width, most, &Budget::new().threads(3));
                 assert_eq!((read, left.span().start), (Ok(rows), lines[..rows].concat().len()));
                 assert!(numbers[..rows * width] == expected[..rows * width]);
             };

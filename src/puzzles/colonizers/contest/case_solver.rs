@@ -31,7 +31,9 @@ impl CaseSolver {
     #[inline(always)]
     pub fn can_win(&mut self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
         let level = &self.level;
-        if engine == Engine::Plain || !level.options.walk_back || level.start == level.mine {
+        // As indices, since loading a whole cell would wait for the two stores that just wrote it.
+        let starts_on_mine = level.size.index(level.start) == level.size.index(level.mine);
+        if engine == Engine::Plain || !level.options.walk_back || starts_on_mine {
             self.search(engine, budget)
         } else if level.size.area() <= tiny_board::MAX_CELLS {
             Ok(self.tiny_fill.can_take_mine(level))

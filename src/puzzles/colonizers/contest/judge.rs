@@ -45,6 +45,7 @@ pub fn begin(
     Ok(Box::new(Judge::new(Cases::begin(body)?, settings, engine, budget.clone())?))
 }
 
+#[repr(align(128))] // so that those of two threads never share a cache line
 struct Judge {
     cases: Cases,
     solver: CaseSolver,
@@ -121,12 +122,13 @@ impl Judge {
             return;
         }
         tasks.push((part.at(rest), Vec::new()));
-        let (settings, engine) = (&self.settings, self.engine);
-        let mut budgets = vec![self.budget.clone().threads(1); threads];
-        for_each_parallel(&mut budgets, tasks.iter_mut(), |budget, (lines, verdicts)| {
-            if let Ok(judge) = Self::new(Cases::default(), settings, engine, budget.clone()) {
-                (*lines, *verdicts) = judge.decide_whole_cases(lines.clone());
-            }
+        let budget = self.budget.clone().threads(1);
+        let helper = || Self::new(Cases::default(), &self.settings, self.engine, budget.clone());
+        let Ok(mut helpers) = (0..threads).map(|_| helper()).collect::<Result<Vec<_>, _>>() else {
+            return;
+        };
+        for_each_parallel(&mut helpers, tasks.iter_mut(), |helper, (lines, verdicts)| {
+            (*lines, *verdicts) = helper.decide_whole_cases(lines.clone());
         });
         for (left, found) in tasks {
             if !self.cases.admit(found.len()) {
@@ -143,11 +145,12 @@ impl Judge {
     }
 
     /// Decides cases until one fails or is unfinished. Gives the lines from that one on.
-    fn decide_whole_cases(mut self, mut lines: Lines) -> (Lines, Vec<bool>) {
-        let mut verdicts = Vec::new();
+    fn decide_whole_cases<'a>(&mut self, mut lines: Lines<'a>) -> (Lines<'a>, Vec<bool>) {
+        let mut verdicts = Vec::with_capacity(BYTES_PER_TASK / 8);
         while !lines.is_done() {
             let before = lines.clone();
-            if self.decide_next(&mut lines, &mut verdicts).is_err() || self.unfinished.is_some() {
+            let has_failed = self.decide_next(&mut lines, &mut verdicts).is_err();
+            if self.unfinished.take().is_some() || has_failed {
                 return (before, verdicts);
             }
         }

@@ -43,12 +43,14 @@ impl TinyFill {
         let (start, mine) = (level.size.index(level.start), level.size.index(level.mine));
         let free = if level.options.mine_is_free { mine } else { MAX_CELLS };
         let strengths = &*level.strengths;
-        let enemies: [u64; CELLS] = from_fn(|cell| {
-            select_unpredictable(cell == free, 0, strengths.get(cell).copied().unwrap_or(0))
-        });
+        let mut enemies = [0; MAX_CELLS + 1];
+        for (cell, enemy) in enemies[..CELLS].iter_mut().enumerate() {
+            *enemy = strengths.get(cell).copied().unwrap_or(0);
+        }
+        enemies[free] = 0;
         let required: [u64; CELLS] = from_fn(|cell| {
-            let enemy = |step: usize| enemies[usize::from(self.steps[cell][step]).min(CELLS - 1)];
-            let (own, strongest) = (enemies[cell], (0..4).map(enemy).fold(0, u64::max));
+            let around = self.steps[cell].map(|next| enemies[usize::from(next) % MAX_CELLS]);
+            let (own, strongest) = (enemies[cell], around.into_iter().fold(0, u64::max));
             select_unpredictable(cell == free, 0, (own + 1).max(strongest.saturating_sub(own)))
         });
         let (mut cleared, mut reached) = (1u32 << start, self.neighbours[start]);
