@@ -50,6 +50,13 @@ impl ScriptLevel {
         }
     }
 
+    #[inline]
+    fn switch_engine(&self, state: &mut State, is_specialised: bool) {
+        if state.is_specialised != is_specialised {
+            *state = self.transfer(state, is_specialised);
+        }
+    }
+
     /// The same position on the specialised engine or on the generic one.
     fn transfer(&self, state: &State, is_specialised: bool) -> State {
         let simulator =
@@ -78,9 +85,7 @@ impl Rules for ScriptLevel {
     }
 
     fn step(&self, state: &mut State, mv: Move) -> Step<MoveError> {
-        if state.is_specialised {
-            *state = self.transfer(state, false);
-        }
+        self.switch_engine(state, false);
         self.generic().engine.play(&mut state.simulator, Motion::from_move(mv), |_| ())
     }
 
@@ -99,9 +104,7 @@ impl Rules for ScriptLevel {
     }
 
     fn unpack(&self, packed: &[u64], state: &mut State) {
-        if !state.is_specialised {
-            *state = self.transfer(state, true);
-        }
+        self.switch_engine(state, true);
         self.specialised().unpack(packed, &mut state.simulator);
     }
 
@@ -112,9 +115,7 @@ impl Rules for ScriptLevel {
         state: &mut State,
         mut visit: impl FnMut(Step<MoveError>, &State),
     ) {
-        if !state.is_specialised {
-            *state = self.transfer(state, true);
-        }
+        self.switch_engine(state, true);
         let engine = self.specialised();
         engine.prepare_expansion(&mut state.simulator, packed);
         for &mv in self.moves() {
@@ -130,9 +131,7 @@ impl Rules for ScriptLevel {
 
     #[inline]
     fn expand_batch(&self, keys: &[u64], state: &mut State, results: &mut BatchResults) {
-        if !state.is_specialised {
-            *state = self.transfer(state, true);
-        }
+        self.switch_engine(state, true);
         let State { simulator, batch_player, .. } = state;
         batch_player.expand(self.specialised(), simulator, &self.moves, keys, results);
     }
