@@ -124,9 +124,8 @@ impl Judge {
         tasks.push((part.at(rest), Vec::new()));
         let budget = self.budget.clone().threads(1);
         let helper = || Self::new(Cases::default(), &self.settings, self.engine, budget.clone());
-        let Ok(mut helpers) = (0..threads).map(|_| helper()).collect::<Result<Vec<_>, _>>() else {
-            return;
-        };
+        let helpers = (0..threads.min(tasks.len())).map(|_| helper());
+        let Ok(mut helpers) = helpers.collect::<Result<Vec<_>, _>>() else { return };
         for_each_parallel(&mut helpers, tasks.iter_mut(), |helper, (lines, verdicts)| {
             (*lines, *verdicts) = helper.decide_whole_cases(lines.clone());
         });
