@@ -67,6 +67,14 @@ impl<T: Zeroable + Copy> BudgetVec<T> {
         Ok(())
     }
 
+    /// Pushes `item` only if it `is_wanted`, without branching on that.
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, item: T) -> Result<(), Stop> {
+        self.spare(1)?[0] = item;
+        self.len += usize::from(is_wanted);
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;

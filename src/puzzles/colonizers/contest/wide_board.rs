@@ -120,8 +120,7 @@ impl WideFill<'_> {
         }
         let clearable = self.strips[strip].clearable & !self.strips[strip].cleared;
         let (postponed, too_strong) = (&mut self.strips[strip].postponed, untried & !clearable);
-        self.postponed.spare(1)?[0] = strip;
-        self.postponed.keep(usize::from((*postponed == 0) & (too_strong != 0)));
+        self.postponed.push_if((*postponed == 0) & (too_strong != 0), strip)?;
         *postponed |= too_strong;
         let (mut to_clear, mut before) = (untried & clearable, 0);
         while to_clear != before {
@@ -207,8 +206,7 @@ impl WideFill<'_> {
     fn discover(&mut self, index: usize, cells: u64) -> Result<(), Stop> {
         let strip = &mut self.strips[index];
         let new = cells & !strip.discovered;
-        self.stack.spare(1)?[0] = index;
-        self.stack.keep(usize::from((strip.untried == 0) & (new != 0)));
+        self.stack.push_if((strip.untried == 0) & (new != 0), index)?;
         strip.discovered |= new;
         strip.untried |= new;
         Ok(())

@@ -117,8 +117,7 @@ impl<'a> AStar<'a> {
         }
         let node = u32::try_from(node + 1).map_err(|_| Stop::Memory)? - 1;
         let has_jumped = parent.wrapping_add(1) != node;
-        self.parents.spare(1)?[0] = parent;
-        self.parents.keep(has_jumped.into());
+        self.parents.push_if(has_jumped, parent)?;
         self.moves.push(if has_jumped { mv | JUMPED } else { mv })?;
         let mut state = level.start;
         level.unpack(&[key], &mut state);

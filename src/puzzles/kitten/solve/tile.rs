@@ -193,12 +193,9 @@ impl<S: Simd> TileSearch<'_, S> {
         tile.stats.states += cats.count();
 
         for step in Move::STEPS {
-            let (edge, outgoing) = (
-                cats.edge(step) & tile.open_edges[step as usize],
-                &mut tile.outgoing[step as usize],
-            );
-            outgoing.spare(1)?[0] = (dog.row as u16, dog.col as u16, edge);
-            outgoing.keep(usize::from(edge != 0));
+            let edge = cats.edge(step) & tile.open_edges[step as usize];
+            let crossing = (dog.row as u16, dog.col as u16, edge);
+            tile.outgoing[step as usize].push_if(edge != 0, crossing)?;
         }
         let moved = cats.neighbours() & open;
         self.move_dog(dog, moved, (moved.used_rows(), moved.used_cols()))
