@@ -40,6 +40,10 @@ pub fn unsupported(line: &Line, word: &str) -> Fault {
     line.fault(word, message)
 }
 
+pub fn comment(line: &Line, slashes: &str) -> Fault {
+    unsupported(line, slashes).help("write the comment in parentheses")
+}
+
 /// Fails if an unexpected word is one of `words` or looks like a dialect's syntax. The reference
 /// engine might play on, but not the game that was written.
 pub fn check(line: &Line, word: &str, words: &str) -> Result<(), Fault> {

@@ -172,7 +172,7 @@ fn read_row(line: &Line, names: &Names, width: usize) -> Result<Vec<Name>, Fault
             Err(line
                 .fault(symbol, format!("`{symbol}` is defined with `or`, so a level can't use it")))
         }
-        None if text.starts_with("//") => Err(dialects::unsupported(line, &text[..2])),
+        None if text.starts_with("//") => Err(dialects::comment(line, &text[..2])),
         None => Err(line.fault(symbol, format!("`{symbol}` is not in the legend"))),
     };
     let row: Result<Vec<Name>, Fault> = symbols.by_ref().take(width).map(look_up).collect();

@@ -120,7 +120,7 @@ impl Comments {
 }
 
 impl MessageStart {
-    fn found_in(self, code: &str) -> bool {
+    pub fn found_in(self, code: &str) -> bool {
         match self {
             Self::Nowhere => false,
             Self::AfterRule => code.split(|c| !is_name_char(c)).any(|word| word == "message"),

@@ -15,7 +15,7 @@ mod lines;
 pub mod names;
 pub mod objects;
 pub mod palette;
-mod prelude;
+pub mod prelude;
 mod rule_parser;
 mod rules;
 mod sections;
@@ -147,6 +147,8 @@ impl Source {
                     }
                     _ => {}
                 }
+            } else if let Some(slashes) = sections.current.dialect_comment(&line) {
+                return Err(dialects::comment(&line, slashes).into());
             } else if sections.has_content(&line, &mut self.diagnostics)? {
                 match self.read(&line, sections.current) {
                     Ok(0) => {}

@@ -41,6 +41,19 @@ impl Section {
         HEADINGS[self as usize - 1].0.to_uppercase()
     }
 
+    /// The `//` of a comment in PuzzleScript Next, unless reading it as code is known to be harmless.
+    pub fn dialect_comment<'a>(self, line: &'a Line) -> Option<&'a str> {
+        let (code, at) = (line.code(), line.code().find("//")?);
+        let is_harmless = match self {
+            // A row may have any symbol.
+            Self::Levels => true,
+            // The line is ignored or is a setting's text, but a `(` in it would hide later lines.
+            Self::Prelude | Self::Sounds => at > 0 || !line.leaves_comment_open,
+            _ => self.message_start().found_in(&code[..at]),
+        };
+        (!is_harmless).then(|| &code[at..at + 2])
+    }
+
     pub fn message_start(self) -> MessageStart {
         match self {
             Self::Rules => MessageStart::AfterRule,

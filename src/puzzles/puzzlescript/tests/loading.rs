@@ -50,6 +50,34 @@ fn damage_from_pasting_is_named_once() {
 }
 
 #[test]
+fn a_comment_of_puzzlescript_next_is_never_played() {
+    for (section, line) in [
+        ("OBJECTS", "// Ghost"),
+        ("LEGEND", "q = a // or b"),
+        ("COLLISIONLAYERS", "// c"),
+        ("RULES", "// [ > p | c ] -> cancel"),
+        ("RULES", "//[ > p | c ] -> cancel"),
+        ("RULES", "[ > p ] -> [ > p ] // win"),
+        ("RULES", "[ > p ] -> [ > p ] // message later"),
+        ("WINCONDITIONS", "//no c"),
+        ("", "// noaction :(\nrequire_player_movement\n// :)"),
+    ] {
+        let fault = fault(&with(section, line));
+        assert!(fault.cause().contains("`//` is PuzzleScript Plus or Next"), "{line}: {fault}");
+    }
+    for (section, line) in [
+        ("", "homepage https://example.org"),
+        ("", "// noaction"),
+        ("RULES", "( // [ > p | c ] -> cancel )"),
+        ("RULES", "[ > p ] -> message see https://example.org"),
+    ] {
+        assert_eq!(after(&with(section, line), "XR").0, ".PCX", "{line}");
+    }
+    let with_slashes = with("LEGEND", "/ = wall").replace("PC.X", "////\nPC.X");
+    assert_eq!(after(&with_slashes, "R").0, "####/.PCX");
+}
+
+#[test]
 fn a_control_character_is_never_an_objects_symbol() {
     let text = game().replace("Wall #", "Wall \u{1b}");
     let artwork = &level(&text).shared.artwork;
