@@ -135,8 +135,10 @@ impl Landmark {
                 && !query.starts.iter().any(|it| program.layout.changing_words.contains(it))
         };
         let WinCondition { subject, target, quantifier } = condition;
-        let (place, traveller) =
-            [(target, subject), (subject, target)].into_iter().find(|it| is_fixed(it.0))?;
+        // A condition without a target, such as `some Key`, has nothing that travels.
+        let (place, traveller) = [(target, subject), (subject, target)]
+            .into_iter()
+            .find(|(place, traveller)| is_fixed(place) && !traveller.starts.is_empty())?;
         let mut ring = Bitboard::of(
             grid.cells(),
             (0..grid.cells()).filter(|&it| place.contains(&board.words, it)),
