@@ -14,7 +14,7 @@ use crate::puzzles::puzzlescript::compile::{
 use crate::puzzles::puzzlescript::parse::names::Meaning;
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
-use crate::puzzles::puzzlescript::plan::partition::{Partition, cosmetics_matter};
+use crate::puzzles::puzzlescript::plan::partition::{Partition, SAFE_FOR_COSMETICS};
 use crate::search::Stop;
 
 /// A way in which chance may reach play.
@@ -56,7 +56,8 @@ pub fn influence(
                 first_cosmetic.or((group.random || !draws.is_empty()).then_some(rule.line));
         }
     }
-    Ok(first_cosmetic.zip(cosmetics_matter(game, bounds)).map(|(line, repeating)| {
+    let repeating = SAFE_FOR_COSMETICS.first_exception(game, |rule| bounds.is_live(rule));
+    Ok(first_cosmetic.zip(repeating).map(|(line, repeating)| {
         let what = if repeating.commands.has(Commands::AGAIN) { "`again`" } else { "loop" };
         let (start, at) = ("chance may decide whether a turn changes the board", repeating.line);
         let how = format!("{start}, and the {what} on line {at} depends on that");

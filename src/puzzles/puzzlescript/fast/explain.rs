@@ -1,17 +1,24 @@
 //! Why a level can't be won, as far as its bounds can tell.
 
 use crate::model::Why;
-use crate::puzzles::puzzlescript::compile::CompiledGame;
+use crate::puzzles::puzzlescript::compile::{CompiledGame, Features};
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 
-/// Why the level can't be won, if the bounds show that. A level is won by a `win` command or by all
-/// win conditions at once. The bounds cover every reachable board, so whatever they exclude never
-/// happens.
+/// With these, a level is won only by all its win conditions at once.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+]);
+
+/// Why the level can't be won, if the bounds show that. They cover every reachable board, so
+/// whatever they exclude never happens.
 pub fn why_unwinnable(game: &CompiledGame, bounds: &Bounds) -> Option<Why> {
-    let mut winning_rules = game.rules().filter(|rule| rule.commands.has(Commands::WIN));
-    if winning_rules.any(|rule| bounds.start_cells(rule).is_some()) {
+    if !bounds.uses_only(game, SAFE) {
         return None;
     }
     let (kind, cause) = match (

@@ -5,7 +5,7 @@
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes, Occupant, Rule};
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
-use crate::puzzles::puzzlescript::plan::partition::{Partition, cosmetics_matter};
+use crate::puzzles::puzzlescript::plan::partition::{Partition, SAFE_FOR_COSMETICS};
 use crate::search::Stop;
 
 pub struct Merger {
@@ -16,8 +16,8 @@ pub struct Merger {
 impl Merger {
     /// The merger and the merged game, unless there is nothing to merge.
     pub fn new(game: &CompiledGame, bounds: &Bounds) -> Result<Option<(Self, CompiledGame)>, Stop> {
-        let is_live = |rule: &&Rule| bounds.start_cells(rule).is_some();
-        if cosmetics_matter(game, bounds).is_some() {
+        let is_live = |rule: &&Rule| bounds.is_live(rule);
+        if !bounds.uses_only(game, SAFE_FOR_COSMETICS) {
             return Ok(None);
         }
         let partition = Partition::new(game, bounds)?;

@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 use super::estimate::Estimator;
 use super::explain::{missing_object, why_unwinnable};
 use super::merge::Merger;
-use super::prune::{Deadlocks, LiveRules, LowerBound};
+use super::prune::{Deadlocks, LiveRules, LowerBound, Restarts};
 use super::walk::Walker;
 use crate::model::{Why, plural};
 use crate::puzzles::puzzlescript::cached::cached;
 use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes};
-use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::{self, bounds::Bounds};
 use crate::puzzles::puzzlescript::run::engine::Engine;
 use crate::puzzles::puzzlescript::run::turn::{InitialState, Position};
@@ -21,6 +20,7 @@ pub struct ReducedLevel {
     /// With the merged game, unless there is nothing to merge.
     pub merged: Option<(Merger, CompiledGame)>,
     pub deadlocks: Deadlocks,
+    restarts: Restarts,
     missing_object: Option<String>,
     guides: OnceLock<Guides>,
 }
@@ -62,7 +62,8 @@ impl ReducedLevel {
             }
         };
         let (missing_object, guides) = (missing_object(game, &bounds), OnceLock::new());
-        Ok(Ok(Self { engine, merged, deadlocks, missing_object, guides }))
+        let restarts = Restarts::of(game, &bounds, generic);
+        Ok(Ok(Self { engine, merged, deadlocks, restarts, missing_object, guides }))
     }
 
     /// `game` is the one that this was made from.
@@ -73,7 +74,7 @@ impl ReducedLevel {
             let bounds = Bounds::reachable(game, &program.grid, &initial, budget)?;
             let live = LiveRules::new(game, &bounds, &initial)?;
             Ok(Guides {
-                walkers: Walker::all(program, budget)?,
+                walkers: Walker::all(game, &bounds, program)?,
                 lower_bound: LowerBound::new(&live, program)?,
                 estimator: Estimator::new(&live, program),
             })
@@ -88,16 +89,12 @@ impl ReducedLevel {
     }
 
     /// Whether deadlocks and lower bounds hold for a search from a merged position.
-    ///
-    /// A `restart` gets out of any deadlock. But if it can only lead to where the search began, no
-    /// shortest solution has one.
     pub fn can_prune(&self, from: &Position<ObjectPlanes>) -> bool {
-        let Engine { program, initial, .. } = &self.engine;
-        !program.uses(Commands::RESTART)
-            || !(program.uses(Commands::CHECKPOINT)
-                || initial.again
-                || self.engine.win_conditions_hold(&initial.position.board)
-                || *from != self.engine.initial().position)
+        match self.restarts {
+            Restarts::Never => true,
+            Restarts::AtStart => *from == self.engine.initial().position,
+            Restarts::Anywhere => false,
+        }
     }
 
     /// The reason after a search of `states` states, which `was_reduced` or not.

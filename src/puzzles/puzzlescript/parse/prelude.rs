@@ -16,7 +16,7 @@ const VALUED: &str = "title color_palette background_color text_color author hom
 pub struct Prelude {
     pub title: Option<String>,
     pub palette: Palette,
-    background_color: String,
+    pub background_color: String,
     pub run_rules_on_level_start: bool,
     pub require_player_movement: bool,
     pub no_action: bool,

@@ -131,6 +131,10 @@ impl Commands {
     pub const MESSAGE: Self = Self(32);
     pub const SOUND: Self = Self(64);
 
+    pub const fn bits(self) -> u32 {
+        self.0 as u32
+    }
+
     pub fn has(self, command: Self) -> bool {
         self.0 & command.0 != 0
     }

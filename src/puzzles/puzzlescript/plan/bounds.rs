@@ -7,7 +7,7 @@
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
-    Cell, CompiledGame, Layers, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
+    Cell, CompiledGame, Features, Layers, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
 };
 use crate::puzzles::puzzlescript::grid::{Grid, Motion, Motions};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
@@ -17,6 +17,17 @@ use crate::search::{Budget, Reservation, Stop};
 /// Caps the analysis: after this many word operations, a set of cells that grows at all is widened
 /// to the whole board.
 const WIDENING_THRESHOLD: usize = 50_000_000;
+
+/// With these, a board is one that play has had before, or comes from one by rules and movement.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+    Features::DRAW,
+]);
 
 pub struct Bounds<'a> {
     pub layers: &'a Layers,
@@ -118,6 +129,9 @@ impl<'a> Bounds<'a> {
 
     fn after_play(mut self, game: &CompiledGame) -> Result<Self, Stop> {
         let (layers, budget) = (self.layers, self.budget);
+        if !SAFE.cover(game, |_| true) {
+            return Self::unconstrained(layers, self.grid, budget);
+        }
         let inputs: Vec<&Rule> =
             game.allowed_inputs().iter().flat_map(|&input| &game.inputs[input as usize]).collect();
         let mut rules: Vec<(&Rule, Option<usize>)> =
@@ -232,9 +246,18 @@ impl<'a> Bounds<'a> {
     pub fn live<'r>(&self, rules: impl Iterator<Item = &'r Rule>) -> Result<Vec<&'r Rule>, Stop> {
         let live = rules
             .take_while(|_| self.budget.poll().is_ok())
-            .filter(|rule| self.start_cells(rule).is_some())
+            .filter(|rule| self.is_live(rule))
             .collect();
         self.budget.poll().map(|()| live)
+    }
+
+    pub fn is_live(&self, rule: &Rule) -> bool {
+        self.start_cells(rule).is_some()
+    }
+
+    /// Whether all that can happen in this level uses only the `safe` features.
+    pub fn uses_only(&self, game: &CompiledGame, safe: Features) -> bool {
+        safe.cover(game, |rule| self.is_live(rule))
     }
 
     /// For each part of `rule`, the cells at which it may start. `None` if the rule can't match.

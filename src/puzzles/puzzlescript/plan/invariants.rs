@@ -4,14 +4,27 @@
 use super::bounds::Bounds;
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
 use crate::puzzles::puzzlescript::compile::{
-    Block, CompiledGame, Group, ObjectPlanes, OccupantSet, Rule, Term,
+    Block, CompiledGame, Features, Group, ObjectPlanes, OccupantSet, Rule, Term,
 };
 use crate::search::Stop;
+
+/// With these, every turn runs its groups in order, and only a rule's terms make an object.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+]);
 
 /// The objects that are never on the board between turns, because a rule such as
 /// `late [ X ] -> [ ]` always runs after the last rule that can create them.
 pub fn transient_objects(game: &CompiledGame, initial: &ObjectPlanes) -> OccupantSet {
     let mut cleared = game.layers.set([]);
+    if !SAFE.cover(game, |_| true) {
+        return cleared;
+    }
     for phase in [&game.early, &game.late] {
         // A loop that hits its limit of rounds skips the rest of its phase.
         let mut sure_to_run = true;
@@ -62,6 +75,9 @@ pub fn mutex_groups(
     initial: &ObjectPlanes,
     skip: &OccupantSet,
 ) -> Result<Vec<OccupantSet>, Stop> {
+    if !bounds.uses_only(game, SAFE) {
+        return Ok(Vec::new());
+    }
     let layers = &game.layers;
     let rules = bounds.live(game.rules())?;
     let mut ungrouped =

@@ -7,29 +7,25 @@
 //! classes.
 //!
 //! A cosmetic change can keep a rule group running for more rounds, but those rounds do nothing
-//! else. It can also prolong an `again` chain or use up a loop's rounds, which does affect play.
-//! [`cosmetics_matter`] tells whether a level has either.
+//! else. It can also prolong an `again` chain or use up a loop's rounds, which does affect play. So
+//! those two are not [`SAFE_FOR_COSMETICS`].
 
 use super::bounds::Bounds;
 
 use crate::puzzles::puzzlescript::compile::{
-    CompiledGame, Layers, Occupant, OccupantSet, Rule, Term,
+    CompiledGame, Features, Layers, Occupant, OccupantSet, Rule, Term,
 };
 use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::search::Stop;
 
-/// A rule of a loop that can match in this level, if there is one.
-pub fn live_looped_rule<'a>(game: &'a CompiledGame, bounds: &Bounds) -> Option<&'a Rule> {
-    let loops = game.early.iter().chain(&game.late).filter(|block| block.looped);
-    loops.flat_map(|block| block.rules()).find(|rule| bounds.start_cells(rule).is_some())
-}
-
-/// A rule through which even a cosmetic change may affect play, if there is one.
-pub fn cosmetics_matter<'a>(game: &'a CompiledGame, bounds: &Bounds) -> Option<&'a Rule> {
-    let repeats =
-        |rule: &&Rule| rule.commands.has(Commands::AGAIN) && bounds.start_cells(rule).is_some();
-    game.rules().find(repeats).or_else(|| live_looped_rule(game, bounds))
-}
+/// With these, a cosmetic change stays cosmetic.
+pub const SAFE_FOR_COSMETICS: Features = Features::basic_and(&[
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::RANDOM_GROUP,
+    Features::DRAW,
+]);
 
 /// The classes of occupants that nothing has told apart so far.
 pub struct Partition<'a> {

@@ -4,11 +4,22 @@
 //! leaves the position as it was but for appearances, so no shortest solution has one.
 
 use super::bounds::Bounds;
-use super::partition::{Partition, live_looped_rule};
+use super::partition::Partition;
 
-use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes, Rule, Term};
+use crate::puzzles::puzzlescript::compile::{CompiledGame, Features, ObjectPlanes, Rule, Term};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::search::Stop;
+
+/// An `again` turn has no input either, so it can do no more than a tick. Loops are left out, since
+/// what a tick does to appearances could decide whether one runs out of rounds.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::RANDOM_GROUP,
+    Features::DRAW,
+]);
 
 /// `bounds` are those of play from `drawn`.
 pub fn ticks_matter(
@@ -16,12 +27,11 @@ pub fn ticks_matter(
     bounds: &Bounds,
     drawn: &ObjectPlanes,
 ) -> Result<bool, Stop> {
-    // A level that meets its win conditions as it is drawn is won by one tick. And what a tick does
-    // to appearances could decide whether a loop runs out of rounds.
+    // A level that meets its win conditions as it is drawn is won by one tick.
     let start = Bounds::exactly(bounds.layers, bounds.grid, drawn, bounds.budget)?;
     let is_won =
         !game.win_conditions.is_empty() && game.win_conditions.iter().all(|it| start.may_hold(it));
-    if is_won || live_looped_rule(game, bounds).is_some() {
+    if is_won || !bounds.uses_only(game, SAFE) {
         return Ok(true);
     }
     let (partition, mut waiting) = (Partition::new(game, bounds)?, bounds.live(game.rules())?);

@@ -1,14 +1,22 @@
 //! The rules that can match in one level, and what they can do to its objects.
 
 use crate::puzzles::puzzlescript::compile::{
-    Cell, CompiledGame, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
+    Cell, CompiledGame, Features, ObjectPlanes, Occupant, OccupantSet, Rule, Term,
 };
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::parse::names::Meaning;
-use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::search::Stop;
 use std::collections::HashSet;
+
+/// With these, a move is a single turn.
+const ONE_TURN_A_MOVE: Features = Features::basic_and(&[
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+]);
 
 pub struct LiveRules<'a> {
     pub game: &'a CompiledGame,
@@ -48,7 +56,7 @@ impl<'a> LiveRules<'a> {
         let player = &layers.set(game.player.objects().iter().copied()) & &present;
         let rules = bounds.live(game.rules())?;
         let mut live = Self { game, bounds, initial, rules, player, present, again_motions: None };
-        if live.use_command(Commands::AGAIN) {
+        if !live.use_only(ONE_TURN_A_MOVE) {
             live.again_motions = Some(live.motions_without_input()?);
         }
         Ok(live)
@@ -70,8 +78,12 @@ impl<'a> LiveRules<'a> {
         }
     }
 
-    pub fn use_command(&self, command: Commands) -> bool {
-        self.rules.iter().any(|rule| rule.commands.has(command))
+    pub fn use_only(&self, safe: Features) -> bool {
+        self.bounds.uses_only(self.game, safe)
+    }
+
+    pub fn take_one_turn_a_move(&self) -> bool {
+        self.again_motions.is_none()
     }
 
     /// Whether `rule` may match in an `again` turn, which costs the player no move.

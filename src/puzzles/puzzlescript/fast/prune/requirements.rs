@@ -3,10 +3,20 @@
 use super::live_rules::LiveRules;
 use super::travel::Travel;
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::Features;
 use crate::puzzles::puzzlescript::parse::names::Meaning;
-use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::{Quantifier, WinCondition};
 use crate::search::Stop;
+
+/// With these, every win meets the win conditions, and objects get there only as [`Travel`] says.
+/// Restarts are for [`Restarts`](super::Restarts) to rule out.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+]);
 
 pub struct Requirement {
     pub travel: Travel,
@@ -17,9 +27,9 @@ pub struct Requirement {
     pub covers_all: bool,
 }
 
-/// The conditions that every win meets. A `win` command is a way round them.
+/// The conditions that all pruning works from, or none if it isn't safe.
 pub fn binding_conditions<'a>(live: &LiveRules<'a>) -> &'a [WinCondition] {
-    if live.use_command(Commands::WIN) { &[] } else { &live.game.win_conditions }
+    if live.use_only(SAFE) { &live.game.win_conditions } else { &[] }
 }
 
 pub fn requirements(live: &LiveRules) -> Result<Vec<Requirement>, Stop> {
@@ -54,7 +64,7 @@ pub fn requirements(live: &LiveRules) -> Result<Vec<Requirement>, Stop> {
             // `some Player on Exit`, where there is only one player to get there.
             Quantifier::Some => {
                 for (one, other) in [(subject, target), (target, subject)] {
-                    if let Some(it) = travel(one)?.filter(|it| is_unique(live, it)) {
+                    if let Some(it) = travel(one)?.filter(|it| it.is_unique) {
                         require(it, bounds.possible_cells(other), true, false);
                     }
                 }
@@ -65,14 +75,10 @@ pub fn requirements(live: &LiveRules) -> Result<Vec<Requirement>, Stop> {
     Ok(found)
 }
 
-fn is_unique(live: &LiveRules, travel: &Travel) -> bool {
-    !travel.may_appear && live.count(&travel.objects) == 1
-}
-
 /// Whether a condition such as `some Player` rules out a win once the only such object is gone.
 fn must_stay(live: &LiveRules, travel: &Travel) -> bool {
     let needs_one = |it: &WinCondition| {
         it.quantifier == Quantifier::Some && live.objects(&it.subject).is_subset(&travel.objects)
     };
-    is_unique(live, travel) && live.game.win_conditions.iter().any(needs_one)
+    travel.is_unique && live.game.win_conditions.iter().any(needs_one)
 }

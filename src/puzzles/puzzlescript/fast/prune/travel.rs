@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::live_rules::{LiveRules, Placed, placed_terms};
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
-use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule};
+use crate::puzzles::puzzlescript::compile::{OccupantSet, Rule, Term};
 use crate::puzzles::puzzlescript::grid::{Grid, Motion};
 use crate::search::{Budget, Stop};
 
@@ -25,6 +25,8 @@ pub struct Travel {
     /// Whether one may appear or vanish, other than in a jump.
     pub may_appear: bool,
     pub may_vanish: bool,
+    /// Whether the level starts with one of them, and no rule can make another.
+    pub is_unique: bool,
     /// For each direction, the cells from which one may step that way.
     pub departures: [Bitboard; 4],
     pub step_costs: [u16; 4],
@@ -52,14 +54,24 @@ impl Travel {
         });
         // With a motion that is left behind, an object can step twice in a turn.
         let step_costs = [u16::from(!live.leave_motions(layer)); 4];
-        let (may_appear, may_vanish, jumps) = Default::default();
-        let mut travel =
-            Self { objects, layer, may_appear, may_vanish, departures, step_costs, jumps };
+        let (may_appear, may_vanish, is_unique, jumps) = Default::default();
+        let mut travel = Self {
+            objects,
+            layer,
+            may_appear,
+            may_vanish,
+            is_unique,
+            departures,
+            step_costs,
+            jumps,
+        };
         let is_input_only = !live.leave_motions(layer) && live.never_start_player();
         for rule in &live.rules {
             bounds.budget.poll()?;
             travel.add_rule(live, rule, is_input_only);
         }
+        travel.is_unique = live.count(&travel.objects) == 1 && !travel.may_appear;
+        travel.may_vanish |= !travel.is_unique && travel.may_land_on_another(live);
         travel.jumps.sort_unstable();
         travel.jumps.dedup();
         if travel.jumps.iter().any(|jump| jump.cost == 1) && travel.may_inherit_motion(live) {
@@ -95,12 +107,10 @@ impl Travel {
             self.may_vanish |= !lost.is_empty();
             return;
         };
-        // It may land on another of its kind, or be wiped out by a later bracket of the rule.
-        let may_collide =
-            live.count(objects) > 1 && live.found(to.term).any(|it| objects.contains(it));
+        // It may be wiped out by a later bracket of the rule.
         let may_not_land =
             live.found(to.term).any(|it| !objects.contains(to.term.occupant_after(it)));
-        self.may_vanish |= lost.len() > 1 || may_collide || may_not_land;
+        self.may_vanish |= lost.len() > 1 || may_not_land;
         let uses_input = is_input_only
             && objects.is_subset(&live.player)
             && !from.term.motions.has(Motion::Stationary)
@@ -108,13 +118,23 @@ impl Travel {
         self.add_jumps(live, rule, [from, to], uses_input.into());
     }
 
+    /// Whether a jump may end on a cell that holds one already, so that two become one.
+    fn may_land_on_another(&self, live: &LiveRules) -> bool {
+        let objects = &self.objects;
+        let lands_on_one = |term: &Term| {
+            live.creates(term, objects) && live.found(term).any(|it| objects.contains(it))
+        };
+        live.rules.iter().any(|rule| {
+            rule.terms().any(lands_on_one) && rule.terms().any(|term| live.destroys(term, objects))
+        })
+    }
+
     /// Whether an object may have a motion on landing, and so jump or step again in that turn.
     fn may_inherit_motion(&self, live: &LiveRules) -> bool {
         let terms = live.rules.iter().flat_map(|rule| rule.terms());
         terms.filter(|term| live.creates(term, &self.objects)).any(|term| {
-            let found = live
-                .found(term)
-                .filter(|&old| live.count(&self.objects) > 1 || !self.objects.contains(old));
+            let found =
+                live.found(term).filter(|&old| !self.is_unique || !self.objects.contains(old));
             let mut motions =
                 found.flat_map(|old| (live.motions(old) & term.motions_found()).members());
             motions.any(|motion| term.motion_after(motion) != Motion::Stationary)

@@ -9,7 +9,6 @@ use super::travel::{NEVER, Travel};
 use crate::puzzles::puzzlescript::bitboard::ones;
 use crate::puzzles::puzzlescript::compile::{Rule, Term};
 use crate::puzzles::puzzlescript::grid::Motion;
-use crate::puzzles::puzzlescript::parse::syntax::Commands;
 use crate::puzzles::puzzlescript::parse::win_conditions::{self, Quantifier};
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::program::{Program, WinCondition};
@@ -38,7 +37,7 @@ impl Visits {
         }
         // For each cell, those from which the player may put it right, and at what further cost.
         let mut posts = vec![Vec::new(); grid.cells()];
-        let mut stays_put = live.never_start_player() && !live.use_command(Commands::AGAIN);
+        let mut stays_put = live.never_start_player() && live.take_one_turn_a_move();
         for rule in &live.rules {
             bounds.budget.poll()?;
             for remedy in placed_terms(rule).filter(|it| is_remedy(it.term)) {

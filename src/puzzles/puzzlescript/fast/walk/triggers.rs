@@ -1,12 +1,24 @@
 //! The ways that a level's rules can involve the player, as tests on the rest of the board.
 
 use crate::puzzles::puzzlescript::bitboard::Bitboard;
+use crate::puzzles::puzzlescript::compile::{CompiledGame, Features};
 use crate::puzzles::puzzlescript::grid::Motion;
+use crate::puzzles::puzzlescript::plan::bounds::Bounds;
 use crate::puzzles::puzzlescript::run::program::{Literal, MovingLayer, Pattern, Program, Rule};
 use crate::search::{Budget, Reservation, Stop};
 
 /// The bit of [`Trigger::phases`] for the late rules. The lower ones are for each [`Motion`].
 pub const LATE: usize = Motion::ALL.len();
+
+/// With these, a turn depends only on the board and the input, and a command only on a match.
+const SAFE: Features = Features::basic_and(&[
+    Features::AGAIN,
+    Features::CHECKPOINT,
+    Features::RESTART,
+    Features::WIN,
+    Features::LOOP,
+    Features::RANDOM_GROUP,
+]);
 
 /// One of the objects that the player can be.
 pub struct Walker {
@@ -43,14 +55,16 @@ pub struct Test {
 
 impl Walker {
     /// One for each object of the player's that can move. A board of 64 rows or more has none.
-    pub fn all(program: &Program, budget: &Budget) -> Result<Vec<Self>, Stop> {
+    pub fn all(game: &CompiledGame, bounds: &Bounds, program: &Program) -> Result<Vec<Self>, Stop> {
+        if program.grid.height >= 64 || !bounds.uses_only(game, SAFE) {
+            return Ok(Vec::new());
+        }
         let words = program.grid.words();
         let layers = program.moving_layers.iter().enumerate();
         let objects = layers.flat_map(|(layer, it)| it.objects.iter().map(move |it| (layer, it.0)));
         objects
-            .filter(|_| program.grid.height < 64)
             .filter(|&(_, plane)| program.player.starts.contains(&(plane * words)))
-            .map(|(layer, plane)| Self::new(program, layer, plane, budget))
+            .map(|(layer, plane)| Self::new(program, layer, plane, bounds.budget))
             .collect()
     }
 
