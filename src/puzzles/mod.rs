@@ -11,6 +11,8 @@ mod sokoban;
 mod table;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 pub use kind::PuzzleKind;

@@ -60,6 +60,8 @@ mod simple;
 mod store;
 
 #[cfg(test)]
+pub(crate) mod audit;
+#[cfg(test)]
 pub(crate) mod tests;
 
 pub use analysis::{FirstMove, StateCount};

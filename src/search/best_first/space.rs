@@ -155,6 +155,21 @@ impl Successors {
         })
     }
 
+    /// Each edge from `key` with the key that it leads to, and `None` for a win.
+    #[cfg(test)]
+    pub fn list<S: StateSpace>(
+        space: &S,
+        key: &[u64],
+        note: u8,
+        scratch: &mut S::Scratch,
+        budget: &Budget,
+    ) -> Vec<Option<(Edge, Vec<u64>)>> {
+        let mut edges = Self::new(key.len(), budget).unwrap();
+        space.expand(key, note, scratch, &mut edges);
+        let win = edges.winner.map(|_| None);
+        win.into_iter().chain(edges.iter().map(|it| Some((it.edge, it.key.to_vec())))).collect()
+    }
+
     pub(super) fn clear(&mut self) {
         self.records.clear();
         self.winner = None;

@@ -8,6 +8,8 @@ pub mod flood_fill;
 mod walk;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 use self::flood_fill::{FloodFill, Observer};

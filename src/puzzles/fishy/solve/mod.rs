@@ -9,6 +9,8 @@ mod grouped_search;
 mod packed_rules;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 use fearless_simd::Level as SimdLevel;

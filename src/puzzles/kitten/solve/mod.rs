@@ -15,6 +15,8 @@ mod tile;
 mod worklist;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 use fearless_simd::Level as SimdLevel;

@@ -4,6 +4,8 @@ mod explain;
 mod packed;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 use self::packed::PackedRules;

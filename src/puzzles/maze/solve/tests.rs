@@ -6,7 +6,7 @@ use crate::puzzles::maze::rules::{Chaser, Edge, Maze};
 use crate::search::Budget;
 
 /// Crowded, so that chasers meet on keys. Pieces may share a cell.
-fn random_maze(dice: &mut Dice, size: Size) -> Maze {
+pub fn random_maze(dice: &mut Dice, size: Size) -> Maze {
     let mut maze = Maze::empty(size);
     let edges = [Edge::Wall, Edge::Wall, Edge::ClosedGate, Edge::OpenGate];
     let keys = dice.pick(&[0, 10, 20]);

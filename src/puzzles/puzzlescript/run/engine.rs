@@ -76,6 +76,17 @@ impl Simulator {
         self.runner.board()
     }
 
+    #[cfg(test)]
+    pub fn checkpoint(&self) -> Option<&Board> {
+        self.runner.checkpoint.as_ref()
+    }
+
+    #[cfg(test)]
+    pub fn set_position(&mut self, position: Position<Board>) {
+        (self.runner.rewriter.board, self.runner.checkpoint) =
+            (position.board, position.checkpoint);
+    }
+
     /// The position last unpacked.
     pub fn base(&self) -> &Board {
         &self.base

@@ -1,6 +1,6 @@
 //! Chance: what is proved harmless, what is refused, and the real draws.
 
-use super::properties::{COMMANDS, is_quick};
+use super::random::{COMMANDS, is_quick};
 use super::{TestGame, level, random};
 
 use crate::model::{Move, Puzzle};

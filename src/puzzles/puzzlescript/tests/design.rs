@@ -1,6 +1,6 @@
 //! Drafts, rules that are left out, and rules that fire, on random games and on some of our own.
 
-use super::properties::{COMMANDS, is_quick};
+use super::random::{COMMANDS, is_quick};
 use super::{TestGame, level, random, read};
 use crate::model::draft::{Placement, Role};
 use crate::model::{AnyPuzzle, Cell, Design, Move};

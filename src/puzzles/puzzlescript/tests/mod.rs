@@ -1,5 +1,6 @@
 //! The language's tests, on small games of our own, and the checks against the outside corpus.
 
+mod audit;
 mod chance;
 mod design;
 mod faults;
@@ -8,7 +9,6 @@ mod loading;
 mod naive;
 mod playthroughs;
 mod properties;
-mod pruning;
 mod random;
 mod verdicts;
 

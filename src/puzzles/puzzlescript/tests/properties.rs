@@ -5,19 +5,12 @@ use std::collections::{HashSet, VecDeque};
 use indexmap::IndexSet;
 
 use super::naive::NaiveEngine;
-use super::random;
+use super::random::{self, COMMANDS, is_quick};
 use crate::model::{AnyPuzzle, Engine, Verdict};
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::level::ScriptLevel;
 use crate::puzzles::puzzlescript::run::sliced::{LANES, SlicedPlayer};
 use crate::search::{self, Budget, Rules, Step, Stop};
-
-pub const COMMANDS: &[&str] = &["again", "again", "cancel", "restart", "checkpoint", "win"];
-
-/// Two brackets or an ellipsis inside a loop that never settles make for slow turns.
-pub fn is_quick((text, level): &(String, ScriptLevel)) -> bool {
-    !text.contains("startloop") || level.game().rules().all(|rule| rule.parts().count() == 1)
-}
 
 /// Games with every command, and games with chance, fixed.
 fn every_kind(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {

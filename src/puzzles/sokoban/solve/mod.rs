@@ -21,6 +21,8 @@ mod sides;
 mod space;
 
 #[cfg(test)]
+mod audit;
+#[cfg(test)]
 mod tests;
 
 pub use self::explain::simple_reason;

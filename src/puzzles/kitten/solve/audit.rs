@@ -1,0 +1,59 @@
+//! The [audit](crate::search::audit) of A*'s lower bound and of the flood fill.
+
+use fearless_simd::Level as SimdLevel;
+
+use super::astar::AStar;
+use super::flood_fill::FloodFill;
+use crate::generate::Dice;
+use crate::model::{CellSet, Puzzle, Size};
+use crate::puzzles::audit::check_verdicts;
+use crate::puzzles::kitten::rules::{Kitten, Options, State};
+use crate::search::Budget;
+use crate::search::audit::{StateGraph, audit_each, check_bound, scaled, unpack};
+
+/// Some boards are wider than one of the flood fill's tiles.
+fn random_level(dice: &mut Dice) -> Kitten {
+    let small = Size::new(dice.side(2, 8), dice.side(2, 8));
+    let size = dice.pick(&[small, small, small, Size::new(3, 35), Size::new(35, 3)]);
+    let (pieces, density) = (dice.cells(size, 3), dice.between(10, 35));
+    let walls = size.cells().filter(|cell| !pieces.contains(cell) && dice.percent(density));
+    let walls = CellSet::of(size, walls);
+    let other = Options {
+        may_wait: dice.percent(50),
+        touch_wins: dice.percent(50),
+        dog_steps: dice.between(1, 4) as u8,
+    };
+    Kitten {
+        walls,
+        kitten: pieces[0],
+        start: State { cat: pieces[1], dog: dice.percent(95).then_some(pieces[2]) },
+        options: dice.pick(&[Options::CONTEST, other]),
+    }
+}
+
+#[test]
+fn every_claim_holds_in_every_state() {
+    audit_each(0..scaled(600), &["tight bound", "walled off", "flooded"], |seed, audit| {
+        let level = random_level(&mut Dice::new(seed, 0));
+        audit.level = format!("{:?}\n{}", level.options, level.text());
+        let Some(graph) = StateGraph::of(&level, 2000) else { return };
+        let (distances, budget) = (graph.distances(), Budget::new().threads(1));
+        check_verdicts(&level, (&graph, &distances), 4, audit);
+        let no_states = budget.clone().states(0);
+        for (key, distance) in graph.keys.iter().zip(distances) {
+            let state = unpack(&level, key);
+            // A search that is stopped at once gives the bound of its first state.
+            let astar = AStar::new(&level, state, &no_states).unwrap();
+            let bound = astar.map(|mut it| it.advance(1).unwrap_err().at_least as u32);
+            check_bound(bound, distance);
+            audit.note("walled off", bound.is_none());
+            audit.note("tight bound", bound.is_some() && bound == distance);
+            if level.options == Options::CONTEST {
+                let mut flood = FloodFill::new(&level, state, SimdLevel::new(), &budget).unwrap();
+                while flood.run_round().unwrap() {}
+                assert_eq!(flood.has_won(), distance.is_some());
+                audit.note("flooded", true);
+            }
+        }
+    });
+}
