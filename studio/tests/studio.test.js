@@ -3,48 +3,16 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { deflateSync, gzipSync } from "node:zlib";
-import { DIST, ROOT, example, solveNatively, startSite } from "./site.js";
-import { User, eventually } from "./user.js";
+import { DIST, ROOT, example, solveNatively } from "./site.js";
+import { site, story } from "./story.js";
+import { eventually } from "./user.js";
 
 const FORD = example("puzzlescript/ford");
 const PUZZLES = ["kitten", "fishy", "colonizers", "maze", "puzzlescript", "sokoban"];
 /** No search ends on this: the fish are dense, and the days are many. */
 const ENDLESS = `days: any\n24 1\n0 0\n${Array.from({ length: 48 }, (_, row) => ((row + 7) ** 9 % 16777213).toString(2).padStart(24, "0")).join("\n")}\n`;
-
-const site = await startSite();
-after(site.stop);
-
-/** A test in a browser profile of its own, which fails on any error or outside request. */
-function story(name, run, { init, hash = "", ...options } = {}) {
-  test(name, async (it) => {
-    const context = await site.browser.newContext({
-      viewport: { width: 1400, height: 900 },
-      ...options,
-    });
-    const problems = [];
-    it.after(() => context.close());
-    context.setDefaultTimeout(60_000);
-    context.on("weberror", (event) => problems.push(event.error().message));
-    context.on("console", (message) => problems.push(message.text()));
-    context.on(
-      "request",
-      (request) => request.url().startsWith(site.address) || problems.push(request.url()),
-    );
-    if (init) await context.addInitScript(init);
-    const visit = async (address = site.address) => {
-      const user = new User(await context.newPage());
-      await user.page.goto(address);
-      return user;
-    };
-    await run(await visit(site.address + hash), visit);
-    assert.deepEqual(
-      problems.filter((problem) => !problem.includes("on purpose")),
-      [],
-    );
-  });
-}
 
 function chipOf({ verdict, length, shortest }) {
   return {
@@ -157,7 +125,10 @@ story("strengths are typed, and thin walls and targets are painted", async (user
 
 story("levels are added, copied, moved and deleted", async (user) => {
   await user.open("One\nC#K\n");
-  for (const button of ["Add a level", "Copy the level"]) await user.press(button);
+  await agrees(user, "One\nC#K\n");
+  await user.press("Add a level");
+  await agrees(user, "One\nC#K\n===\nC.K\n");
+  await user.press("Copy the level");
   await agrees(user, "One\nC#K\n===\nC.K\n===\nC.K\n");
   await user.press("Delete the level");
   await agrees(user, "One\nC#K\n===\nC.K\n");
@@ -178,10 +149,11 @@ story("an endless search shows its bound, and gives way to an edit", async (user
   await user.sees(".chip", /^Searching, ≥ \d+$/);
   await user.tab("Solution");
   await user.sees(".outcome", /positions so far/);
-  const workers = user.page.workers().length;
+  // One worker edits, one makes quick searches, and the third has the long one.
+  await eventually(() => user.page.workers().length, 3);
   await user.type("C..K");
   await agrees(user, "C..K");
-  await eventually(() => user.page.workers().length < workers, true);
+  await eventually(() => user.page.workers().length, 2);
 });
 
 story(
