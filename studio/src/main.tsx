@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { followAddress } from "./state/navigation";
+import { keepSaving } from "./state/storage";
 import { keepSolving } from "./state/verdicts";
 import { App } from "./view/App";
 import "./style/base.css";
@@ -7,6 +8,7 @@ import "./style/home.css";
 import "./style/workspace.css";
 import "./style/panels.css";
 
+keepSaving();
 followAddress();
 keepSolving();
 render(<App />, document.body);

@@ -70,12 +70,32 @@ export class User {
     await this.page.keyboard.insertText(text);
   }
 
-  /** The text of the file that was saved last. */
-  saved() {
-    return this.page.evaluate(() => {
-      const files = Object.values(localStorage).map((record) => JSON.parse(record));
-      return files.sort((one, other) => other.changed - one.changed)[0]?.text;
+  rename(name) {
+    return this.page.getByLabel("File name").fill(name);
+  }
+
+  goHome() {
+    return this.page.getByRole("link", { name: "all files" }).click();
+  }
+
+  /** What the database has, once this tab has nothing on its way there. The latest is first. */
+  async records() {
+    await this.page.getByText("Saving…").waitFor({ state: "detached" });
+    return this.page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      // Opening the database would make it.
+      if ((await indexedDB.databases()).length === 0) return [];
+      const database = await result(indexedDB.open("outwit-studio"));
+      const records = await result(database.transaction("files").objectStore("files").getAll());
+      database.close();
+      return records.sort((one, other) => other.changed - one.changed);
     });
+  }
+
+  /** The text of the file that was saved last. */
+  async saved() {
+    return (await this.records())[0]?.text;
   }
 
   async code() {

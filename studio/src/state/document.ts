@@ -3,25 +3,31 @@
 import type { Change, Outline } from "#engine";
 import { batch, computed, effect, signal } from "@preact/signals";
 import { editor, messageOf } from "../workers/queue";
-import { tellError } from "./notice";
-import { type SavedFile, save, watchOtherTabs } from "./storage";
+import { type OpenFile, type SavedFile, copyOf, covers, nextVersion } from "./file";
+import { tellError, warning } from "./notice";
+import { type Status, save, savedFiles, statusOf } from "./storage";
+import { Turns } from "./turns";
 
 const MAX_UNDOS = 500;
 
-interface Snapshot {
-  text: string;
+/** A step of undo or redo. */
+interface Step {
+  /** The text that it starts from, unless another tab has changed that. */
+  from: string;
+  to: string;
   level: number;
 }
 
-/** An example or a link has no id, and isn't saved, until it is changed. */
-export type OpenFile = Omit<SavedFile, "id" | "changed"> & { id?: string };
+/** Each edit needs the text that the one before it left. */
+const turns = new Turns();
+const isEditing = computed(() => turns.unfinished.value > 0);
 
 export const file = signal<OpenFile | undefined>();
 /** Goes up each time that a file is opened. */
 export const opening = signal(0);
 export const text = computed(() => file.value?.text);
-export const past = signal<Snapshot[]>([]);
-export const future = signal<Snapshot[]>([]);
+export const past = signal<Step[]>([]);
+export const future = signal<Step[]>([]);
 /** Changes in a row that have the same group are undone together. */
 let lastGroup: unknown;
 
@@ -40,6 +46,17 @@ export const level = computed(() =>
 );
 export const heading = computed(() => levels.value[level.value]);
 
+export const status = computed((): Status | "unchanged" => {
+  if (file.value?.id === undefined) return "unchanged";
+  const saving = statusOf(file.value.id);
+  return saving === "saved" && isEditing.value ? "saving" : saving;
+});
+
+/** Waits for the edits under way, which belong to the file that is open now. */
+export function afterEdits(work: () => void): Promise<void> {
+  return turns.take(work);
+}
+
 export function open(opened: OpenFile | undefined, at = 0): void {
   batch(() => {
     file.value = opened;
@@ -51,54 +68,51 @@ export function open(opened: OpenFile | undefined, at = 0): void {
 }
 
 /** Changes the open file, and saves it. */
-export function update(changes: Partial<OpenFile>): void {
+export function update(changes: Partial<SavedFile>): void {
   if (!file.value) return;
-  const id = file.value.id ?? crypto.getRandomValues(new BigUint64Array(1)).join();
-  const saved = { ...file.value, ...changes, id, changed: Date.now() };
-  file.value = saved;
-  save(saved);
-}
-
-function snapshot(): Snapshot {
-  return { text: text.value ?? "", level: level.value };
-}
-
-function remember(group?: unknown): void {
-  if (group === undefined || group !== lastGroup)
-    past.value = [...past.value.slice(-MAX_UNDOS), snapshot()];
-  future.value = [];
-  lastGroup = group;
+  const changed = nextVersion(file.value, changes);
+  batch(() => save((file.value = changed)));
 }
 
 export function setText(changed: string, group?: unknown): void {
-  if (changed === text.value) return;
+  const before = text.value;
+  if (before === undefined || changed === before) return;
+  const last = past.value.at(-1);
+  const goesOn = group !== undefined && group === lastGroup && last?.from === before;
   batch(() => {
-    remember(group);
+    past.value = goesOn
+      ? past.value.with(-1, { ...last, from: changed })
+      : [...past.value.slice(-MAX_UNDOS), { from: changed, to: before, level: level.value }];
+    future.value = [];
+    lastGroup = group;
     update({ text: changed });
   });
 }
 
-function travel(from: typeof past, to: typeof past): void {
-  const target = from.value.at(-1);
-  if (!target) return;
+/** Leaves the open file as it is, and goes on in a copy with this text. */
+function branchOff(text: string): void {
+  const original = nextVersion(file.value!, {});
+  const { id, name } = copyOf(original, savedFiles.value);
+  update({ id, name, text });
+  warning.value = `That step would wipe what another tab did to “${original.name}”, so this tab goes on in “${name}”. Both versions are kept.`;
+}
+
+function travel(steps: typeof past, stepsBack: typeof past): void {
+  const step = steps.value.at(-1);
+  const before = text.value;
+  if (!step || before === undefined) return;
   batch(() => {
-    to.value = [...to.value, snapshot()];
-    from.value = from.value.slice(0, -1);
+    stepsBack.value = [...stepsBack.value, { from: step.to, to: before, level: level.value }];
+    steps.value = steps.value.slice(0, -1);
     lastGroup = undefined;
-    wantedLevel.value = target.level;
-    update({ text: target.text });
+    wantedLevel.value = step.level;
+    if (before === step.from || before === step.to) update({ text: step.to });
+    else branchOff(step.to);
   });
 }
 
-let pending: Promise<unknown> = Promise.resolve();
-
-/** Each edit needs the text that the one before it left. */
-function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
-  return (pending = pending.then(work, work)) as Promise<T>;
-}
-
-export const undo = (): void => void inTurn(() => travel(past, future));
-export const redo = (): void => void inTurn(() => travel(future, past));
+export const undo = (): void => void turns.take(() => travel(past, future));
+export const redo = (): void => void turns.take(() => travel(future, past));
 
 /** Changes that are undone together. Each is made to the text from before the first. */
 export class Gesture {
@@ -122,13 +136,14 @@ export function edit(
 ): Promise<boolean> {
   const opened = opening.value;
   gesture.latest = change;
-  return inTurn(async () => {
+  return turns.take(async function attempt(): Promise<boolean> {
     const before = text.value;
     if (before === undefined || opened !== opening.value || gesture.latest !== change) return false;
     if (gesture.result !== before) gesture.base = before;
     try {
       const edited = await editor.call(gesture.base ?? before, "edit", [at, change]);
-      if (text.value !== before) return false;
+      // Something was typed meanwhile.
+      if (text.value !== before) return await attempt();
       batch(() => {
         setText((gesture.result = edited.text), gesture);
         reading.value = edited;
@@ -156,11 +171,15 @@ effect(() => {
   return () => cancel.abort();
 });
 
-// What this tab had is still there to undo to.
-watchOtherTabs((saved) => {
-  if (saved.id !== file.value?.id) return;
-  batch(() => {
-    if (saved.text !== text.value) remember("another tab");
-    file.value = saved;
-  });
+// The open file follows other tabs' changes, and its own version into a copy. An edit under way was
+// meant for the text in view, so it goes first, and saving it finds the conflict.
+effect(() => {
+  const mine = file.value;
+  if (mine?.id === undefined) return;
+  const isMine = (it: SavedFile) => covers(it, mine) && covers(mine, it);
+  const latest = savedFiles.value.find((it) => it.id === mine.id);
+  if (latest && isMine(latest)) return;
+  file.value = savedFiles.value.find(isMine) ?? (isEditing.value ? mine : (latest ?? mine));
 });
+
+addEventListener("beforeunload", (event) => isEditing.value && event.preventDefault());

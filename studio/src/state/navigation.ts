@@ -2,11 +2,12 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { editor } from "../workers/queue";
-import { type OpenFile, file, open, update, wantedLevel } from "./document";
+import { afterEdits, file, open, update, wantedLevel } from "./document";
 import { EXAMPLES } from "./examples";
+import type { OpenFile } from "./file";
 import { LINK_KEY, MAX_FILE_BYTES, TOO_LARGE, pack, unpack } from "./link";
 import { tellError } from "./notice";
-import { savedFiles } from "./storage";
+import { refresh, savedFiles } from "./storage";
 
 const MAX_NAME = 100;
 
@@ -27,9 +28,11 @@ async function decode(contents: Blob, name: string): Promise<OpenFile> {
 export async function openNew(contents: Blob, name: string): Promise<void> {
   try {
     const opened = await decode(contents, name);
-    history.pushState(null, "");
-    open(opened);
-    update({});
+    await afterEdits(() => {
+      history.pushState(null, "");
+      open(opened);
+      update({});
+    });
   } catch (error) {
     tellError(error);
   }
@@ -40,6 +43,7 @@ async function addressed(address: URLSearchParams): Promise<OpenFile | undefined
   const example = EXAMPLES.find((it) => it.puzzle === address.get("example"));
   if (example) return { name: `${example.puzzle}.txt`, text: example.text, lineBreak: "\n" };
   if (packed !== null) return decode(await unpack(packed), address.get("name") || "shared.txt");
+  if (id !== null) await refresh([id]);
   const saved = savedFiles.value.find((it) => it.id === id);
   if (id !== null && !saved) throw new Error("that file isn't saved in this browser");
   if (!saved && address.size > 0)
@@ -52,9 +56,11 @@ async function go(): Promise<void> {
   const address = new URLSearchParams(hash.slice(1));
   isLoading.value = true;
   const opened = await addressed(address).catch((error) => void tellError(error));
-  if (hash !== location.hash) return;
-  open(opened, (parseInt(address.get("level") ?? "") || 1) - 1);
-  isLoading.value = false;
+  await afterEdits(() => {
+    if (hash !== location.hash) return;
+    open(opened, (parseInt(address.get("level") ?? "") || 1) - 1);
+    isLoading.value = false;
+  });
 }
 
 export function followAddress(): void {
@@ -62,7 +68,8 @@ export function followAddress(): void {
   addEventListener("hashchange", () => void go());
   void go();
   effect(() => {
-    if (id.value)
+    // While another file loads, the address is already that one's.
+    if (id.value && !isLoading.value)
       history.replaceState(null, "", `#file=${id.value}&level=${wantedLevel.value + 1}`);
   });
   effect(() => void (document.title = [name.value, "outwit studio"].filter(Boolean).join(" · ")));

@@ -1,10 +1,13 @@
-// A short message that goes away by itself.
+// Messages for the user.
 
 import { signal } from "@preact/signals";
 import { messageOf } from "../workers/queue";
 
 const SHOWN_FOR = 6000;
 
+/** It stays until it is dismissed. */
+export const warning = signal("");
+/** It goes away by itself. */
 export const notice = signal("");
 let timer: number | undefined;
 

@@ -5,10 +5,9 @@ import { useEffect, useState } from "preact/hooks";
 import { file, opening } from "../state/document";
 import { isLoading, openNew } from "../state/navigation";
 import { notice } from "../state/notice";
-import { storageProblem } from "../state/storage";
+import { Banners } from "./Banners";
 import { Home } from "./Home";
 import { Workspace } from "./Workspace";
-import { Icon } from "./controls";
 
 /** Tells whether a file is being dragged over the page. */
 function useDropAndPaste(): boolean {
@@ -45,11 +44,7 @@ export function App(): JSX.Element {
   const isDragging = useDropAndPaste();
   return (
     <>
-      {storageProblem.value && (
-        <p class="banner" role="alert">
-          <Icon name="error" /> {storageProblem.value} Download it to keep it.
-        </p>
-      )}
+      <Banners />
       {file.value ? <Workspace key={opening.value} /> : !isLoading.value && <Home />}
       {isDragging && <div class="drop">Drop to open</div>}
       <div class="notice" role="status">

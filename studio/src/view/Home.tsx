@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import logo from "../logo.svg";
 import { EXAMPLES, type Example, KITTEN } from "../state/examples";
+import type { SavedFile } from "../state/file";
 import { openNew } from "../state/navigation";
-import { type SavedFile, remove, savedFiles } from "../state/storage";
+import { isPersistent } from "../state/persistence";
+import { remove, savedFiles, statusOf } from "../state/storage";
 import { editor } from "../workers/queue";
 import { Replay } from "./Replay";
 import { RulesButton } from "./RulesButton";
@@ -73,7 +75,8 @@ function Openers(): JSX.Element {
   );
 }
 
-function Saved({ id, name, text, changed }: SavedFile): JSX.Element {
+function Saved({ file }: { file: SavedFile }): JSX.Element {
+  const { id, name, text, changed } = file;
   const when = new Date(changed).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -84,13 +87,13 @@ function Saved({ id, name, text, changed }: SavedFile): JSX.Element {
         <Thumbnail text={text} level={0} version={String(changed)} />
         <span>
           <strong>{name}</strong>
-          <small>{when}</small>
+          <small>{statusOf(id) === "refused" ? "Not saved" : when}</small>
         </span>
       </a>
       <Button
         icon="delete"
         label={`Delete ${name}`}
-        onClick={() => confirm(`Delete “${name}” for good?`) && remove(id)}
+        onClick={() => confirm(`Delete “${name}” for good?`) && remove(file)}
       />
     </li>
   );
@@ -134,9 +137,15 @@ export function Home(): JSX.Element {
           <h2>Your files</h2>
           <ul class="saved">
             {savedFiles.value.map((it) => (
-              <Saved key={it.id} {...it} />
+              <Saved key={it.id} file={it} />
             ))}
           </ul>
+          {!isPersistent.value && (
+            <p class="muted eviction">
+              This browser hasn't promised to keep these files. It may delete them when it is short
+              of space, or if you stay away for a week. Download those that matter.
+            </p>
+          )}
         </section>
       )}
       <section>

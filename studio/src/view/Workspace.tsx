@@ -12,10 +12,10 @@ import {
   past,
   problems,
   redo,
+  status,
   undo,
   update,
 } from "../state/document";
-import { storageProblem } from "../state/storage";
 import { LevelList } from "./LevelList";
 import { RulesButton } from "./RulesButton";
 import { ShareDialog } from "./ShareDialog";
@@ -30,9 +30,16 @@ import { SolutionPanel } from "./panels/SolutionPanel";
 const TABS = ["Edit", "Play", "Solution", "Improve", "Text"] as const;
 type Tab = (typeof TABS)[number];
 
+const STATUSES = {
+  unchanged: "Saved once you change it",
+  saving: "Saving…",
+  saved: "Saved in this browser",
+  refused: "Not saved",
+  deleted: "Not saved",
+};
+
 function Header(): JSX.Element {
   const [isSharing, setSharing] = useState(false);
-  const { id, name } = file.value ?? {};
   return (
     <header class="top">
       <a class="brand" href="#" aria-label="outwit studio: all files">
@@ -41,17 +48,11 @@ function Header(): JSX.Element {
       <input
         class="name"
         aria-label="File name"
-        value={name}
+        value={file.value?.name}
         maxLength={100}
         onInput={(event) => update({ name: event.currentTarget.value })}
       />
-      <small>
-        {storageProblem.value
-          ? "Not saved"
-          : id
-            ? "Saved in this browser"
-            : "Saved once you change it"}
-      </small>
+      <small>{STATUSES[status.value]}</small>
       <Button icon="undo" label="Undo" isOff={past.value.length === 0} onClick={undo} />
       <Button icon="redo" label="Redo" isOff={future.value.length === 0} onClick={redo} />
       <Button icon="share" label="Share or download" isPrimary onClick={() => setSharing(true)}>
