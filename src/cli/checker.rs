@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
-use super::run::{Exit, Runner, input, output};
+use super::run::{Exit, Runner, input, output, save};
 use super::testlib::{self, TestSetFlags};
 use crate::api::Error;
 use crate::contest::{ExpectedAnswers, Rejection};
@@ -22,6 +22,8 @@ use crate::puzzles::{FORMATS, PuzzleKind};
 pub const JURY_FAULT: Exit = Exit::Code(3);
 pub const KATTIS_ACCEPTED: Exit = Exit::Code(42);
 pub const KATTIS_REJECTED: Exit = Exit::Code(43);
+const KATTIS_MESSAGE: &str = "judgemessage.txt";
+const KATTIS_ERROR: &str = "judgeerror.txt";
 
 /// Be a contest system's output checker: accept every right answer, and no other
 #[derive(clap::Args)]
@@ -114,7 +116,24 @@ impl Judgement {
     }
 }
 
+impl Convention {
+    fn spare_inputs(&self) -> Result<(), Error> {
+        match self {
+            Self::Testlib { test, output, answer, report, .. } => {
+                save::spare_inputs(report, &[&test.input, output, answer])
+            }
+            Self::Kattis { test, answer, feedback_dir, .. } => save::spare_inputs(
+                [KATTIS_MESSAGE, KATTIS_ERROR].map(|name| feedback_dir.join(name)),
+                &[&test.input, answer, Path::new(input::STDIN)],
+            ),
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    if let Err(error) = args.convention.spare_inputs() {
+        return Ok(print_judgement(Judgement::JuryFault, &error.to_string()));
+    }
     let (exit, reason, file) = match &args.convention {
         Convention::Testlib { test, output, answer, report, appes, .. } => {
             let (judgement, reason) = test.judge(answer, output);
@@ -126,9 +145,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             let (judgement, reason) = test.judge(answer, Path::new(input::STDIN));
             print_judgement(judgement, &reason);
             let (exit, name) = match judgement {
-                Judgement::Accepted => (KATTIS_ACCEPTED, "judgemessage.txt"),
-                Judgement::Wrong | Judgement::Malformed => (KATTIS_REJECTED, "judgemessage.txt"),
-                Judgement::JuryFault => (JURY_FAULT, "judgeerror.txt"),
+                Judgement::Accepted => (KATTIS_ACCEPTED, KATTIS_MESSAGE),
+                Judgement::Wrong | Judgement::Malformed => (KATTIS_REJECTED, KATTIS_MESSAGE),
+                Judgement::JuryFault => (JURY_FAULT, KATTIS_ERROR),
             };
             (exit, reason, Some(feedback_dir.join(name)))
         }

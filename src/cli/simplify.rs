@@ -21,7 +21,7 @@ pub struct Args {
     /// A level file or a PuzzleScript game; - is standard input
     file: PathBuf,
 
-    /// Write to this file
+    /// Write to this file, which can't be the input
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
@@ -33,6 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    save::spare_inputs(&args.output, &[&args.file])?;
     args.output.as_deref().map(save::probe).transpose()?;
     let runner = Runner::new(&args.search);
     let level = input::one_level(&args.file, &args.levels, &runner)?;

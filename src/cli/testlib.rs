@@ -50,6 +50,12 @@ pub struct ValidatorFiles {
 }
 
 impl ValidatorFiles {
+    /// Those that are files, and not streams.
+    pub fn paths(&self) -> impl Iterator<Item = &OsStr> {
+        let names = [&self.overview_log, &self.markup, &self.case_file];
+        names.into_iter().filter_map(named).filter(|&name| name != "stdout" && name != "stderr")
+    }
+
     pub fn write(&self, format: &PuzzleFormat, input: &str) -> Result<(), Error> {
         if let Some(file) = named(&self.overview_log) {
             write_to(file, b"")?;

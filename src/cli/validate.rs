@@ -6,7 +6,7 @@ use std::io::{self, Read};
 
 use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
 use super::run::flags::{self, RuleFlags};
-use super::run::{Exit, input, output};
+use super::run::{Exit, input, output, save};
 use super::testlib::{TestSetFlags, ValidatorFiles};
 use crate::api::Error;
 use crate::format::Settings;
@@ -60,6 +60,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 fn is_valid(args: &Args) -> Result<bool, Error> {
+    save::spare_inputs(args.files.paths(), &[input::STDIN])?;
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
     let settings = settings(args.puzzle, &args.rules)?;
     let mut bytes = Vec::new();

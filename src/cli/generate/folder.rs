@@ -67,8 +67,12 @@ impl TestFolder {
     /// Writes the `nth` new test. The answer comes first, so that no input is ever without one.
     pub fn add(&self, nth: usize, input: &str, answer: &str) -> Result<(), Error> {
         let name = format!("{:01$}", self.last + nth, self.digits);
-        save::write(&self.path.join(format!("{name}.ans")), answer)?;
-        save::write(&self.path.join(format!("{name}.in")), input)
+        let paths = ["ans", "in"].map(|extension| self.path.join(format!("{name}.{extension}")));
+        // The numbering misses a few names, such as `01.IN` where letter case doesn't count.
+        if let Some(taken) = paths.iter().find(|path| path.exists()) {
+            return Err(save::unwritable(taken, "the folder has that file already"));
+        }
+        paths.iter().zip([answer, input]).try_for_each(|(path, text)| save::write(path, text))
     }
 
     /// `None` for an input that isn't one level of this puzzle.

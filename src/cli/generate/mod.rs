@@ -7,7 +7,7 @@ mod writer;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
-use super::run::{Exit, Runner};
+use super::run::{Exit, Runner, save};
 use super::validate;
 use crate::api::{self, Error, GenerateOptions, GenerateSummary};
 use crate::generate::Shortfall;
@@ -114,6 +114,11 @@ fn size(text: &str) -> Result<Size, &'static str> {
 }
 
 impl Args {
+    /// `None` for standard output.
+    fn output_path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
     fn options(&self, time: Duration, runner: &Runner) -> Result<GenerateOptions, Error> {
         let base = match self.variation.read(self.puzzle, &self.rules, runner)? {
             Some(variation) => GenerateOptions::varying(variation),
@@ -141,13 +146,14 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    save::spare_inputs(args.output_path(), args.variation.from.as_slice())?;
     let runner = Runner::new(&args.search);
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
     let options = args.options(time, &runner)?;
     options.validate()?;
     runner.catch_interrupts();
     runner.catch_termination();
-    let (budget, path) = (runner.budget.clone().time(time), args.output.as_deref());
+    let (budget, path) = (runner.budget.clone().time(time), args.output_path());
     let settings = validate::settings(options.puzzle, &args.rules)?;
     let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {

@@ -17,7 +17,7 @@ use crate::puzzles::PuzzleKind;
 pub struct VariationFlags {
     /// Vary a level of this file or PuzzleScript game; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "pieces", "unsolvable"])]
-    from: Option<PathBuf>,
+    pub from: Option<PathBuf>,
 
     /// The level to vary, counting from 1
     #[arg(long, value_name = "N", requires = "from")]

@@ -90,7 +90,7 @@ impl<'a> LevelWriter<'a> {
             skipped: 0,
             has_warned: false,
         };
-        match path.filter(|&path| path != Path::new("-")) {
+        match path {
             Some(path) if format == Format::Contest => {
                 let folder =
                     TestFolder::open(path, options.puzzle, settings, options.count, budget)?;

@@ -54,6 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    save::spare_inputs(&args.output, &args.files)?;
     args.output.as_deref().map(probe).transpose()?;
     let time = args.search.time_limit.unwrap_or(DEFAULT_TIME);
     let runner = Runner::new(&SearchFlags { time_limit: Some(time), ..args.search.clone() });
@@ -107,6 +108,11 @@ fn write_page(
     time: Duration,
     runner: &Runner,
 ) -> Result<(), Error> {
+    if reports.iter().all(|report| report.answer.is_err()) {
+        let note = format!("no level was read, so {} wasn't written", path.display());
+        output::note(&(printable(&note) + "\n"));
+        return Ok(());
+    }
     let (budget, mut page) = (runner.budget.uninterruptible(), ReportPage::new(&runner.budget));
     for report in reports {
         page.add(report, &budget.renewed().time(MIN_DRAWING_TIME.max(time / 4)))?;

@@ -116,9 +116,13 @@ pub fn with_moves<T>(
     budget: &Budget,
     read: impl FnOnce(&str) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    match argument.strip_prefix('@') {
-        Some(STDIN) if level_file == Path::new(STDIN) => Err(Error::invalid(NAMED_TWICE)),
-        Some(path) => read(&load(Path::new(path), budget)?),
+    match moves_file(argument) {
+        Some(path) if path == STDIN && level_file == STDIN => Err(Error::invalid(NAMED_TWICE)),
+        Some(path) => read(&load(path, budget)?),
         None => read(argument),
     }
+}
+
+pub fn moves_file(argument: &str) -> Option<&Path> {
+    argument.strip_prefix('@').map(Path::new)
 }

@@ -1,13 +1,37 @@
-//! Writing a file whole or not at all.
+//! Writing a file whole or not at all, and never over an input.
 
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::input::STDIN;
 use crate::api::Error;
+
+/// Refuses an output that is one of `inputs` under any name. Each command that writes files asks
+/// this first.
+pub fn spare_inputs(
+    outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    inputs: &[impl AsRef<Path>],
+) -> Result<(), Error> {
+    // A device or a pipe has no contents to lose, and opening one may block.
+    let file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let source = |path: &Path| if path == STDIN { Handle::stdin().ok() } else { file(path) };
+    for output in outputs {
+        let (output, mut inputs) = (output.as_ref(), inputs.iter().map(AsRef::as_ref));
+        if let Some(target) = file(output)
+            && let Some(input) = inputs.find(|input| source(input).as_ref() == Some(&target))
+        {
+            let input = if input == STDIN { Path::new("on standard input") } else { input };
+            let cause = format!("that would destroy the input {}", input.display());
+            return Err(unwritable(output, cause));
+        }
+    }
+    Ok(())
+}
 
 /// Finds out, before any time goes into a search, whether `path` can be written.
 pub fn probe(path: &Path) -> Result<(), Error> {

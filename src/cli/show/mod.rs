@@ -69,6 +69,9 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    let moves_file = args.moves.as_deref().and_then(input::moves_file);
+    let inputs = Vec::from_iter([&*args.file].into_iter().chain(moves_file));
+    save::spare_inputs(&args.output, &inputs)?;
     let target = args.output.as_deref().map(target).transpose()?;
     if let Some((path, ImageFormat::Gif | ImageFormat::Html)) = target.filter(|_| args.storyboard) {
         return Err(save::unwritable(path, "a storyboard's name must end in .svg or .png"));
