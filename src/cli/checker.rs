@@ -184,7 +184,12 @@ impl Test {
             Ok(expected) => expected,
             Err(reason) => return (Judgement::JuryFault, reason),
         };
-        let output = read_output(output, &expected).map_err(Rejection::Malformed);
+        let output = match read_output(output, &expected) {
+            Err(error) if error.stopped_by().is_some() => {
+                return (Judgement::JuryFault, error.to_string());
+            }
+            output => output.map_err(|error| Rejection::Malformed(error.to_string())),
+        };
         match output.and_then(|output| expected.grade(&output)) {
             Ok(()) => (
                 Judgement::Accepted,
@@ -199,7 +204,8 @@ impl Test {
     /// Solves the input, and grades the jury's answer as it would a contestant's.
     fn expected_answers(&self, answer: &Path) -> Result<ExpectedAnswers, String> {
         let expected = self.solve().map_err(|error| format!("the input: {error}"))?;
-        let graded = expected.grade(&read_output(answer, &expected)?);
+        let answer = read_output(answer, &expected).map_err(|error| error.to_string())?;
+        let graded = expected.grade(&answer);
         graded.map_err(|rejection| format!("the jury's answer is wrong: {rejection}"))?;
         Ok(expected)
     }
@@ -221,12 +227,14 @@ impl Test {
 }
 
 /// Reads an output, but stops one byte past the limit, which is enough to reject it.
-fn read_output(path: &Path, expected: &ExpectedAnswers) -> Result<Vec<u8>, String> {
+fn read_output(path: &Path, expected: &ExpectedAnswers) -> Result<Vec<u8>, Error> {
     let (mut bytes, limit) = (Vec::new(), expected.max_output() as u64 + 1);
-    let read = if path == Path::new(input::STDIN) {
-        io::stdin().take(limit).read_to_end(&mut bytes)
-    } else {
-        File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
-    };
-    read.map(|_| bytes).map_err(|error| format!("can't read {}: {error}", path.display()))
+    input::reading(path, || {
+        if path == input::STDIN {
+            io::stdin().take(limit).read_to_end(&mut bytes)?;
+        } else {
+            File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    })
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::run::batch::{self, JobOutput};
 use super::run::flags::LevelFlags;
-use super::run::{Exit, Runner, input, output};
+use super::run::{Exit, Runner, input, output, signals};
 use crate::api::{self, Error, GradedLine};
 use crate::search::Budget;
 
@@ -17,6 +17,7 @@ pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Err
     flags.one_level()?;
     let (file, mut failure) = (path.to_string_lossy(), Ok(()));
     let options = flags.options(&file, runner.engine);
+    signals::catch();
     let lines = interruptible(input::lines(path, &runner.budget), &runner.budget)?;
     let lines = lines.map_while(|line| line.map_err(|error| failure = Err(error)).ok());
     let exit = batch::run_streaming(runner, lines, |(number, line), budget| {

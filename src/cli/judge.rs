@@ -47,18 +47,18 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         is_lenient: false,
     };
     let runner = Runner::new(&args.search);
+    let stdin = Path::new(input::STDIN);
     let failed = |error| Error::reading(input::STDIN, error);
     let Some(begin) = contest.case_judge else {
-        let text = input::load(Path::new(input::STDIN), &runner.budget)?;
+        let text = input::load(stdin, &runner.budget)?;
         let answers = runner
             .search(|budget| contest.output(&text, &FORMATS, overrides, runner.engine, budget));
         output::print(&answers.map_err(failed)?);
         return Ok(Exit::Yes);
     };
     // The first block is read before the time starts, since it may be being typed.
-    let unreadable = |error| input::unreadable(Path::new(input::STDIN), error);
-    let mut blocks = Blocks::new(io::stdin(), BLOCK_BYTES).map_err(unreadable)?;
-    let mut next = blocks.next(None, &runner.budget).map_err(unreadable)?;
+    let mut blocks = input::reading(stdin, || Blocks::new(io::stdin(), BLOCK_BYTES))?;
+    let mut next = input::reading(stdin, || blocks.next(None, &runner.budget))?;
     let is_long = next.as_ref().is_some_and(|block| block.len() > BLOCK_BYTES / 2);
     if is_long && runner.budget.available_threads() > 1 {
         start_helper_threads();
@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         let mut judge = StreamJudge::new(begin, sections, runner.engine, budget).map_err(failed)?;
         while let Some(block) = next {
             judge.read(&block).map_err(failed)?;
-            next = blocks.next(Some(block), budget).map_err(unreadable)?;
+            next = input::reading(stdin, || blocks.next(Some(block), budget))?;
         }
         judge.finish().map_err(failed)
     })?;

@@ -37,7 +37,8 @@ Examples:
   outwit show level.txt -o a.gif    watch that solution
   outwit rules kitten               the rules of a puzzle, and an example level
 
-Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 stopped by a limit."
+Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 stopped by a limit.
+Ctrl-C, SIGTERM and SIGHUP stop a search as a limit does, and what it has found is kept."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -2,6 +2,9 @@
 //!
 //! Test files declare this as `pub mod`, since each uses only a part of it.
 
+#[cfg(target_os = "linux")]
+pub mod terminal;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
-use super::run::{Exit, Runner, save};
+use super::run::{Exit, Runner, save, signals};
 use super::validate;
 use crate::api::{self, Error, GenerateOptions, GenerateSummary};
 use crate::generate::Shortfall;
@@ -151,8 +151,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
     let options = args.options(time, &runner)?;
     options.validate()?;
-    runner.catch_interrupts();
-    runner.catch_termination();
+    signals::catch();
     let (budget, path) = (runner.budget.clone().time(time), args.output_path());
     let settings = validate::settings(options.puzzle, &args.rules)?;
     let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;

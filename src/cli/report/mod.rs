@@ -55,7 +55,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     save::spare_inputs(&args.output, &args.files)?;
-    args.output.as_deref().map(probe).transpose()?;
+    if let Some(path) = &args.output {
+        probe(path)?;
+        output::outlast_failure();
+    }
     let time = args.search.time_limit.unwrap_or(DEFAULT_TIME);
     let runner = Runner::new(&SearchFlags { time_limit: Some(time), ..args.search.clone() });
     let seconds = plural(time.as_secs_f64(), "second");
@@ -89,7 +92,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         if args.json { output::note(&text) } else { output::print(&text) }
     }
     args.output.as_deref().map(|path| write_page(path, &reports, time, &runner)).transpose()?;
-    Ok(exit)
+    Ok(output::failure().unwrap_or(exit))
 }
 
 /// Finds the likely mistakes before any time goes into a search.
@@ -101,7 +104,7 @@ fn probe(path: &Path) -> Result<(), Error> {
     save::probe(path)
 }
 
-/// What has been found is written even after Ctrl-C.
+/// What has been found is written even after a signal.
 fn write_page(
     path: &Path,
     reports: &[Report<DesignReport>],

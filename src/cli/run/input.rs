@@ -1,12 +1,13 @@
 //! From the files named on the command line to their levels.
 
-use std::fs::File;
+use std::collections::HashMap;
+use std::fs::{self, File};
 use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::Runner;
 use super::flags::LevelFlags;
+use super::{Runner, signals};
 use crate::api::{self, Entry, Error};
 use crate::format::Level;
 use crate::format::text::{self, Line, LineStream, LoadError, Text};
@@ -18,16 +19,33 @@ const NAMED_TWICE: &str = "standard input is named twice";
 /// The text of a file, or of standard input for `-`.
 pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
     let length = |file: &File| file.metadata().map_or(0, |about| about.len() as usize);
-    let bytes = if path == Path::new(STDIN) {
-        text::load(io::stdin().lock(), stdin_file().map_or(0, |file| length(&file)), budget)
-    } else {
-        let file = File::open(path).map_err(LoadError::Io);
-        file.and_then(|file| text::load(&file, length(&file), budget))
-    };
-    Ok(Text::decode(bytes.map_err(|error| unreadable(path, error))?, budget)?)
+    let bytes = reading(path, || {
+        if path == STDIN {
+            text::load(io::stdin().lock(), stdin_file().map_or(0, |file| length(&file)), budget)
+        } else {
+            let file = File::open(path)?;
+            text::load(&file, length(&file), budget)
+        }
+    })?;
+    Ok(Text::decode(bytes, budget)?)
 }
 
-pub fn unreadable(path: &Path, error: LoadError) -> Error {
+/// Runs a read of `path`, such that a signal can end it even if it blocks.
+pub fn reading<T>(path: &Path, read: impl FnOnce() -> Result<T, LoadError>) -> Result<T, Error> {
+    let result = if may_block(path) { signals::waiting(read)? } else { read() };
+    result.map_err(|error| unreadable(path, error))
+}
+
+/// Whether it is a pipe, a terminal or the like.
+fn may_block(path: &Path) -> bool {
+    if path == STDIN {
+        !stdin_file().is_some_and(|file| file.metadata().is_ok_and(|about| about.is_file()))
+    } else {
+        fs::metadata(path).is_ok_and(|about| !about.is_file())
+    }
+}
+
+fn unreadable(path: &Path, error: LoadError) -> Error {
     match error {
         LoadError::Stopped(stop) => stop.into(),
         LoadError::Io(error) => Error::invalid(format!("can't read {}: {error}", path.display())),
@@ -76,12 +94,17 @@ pub fn levels<'a>(
     flags: &'a LevelFlags,
     runner: &'a Runner,
 ) -> impl Iterator<Item = Entry> + Send + 'a {
-    // Standard input can't be read twice, so it is loaded while all the memory is still free.
-    let stdin = Path::new(STDIN);
-    let mut piped = paths.iter().any(|path| path == stdin).then(|| load(stdin, &runner.budget));
+    // A pipe can't be read twice, so it is loaded while all the memory is still free. Nor is there
+    // any work yet for a signal to lose, should one end the wait.
+    let mut piped = HashMap::new();
+    for path in paths.iter().filter(|&path| path == STDIN || may_block(path)) {
+        piped.entry(path).or_insert_with(|| load(path, &runner.budget));
+    }
     paths.iter().flat_map(move |path| {
-        let text = if path == stdin {
-            piped.take().unwrap_or_else(|| Err(Error::invalid(NAMED_TWICE)))
+        let text = if let Some(text) = piped.remove(path) {
+            text
+        } else if path == STDIN {
+            Err(Error::invalid(NAMED_TWICE))
         } else {
             let lacked_memory = |text: &Result<_, Error>| {
                 text.as_ref().is_err_and(|error| error.stopped_by() == Some(Stop::Memory))

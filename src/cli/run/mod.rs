@@ -1,4 +1,4 @@
-//! What the commands share: flags, input, limits, batches, progress and output.
+//! What the commands share: flags, input, limits, signals, batches, progress and output.
 
 pub mod answer;
 pub mod batch;
@@ -8,6 +8,7 @@ pub mod machine;
 pub mod output;
 pub mod save;
 pub mod screen;
+pub mod signals;
 
 mod diagnostic;
 mod exit;

@@ -1,6 +1,8 @@
 //! Standard output and standard error. Styles are stripped unless they go to a terminal.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -15,7 +17,11 @@ pub const STRONG: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
 /// What a shell reports for a program that a closed pipe ended. It can't be taken for a verdict.
-const READER_GONE: i32 = 141;
+const READER_GONE: Exit = Exit::Code(141);
+
+static HAS_FILE_TO_SAVE: AtomicBool = AtomicBool::new(false);
+/// The exit code, once a write to standard output has failed.
+static FAILURE: OnceLock<Exit> = OnceLock::new();
 
 /// Prints a result that may hold styles.
 pub fn print(text: &str) {
@@ -51,12 +57,23 @@ fn write(mut stdout: impl Write, bytes: &[u8]) {
 
 /// Ends the program if the output is closed, since further results would be lost.
 pub fn exit_unless_printed(printed: io::Result<()>) {
-    match printed {
-        Ok(()) => {}
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(READER_GONE),
-        Err(error) => {
-            self::error(&Error::invalid(format!("can't write the output: {error}")));
-            std::process::exit(2);
-        }
+    let Err(cause) = printed else { return };
+    let exit = *FAILURE.get_or_init(|| match cause.kind() {
+        ErrorKind::BrokenPipe => READER_GONE,
+        _ => error(&Error::invalid(format!("can't write the output: {cause}"))),
+    });
+    if !HAS_FILE_TO_SAVE.load(SeqCst) {
+        std::process::exit(u8::from(exit).into());
     }
+}
+
+/// For a command whose results go to a file too: it goes on if the output is closed, as it is after
+/// a hang-up.
+pub fn outlast_failure() {
+    HAS_FILE_TO_SAVE.store(true, SeqCst);
+}
+
+/// The exit code of a command that went on so.
+pub fn failure() -> Option<Exit> {
+    FAILURE.get().copied()
 }

@@ -1,16 +1,15 @@
 //! The limits of one run of the program, shared among its levels.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, Once, RwLock};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, RwLock};
 use std::time::{Duration, Instant};
-
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::flags::{ModeFlags, SearchFlags};
 use super::machine;
 use super::output::{self, UNSURE};
 use super::progress::ProgressLine;
+use super::signals;
 use crate::model::{Engine, Fewest, Mode, Warning, printable};
 use crate::search::Budget;
 
@@ -25,8 +24,6 @@ pub struct Runner {
     /// Every limit but the time, which starts anew for each level.
     pub budget: Budget,
     pub time_limit: Option<Duration>,
-    interrupted: Arc<AtomicBool>,
-    catching_interrupts: Once,
     progress: Option<ProgressLine>,
     /// Held for reading by attempts that run side by side, and for writing by one that is being
     /// retried with all the memory.
@@ -40,11 +37,10 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(flags: &SearchFlags) -> Self {
-        let interrupted = Arc::new(AtomicBool::new(false));
         let mut budget = Budget::new()
             .memory(flags.memory_limit.unwrap_or_else(machine::spare_memory))
             .states(flags.max_states.unwrap_or(u64::MAX))
-            .interrupt(interrupted.clone());
+            .interrupt(signals::IS_INTERRUPTED.clone());
         if let Some(threads) = flags.threads {
             budget = budget.threads(threads.get().min(MAX_THREADS));
         }
@@ -55,8 +51,6 @@ impl Runner {
             time_limit: flags.time_limit,
             progress: ProgressLine::new(),
             budget,
-            interrupted,
-            catching_interrupts: Once::new(),
             memory_lock: RwLock::new(()),
             begun: AtomicUsize::new(0),
             ended: AtomicUsize::new(0),
@@ -68,25 +62,6 @@ impl Runner {
         Self { mode: flags.mode(), fewest: flags.fewest, ..self }
     }
 
-    /// From now on Ctrl-C stops the searches, which then report. A second one ends the program.
-    pub fn catch_interrupts(&self) {
-        self.catching_interrupts.call_once(|| {
-            // Should this fail, Ctrl-C simply keeps its usual meaning.
-            let _ = signal_hook::flag::register_conditional_shutdown(
-                SIGINT,
-                130,
-                self.interrupted.clone(),
-            );
-            let _ = signal_hook::flag::register(SIGINT, self.interrupted.clone());
-        });
-    }
-
-    /// From now on SIGTERM stops the searches too. A second one does no more, because `timeout`
-    /// sends it twice: to the program, and to its process group.
-    pub fn catch_termination(&self) {
-        let _ = signal_hook::flag::register(SIGTERM, self.interrupted.clone());
-    }
-
     /// Runs the search of one level within the limits, showing its progress.
     pub fn search<T>(&self, search: impl FnOnce(&Budget) -> T) -> T {
         self.search_for(self.time_limit, search)
@@ -95,13 +70,13 @@ impl Runner {
     /// Reads levels within the limits. Compiling a game serves all its levels, so a very short time
     /// limit is lengthened for it.
     pub fn read<T>(&self, read: impl FnOnce(&Budget) -> T) -> T {
-        self.catch_interrupts();
+        signals::catch();
         let time = self.time_limit.map(|limit| limit.max(MIN_READING_TIME));
         read(&time.into_iter().fold(self.budget.renewed(), Budget::time))
     }
 
     pub fn search_for<T>(&self, time: Option<Duration>, search: impl FnOnce(&Budget) -> T) -> T {
-        self.catch_interrupts();
+        signals::catch();
         let budget = time.into_iter().fold(self.budget.clone(), Budget::time);
         self.budget.run_concurrently(|| match &self.progress {
             Some(progress) => progress.follow(budget, search),

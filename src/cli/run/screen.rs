@@ -109,8 +109,7 @@ fn restore() {
 /// On a thread of its own, since the main one may be deep in a slow move.
 #[cfg(unix)]
 fn restore_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut signals = signal_hook::iterator::Signals::new(super::signals::ending())?;
     let watch = move || {
         for signal in signals.forever() {
             let _no_more_drawing = io::stdout().lock();

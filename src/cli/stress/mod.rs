@@ -114,7 +114,13 @@ impl StressTest<'_> {
         let bar = progress("testing {bar:30} {pos}/{len}", runs.get());
         let (mut cases, mut solvable, mut slowest) = (0, 0, Duration::ZERO);
         for (run, input) in (1..).zip(inputs) {
-            let execution = self.program.run(&input)?;
+            let execution = self.program.run(&input).inspect_err(|error| {
+                if error.stopped_by().is_some() {
+                    bar.finish_and_clear();
+                    let (passed, runs) = (grouped(run - 1), plural(grouped(runs), "run"));
+                    output::note(&format!("{UNSURE}passed {passed} of {runs}{UNSURE:#}\n"));
+                }
+            })?;
             cases += input.expected.verdicts().count();
             solvable += input.expected.verdicts().filter(|&verdict| verdict).count();
             slowest = slowest.max(execution.time);

@@ -6,19 +6,16 @@
 
 use std::io;
 use std::process::{ChildStderr, ChildStdout, Command, ExitStatus};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 #[cfg(unix)]
 use super::unix;
+use crate::cli::run::signals;
 
 /// Starts programs. Once one exists, a signal to stop only sets a flag, which leaves time to kill
 /// the running program before exiting.
 pub struct Supervisor {
-    interrupted: Arc<AtomicBool>,
     #[cfg(unix)]
     subreaper: unix::Subreaper,
 }
@@ -33,22 +30,13 @@ pub struct ProcessTree<'a> {
 
 impl Supervisor {
     pub fn new() -> io::Result<Self> {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let signals = [SIGINT, SIGTERM].into_iter();
-        #[cfg(unix)]
-        let signals = signals.chain(unix::stop_signals());
-        for signal in signals {
-            signal_hook::flag::register(signal, interrupted.clone())?;
+        for signal in signals::ending() {
+            signal_hook::flag::register(signal, signals::IS_INTERRUPTED.clone())?;
         }
         Ok(Self {
-            interrupted,
             #[cfg(unix)]
             subreaper: unix::Subreaper::new(),
         })
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
     }
 
     pub fn spawn(&self, command: Command) -> io::Result<ProcessTree<'_>> {

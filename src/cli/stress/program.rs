@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use super::pipe_reader::PipeReader;
 use super::process_tree::{ProcessTree, Supervisor};
 use crate::api::Error;
+use crate::cli::run::signals;
 use crate::contest::stress::SolvedInput;
-use crate::search::Stop;
 
 /// How many bytes are kept from the end of the program's standard error.
 const STDERR_TAIL_BYTES: usize = 4 << 10;
@@ -67,7 +67,7 @@ impl<'a> Program<'a> {
 
     /// When this returns, for whatever reason, the program and all that it started are killed.
     pub fn run(&self, input: &SolvedInput) -> Result<Execution, Error> {
-        self.check_interrupt()?;
+        signals::check()?;
         let stdin = temporary_file(&input.text);
         let stdin =
             stdin.map_err(|error| Error::invalid(format!("can't save an input: {error}")))?;
@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
         loop {
             let waited = start.elapsed();
             let has_exited = tree.has_exited().map_err(|error| self.run_error(&error))?;
-            self.check_interrupt()?;
+            signals::check()?;
             if has_exited {
                 return Ok(None);
             } else if is_output_too_long() {
@@ -113,10 +113,6 @@ impl<'a> Program<'a> {
             }
             thread::sleep((waited / 16).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL));
         }
-    }
-
-    fn check_interrupt(&self) -> Result<(), Stop> {
-        if self.supervisor.is_interrupted() { Err(Stop::Interrupt) } else { Ok(()) }
     }
 
     fn run_error(&self, error: &io::Error) -> Error {

@@ -4,20 +4,6 @@
 use std::{fs, io};
 
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
-use signal_hook::consts::{SIGHUP, SIGQUIT};
-
-/// The signals to stop that only Unix has.
-pub fn stop_signals() -> impl Iterator<Item = i32> {
-    [SIGQUIT].into_iter().chain((!is_under_nohup()).then_some(SIGHUP))
-}
-
-/// Whether SIGHUP is ignored, as under `nohup`. Installing a handler would undo that.
-fn is_under_nohup() -> bool {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask >> (SIGHUP - 1) & 1 == 1)
-}
 
 /// Leaves the child unreaped, so that no other process can get its id before its group is killed.
 pub fn has_exited(child_id: u32) -> io::Result<bool> {
