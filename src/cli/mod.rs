@@ -25,6 +25,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 // The Python package reads files and takes limits just as the command does.
 pub use run::{flags::bytes as parse_size, input::lines, machine::spare_memory};
 
+use crate::model::printable;
+
 /// An exact solver and level-design tool for turn-based grid puzzles.
 #[derive(Parser)]
 #[command(
@@ -94,7 +96,9 @@ fn usage_error(error: &clap::Error, words: &[OsString]) -> u8 {
         run::output::exit_unless_printed(error.print());
         return 0;
     }
-    let _ = error.print();
+    // The message quotes the words, and a file's name may have control characters.
+    let quoted = Cli::try_parse_from(words.iter().map(|word| printable(&word.to_string_lossy())));
+    let _ = quoted.as_ref().err().unwrap_or(error).print();
     let is_for_contest = words.get(1).is_some_and(|it| it == "checker" || it == "validate");
     if is_for_contest { 3 } else { 2 }
 }

@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let text = simplified.level.to_string();
     match &args.output {
         Some(path) => save::write(path, text)?,
-        None => output::print_bytes(text.as_bytes()),
+        None => output::print_file(&text),
     }
     output::note(&summary(&simplified));
     Ok(if simplified.stopped_by.is_some() { Exit::Stopped } else { Exit::Yes })

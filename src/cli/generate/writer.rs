@@ -146,7 +146,7 @@ impl<'a> LevelWriter<'a> {
         let text = HeldText::new(text, &self.budget)?;
         let contest = self.options.puzzle.contest;
         match &mut self.sink {
-            Sink::Stream => output::print(&text.text),
+            Sink::Stream => output::print_file(&text.text),
             Sink::Buffer { texts, .. } => texts.push(text),
             Sink::Folder(folder) => {
                 let answer = answer(contest.expect("checked on opening"), generated, &text.text);
@@ -216,7 +216,7 @@ impl<'a> LevelWriter<'a> {
             Sink::Stream => {}
             Sink::Buffer { texts, file: None } => {
                 output::print(&format!("{}\n", self.levels));
-                texts.iter().for_each(|held| output::print(&held.text));
+                texts.iter().for_each(|held| output::print_file(&held.text));
             }
             Sink::Buffer { texts, file: Some(path) } => {
                 save::write_parts(&path, &texts)?;

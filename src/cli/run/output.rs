@@ -1,6 +1,6 @@
 //! Standard output and standard error. Styles are stripped unless they go to a terminal.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{Exit, diagnostic};
 use crate::api::Error;
+use crate::model::printable;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -32,6 +33,20 @@ pub fn print(text: &str) {
     }
 }
 
+/// Prints the text of a file, such as a level's. A game may use control characters as symbols, so
+/// they are replaced only for a terminal, which would obey them.
+pub fn print_file(text: &str) {
+    if io::stdout().is_terminal() {
+        print_bytes(printable_lines(text).as_bytes())
+    } else {
+        print_bytes(text.as_bytes())
+    }
+}
+
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
 pub fn print_bytes(bytes: &[u8]) {
     write(io::stdout().lock(), bytes)
 }
@@ -48,7 +63,13 @@ pub fn error(error: &Error) -> Exit {
 }
 
 pub fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("reports are plain data") + "\n"
+    let mut line = serde_json::to_string(value).expect("reports are plain data");
+    // JSON lets these control characters stand, but a terminal would obey them.
+    let is_control = |letter: &char| ('\x7f'..='\u{9f}').contains(letter);
+    while let Some(control) = line.chars().find(is_control) {
+        line = line.replace(control, &format!("\\u{:04x}", u32::from(control)));
+    }
+    line + "\n"
 }
 
 fn write(mut stdout: impl Write, bytes: &[u8]) {

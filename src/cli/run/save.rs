@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::input::STDIN;
+use super::output::printable_lines;
 use crate::api::Error;
 
 /// Refuses an output that is one of `inputs` under any name. Each command that writes files asks
@@ -52,8 +53,14 @@ pub fn unwritable(path: &Path, cause: impl Display) -> Error {
 
 fn replace(path: &Path, parts: &[impl AsRef<[u8]>]) -> io::Result<()> {
     let fill = |file: &fs::File| {
-        let mut file = BufWriter::new(file);
-        parts.iter().try_for_each(|part| file.write_all(part.as_ref()))?;
+        let (is_terminal, mut file) = (file.is_terminal(), BufWriter::new(file));
+        for part in parts.iter().map(AsRef::as_ref) {
+            if is_terminal {
+                file.write_all(printable_lines(&String::from_utf8_lossy(part)).as_bytes())?;
+            } else {
+                file.write_all(part)?;
+            }
+        }
         file.flush()
     };
     let Some((file, path)) = temporary_for(path)? else { return fill(&fs::File::create(path)?) };
