@@ -4,6 +4,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ import pytest
 os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
 # A shell's background jobs ignore Ctrl-C, and so would these tests and the commands that they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Likewise under `nohup`.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 ROOT = Path(__file__).parents[2]
 PUZZLES = ["kitten", "fishy", "colonizers", "maze", "sokoban", "puzzlescript/ford"]
@@ -35,6 +38,14 @@ def command(*words, stdin=""):
         check=False,
     )
     return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def wait_until(condition):
+    for _ in range(2400):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
 
 
 def without(line, *names):

@@ -10,7 +10,7 @@ import time
 
 import pytest
 import ray
-from conftest import ROOT, command, script, without
+from conftest import ROOT, command, script, wait_until, without
 
 import outwit
 from outwit import cluster
@@ -22,14 +22,6 @@ def lines(path):
     return [
         without(json.loads(line), "resume", "seconds") for line in path.read_bytes().splitlines()
     ]
-
-
-def wait_until(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 def living_nodes():

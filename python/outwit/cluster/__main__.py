@@ -1,11 +1,15 @@
 """The `outwit-cluster` command."""
 
 import argparse
+import math
 import os
 import re
 import signal
 import sys
-from typing import Any
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
 
 from ..errors import LimitError
 from . import generate, grade, solve
@@ -16,8 +20,26 @@ EPILOG = """examples:
   outwit-cluster grade answers.jsonl -o grades.jsonl
 
 Run a command again to resume it. Exit codes: 0 done, 1 some level is unsolvable, 2 bad input or
-usage, 3 stopped by a limit or Ctrl-C."""
+usage, 3 stopped by a limit, Ctrl-C, SIGTERM or SIGHUP."""
 EXIT_CODES = {"error": 2, "unknown": 3, "unsolvable": 1}
+# `timeout` and shells send a signal twice. One that follows another this soon is not a new request.
+PAIR_SECONDS = 5
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey, as a file's name may have."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
+
+
+def note(text: str) -> None:
+    # After a hang-up there is no terminal to write to.
+    with suppress(OSError):
+        print(printable(text), file=sys.stderr)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def rule(text: str) -> tuple[str, str]:
@@ -47,7 +69,7 @@ def positive(text: str) -> int:
 
 
 def parser() -> argparse.ArgumentParser:
-    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared = Parser(add_help=False, argument_default=argparse.SUPPRESS)
     flag = shared.add_argument
     flag(
         "-o",
@@ -63,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
     flag("--max-states", type=whole, metavar="N", help="for each level")
     flag("--threads", type=positive, metavar="N", help="for each level [default: 1]")
 
-    top = argparse.ArgumentParser(
+    top = Parser(
         "outwit-cluster",
         description="Solve, grade and generate on Ray.",
         epilog=EPILOG,
@@ -112,18 +134,43 @@ def run(words: list[str]) -> int:
         # Python would otherwise complain as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except KeyboardInterrupt:
-        print("stopped; the same command goes on from here", file=sys.stderr)
+    # While Ray starts, it turns SIGTERM into the second of these.
+    except (KeyboardInterrupt, SystemExit):
+        note("stopped; the same command goes on from here")
         return 3
     except (ValueError, OSError, RuntimeError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        note(f"error: {error}")
         return 3 if isinstance(error, LimitError) else 2
     return next((code for kind, code in EXIT_CODES.items() if counts[kind]), 0)
 
 
+@contextmanager
+def stopped_by_signals() -> Iterator[None]:
+    """Makes SIGTERM and SIGHUP act as Ctrl-C does."""
+    last = -math.inf
+
+    def stop(*_: object) -> None:
+        nonlocal last
+        if time.monotonic() - last > PAIR_SECONDS:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
+    numbers = [signal.SIGTERM]
+    # Under `nohup` it stays ignored.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, stop)
+    yield
+    # Python drops its handlers as it exits, and the second of a pair may come only then.
+    for number in numbers:
+        signal.signal(number, signal.SIG_IGN)
+
+
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run(sys.argv[1:]))
+    with stopped_by_signals():
+        code = run(sys.argv[1:])
+    sys.exit(code)
 
 
 if __name__ == "__main__":

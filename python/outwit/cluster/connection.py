@@ -3,11 +3,13 @@
 import importlib.util
 import logging
 import os
+import signal
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import ModuleType
 from typing import Any
+from unittest import mock
 from urllib.parse import urlsplit
 
 if not all(map(importlib.util.find_spec, ("ray", "tqdm"))):
@@ -17,26 +19,27 @@ CONNECT_SECONDS = 10
 # For a Ray that is to stay on this machine. Even with its statistics off, Ray asks the clouds'
 # metadata addresses where it runs. With a proxy that can't exist, those requests are never sent.
 OFFLINE = {"RAY_USAGE_STATS_ENABLED": "0", "http_proxy": "none://none", "no_proxy": "none"}
-# Ray reads this on import, and then listens on loopback alone.
+# With this, Ray's processes listen on loopback alone.
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# Ray's own word for a new cluster on this machine.
+LOCAL = "local"
 
 
 @contextmanager
 def connected(address: str | None) -> Iterator[ModuleType]:
     """Gives the `ray` module. It leaves afterwards, unless this process had joined already."""
-    address = address or os.environ.get("RAY_ADDRESS")
-    with _environment({} if address else OFFLINE | LOOPBACK):
-        import ray
+    import ray
 
-        was_connected = ray.is_initialized()
-        if not was_connected:
-            if address:
-                _require_listener(address, ray)
-            quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-            try:
-                ray.init(address or "local", include_dashboard=False, **quiet)
-            except ray.exceptions.RayError as error:
-                raise ConnectionError(f"can't join Ray: {error}") from error
+    was_connected = ray.is_initialized()
+    if not was_connected:
+        address = address or os.environ.get("RAY_ADDRESS") or LOCAL
+        _require_listener(address, ray)
+        quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+        try:
+            with _own_sigterm_handler(), _kept_local() if address == LOCAL else nullcontext():
+                ray.init(address, include_dashboard=False, **quiet)
+        except ray.exceptions.RayError as error:
+            raise ConnectionError(f"can't join Ray: {error}") from error
     try:
         yield ray
     finally:
@@ -56,6 +59,26 @@ def _require_listener(address: str, ray: ModuleType) -> None:
         socket.create_connection((host, place.port), CONNECT_SECONDS).close()
     except OSError as error:
         raise ConnectionError(f"no Ray cluster answers at {address}: {error}") from error
+
+
+@contextmanager
+def _own_sigterm_handler() -> Iterator[None]:
+    """Puts back the program's handler, if it has one. `ray.init` replaces it with one that exits."""
+    own = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if callable(own) and signal.getsignal(signal.SIGTERM) is not own:
+            signal.signal(signal.SIGTERM, own)
+
+
+@contextmanager
+def _kept_local() -> Iterator[None]:
+    # Ray reads `LOOPBACK` into this constant as it is imported, which in this process is past. It
+    # has no public way: `ray.init` swaps a loopback address for the machine's own.
+    loopback = mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+    with loopback, _environment(OFFLINE | LOOPBACK):
+        yield
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -27,8 +28,10 @@ def digest(*work: object) -> str:
 
 
 def finished(line: str, *resume: object) -> Line:
-    """Adds `resume` to a JSON object, and leaves the rest as it is."""
+    """Adds `resume` to a JSON object, and leaves its other fields as they are."""
     mark = ":".join(map(str, (VERSION, *resume)))
+    # JSON lets these control characters stand, but a terminal would obey them.
+    line = re.sub("[\x7f-\x9f]", lambda it: f"\\u{ord(it[0]):04x}", line)
     return f'{line[:-1]},"resume":"{mark}"}}', _kind(json.loads(line))
 
 
@@ -89,6 +92,14 @@ class Output:
         self._file.flush()
         self._bar.set_postfix(self.counts, refresh=False)
         self._bar.update(self.counts.total() - before)
+
+
+def spare(source: Path | int, output: Path) -> None:
+    """Refuses an output that is the input `source`, a path or a descriptor, under any name."""
+    name = os.fspath(output)
+    is_at_risk = name != "-" and os.path.isfile(name) and os.path.exists(source)
+    if is_at_risk and os.path.samestat(os.stat(source), os.stat(name)):
+        raise ValueError(f"can't write {name}: that would destroy the input")
 
 
 @contextmanager

@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import os
 import pathlib
+import queue
+import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -17,11 +19,13 @@ from ..errors import LimitError
 from ..grading import json_line
 from ..level import Level, unpack
 from ..options import Fewest, Limits, Mode, Rules, spelled
-from .output import Line, Path, digest, finished, opened
+from .output import Line, Path, digest, finished, opened, spare
 from .scheduler import map_in_order
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+STDIN = 0
 
 # A digest, and what the worker needs.
 Job = tuple[str, Any]
@@ -45,6 +49,10 @@ def solve(
     `puzzle` and `rules` are for reading the files. A faulty level gives a line with an error.
     """
     sources = [levels] if isinstance(levels, str | os.PathLike) else levels
+    # A stream can't be looked through first. Its levels are safe too, as they are not results.
+    for source in sources if isinstance(sources, Collection) else ():
+        if not isinstance(source, Level):
+            spare(source, output)
     how = (mode, fewest, max_moves)
     found = _levels(sources, puzzle, spelled(rules), limits)
     jobs = ((digest("solve", how, level), (names, level)) for names, level in found)
@@ -105,12 +113,35 @@ def grade(
     lines: Iterable[tuple[int, str]]
     if isinstance(answers, str | os.PathLike):
         file = os.fspath(answers)
+        source = STDIN if file == "-" else file
+        spare(source, output)
         lines = _native.Lines(file, _native.Limits(memory_limit=limits.get("memory_limit")))
+        if not os.path.isfile(source):
+            lines = _interruptible(lines)
     else:
         file, lines = None, enumerate(map(json_line, answers), 1)
     how = (puzzle, spelled(rules))
     jobs = ((digest("grade", how, line), (number, line)) for number, line in lines)
     return _run(partial(_grade, (file, *how)), jobs, output, address, progress, limits)
+
+
+def _interruptible(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Reads on a thread of its own, since Python handles no signal while Rust waits on a pipe."""
+    ready: queue.Queue[tuple[int, str] | Exception | None] = queue.Queue(1)
+
+    def read() -> None:
+        try:
+            for line in lines:
+                ready.put(line)
+            ready.put(None)
+        except Exception as error:  # noqa: BLE001 (the other thread raises it)
+            ready.put(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    while line := ready.get():
+        if isinstance(line, Exception):
+            raise line
+        yield line
 
 
 def _grade(source: tuple[str | None, str | None, dict[str, str]], job: Job, limits: Limits) -> Line:
