@@ -36,7 +36,7 @@ mod _native {
 
     #[pyfunction]
     fn spare_memory() -> usize {
-        outwit::cli::spare_memory()
+        outwit::search::spare_memory()
     }
 
     #[pymodule_init]

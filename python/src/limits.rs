@@ -18,9 +18,6 @@ const MAX_THREADS: usize = 512;
 /// As large as a main thread's.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Calls without a memory limit of their own share this one.
-static DEFAULT: LazyLock<Budget> =
-    LazyLock::new(|| Budget::new().memory(outwit::cli::spare_memory()));
 /// The process that may have started the thread pool. A fork has the pool, but not its threads.
 static POOL_OWNER: LazyLock<u32> = LazyLock::new(process::id);
 
@@ -52,7 +49,7 @@ impl Limits {
         let time = time_limit.map(Duration::try_from_secs_f64).transpose();
         let time = time.map_err(|_| invalid("time_limit", "give a number of seconds, like 0.5"))?;
         let budget = match memory_limit {
-            None => DEFAULT.clone(),
+            None => Budget::new(),
             Some(Bytes::Number(bytes)) => Budget::new().memory(bytes),
             Some(Bytes::WithUnit(text)) => Budget::new()
                 .memory(outwit::cli::parse_size(&text).map_err(|it| invalid("memory_limit", it))?),

@@ -23,7 +23,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 // The Python package reads files and takes limits just as the command does.
-pub use run::{flags::bytes as parse_size, input::lines, machine::spare_memory};
+pub use run::{flags::bytes as parse_size, input::lines};
 
 use crate::model::printable;
 

@@ -32,7 +32,7 @@ pub enum Ending {
 impl Check {
     /// Like [`Check::within`], however long it takes.
     pub(crate) fn of(position: &mut dyn Position, moves: &[Move]) -> Self {
-        Self::within(position, moves, &Budget::new()).expect("there are no limits")
+        Self::within(position, moves, &Budget::unlimited()).expect("there are no limits")
     }
 
     pub(crate) fn within(

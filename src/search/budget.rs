@@ -11,7 +11,7 @@ use super::progress::Observer;
 use super::{Progress, Stop};
 use crate::platform::{self, Instant};
 
-/// How much a search may spend. A new budget has no limits and uses every core.
+/// How much a search may spend. A new budget limits only memory, and uses every core.
 ///
 /// Clones draw on the same memory, so searches that run side by side stay under one limit.
 ///
@@ -39,9 +39,17 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// A budget without limits.
+    /// A budget whose only limit is the machine's memory, so that a hard level ends as unknown.
+    ///
+    /// All budgets without a [limit of their own](Budget::memory) share what
+    /// [`spare_memory`](super::spare_memory) gives when one of them first needs over 16 MiB.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For work that has no way to report a limit.
+    pub(crate) fn unlimited() -> Self {
+        Self::new().memory(usize::MAX)
     }
 
     /// Stops the search this long from now.

@@ -73,6 +73,8 @@ pub use progress::Progress;
 pub use rules::{Rules, Step};
 pub use simple::solve_simple;
 
+pub use crate::platform::spare_memory;
+
 pub(crate) use analysis::{Analysis, analyze, count_states};
 pub(crate) use best_first::{
     AStar, Anytime, Edge, Ending, Exact, Exhaustion, FeatureSearch, FeatureSpace, Finder, Frontier,

@@ -1,29 +1,53 @@
 //! Counting the memory in use against a limit.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 use super::Stop;
+use crate::platform;
 
-#[derive(Debug)]
+/// A pool without a limit of its own may always hold this much. So small work never pays for
+/// measuring the machine, and never fails because a search on another thread has filled it.
+const ALLOWANCE: usize = 16 << 20;
+
+/// What all such pools hold beyond their allowances comes from here, since they share one machine.
+static MACHINE: LazyLock<MemoryPool> = LazyLock::new(|| MemoryPool::new(platform::spare_memory()));
+
+#[derive(Debug, Default)]
 pub(super) struct MemoryPool {
-    limit: usize,
+    limit: Option<usize>,
     used: AtomicUsize,
 }
 
 impl MemoryPool {
     pub fn new(limit: usize) -> Self {
-        Self { limit, used: AtomicUsize::new(0) }
+        Self { limit: Some(limit), used: AtomicUsize::new(0) }
     }
 
     pub fn used(&self) -> usize {
         self.used.load(Relaxed)
     }
-}
 
-impl Default for MemoryPool {
-    fn default() -> Self {
-        Self::new(usize::MAX)
+    /// Gives how many of the bytes came from the machine's pool.
+    fn take(&self, bytes: usize) -> Result<usize, Stop> {
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let add = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= limit);
+        let before = self.used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Stop::Memory)?;
+        let borrowed = match self.limit {
+            Some(_) => 0,
+            None => bytes.saturating_sub(ALLOWANCE.saturating_sub(before)),
+        };
+        if borrowed > 0 {
+            MACHINE.take(borrowed).inspect_err(|_| self.give_back(bytes, 0))?;
+        }
+        Ok(borrowed)
+    }
+
+    fn give_back(&self, bytes: usize, borrowed: usize) {
+        self.used.fetch_sub(bytes, Relaxed);
+        if borrowed > 0 {
+            MACHINE.give_back(borrowed, 0);
+        }
     }
 }
 
@@ -32,19 +56,20 @@ impl Default for MemoryPool {
 pub(crate) struct Reservation {
     pub(super) pool: Arc<MemoryPool>,
     bytes: usize,
+    /// How many of them came from the machine's pool.
+    borrowed: usize,
 }
 
 impl Reservation {
     pub(super) fn new(pool: &Arc<MemoryPool>, bytes: usize) -> Result<Self, Stop> {
-        let take = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= pool.limit);
-        pool.used.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::Memory)?;
-        Ok(Self { pool: pool.clone(), bytes })
+        let borrowed = pool.take(bytes)?;
+        Ok(Self { pool: pool.clone(), bytes, borrowed })
     }
 
     /// Sets `bytes` more aside.
     pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
-        let mut more = Self::new(&self.pool, bytes)?;
-        self.bytes += std::mem::take(&mut more.bytes);
+        self.borrowed += self.pool.take(bytes)?;
+        self.bytes += bytes;
         Ok(())
     }
 
@@ -56,6 +81,6 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.pool.used.fetch_sub(self.bytes, Relaxed);
+        self.pool.give_back(self.bytes, self.borrowed);
     }
 }

@@ -4,7 +4,6 @@ pub mod answer;
 pub mod batch;
 pub mod flags;
 pub mod input;
-pub mod machine;
 pub mod output;
 pub mod save;
 pub mod screen;

@@ -6,12 +6,11 @@ use std::sync::{Mutex, RwLock};
 use std::time::{Duration, Instant};
 
 use super::flags::{ModeFlags, SearchFlags};
-use super::machine;
 use super::output::{self, UNSURE};
 use super::progress::ProgressLine;
 use super::signals;
 use crate::model::{Engine, Fewest, Mode, Warning, printable};
-use crate::search::Budget;
+use crate::search::{Budget, spare_memory};
 
 /// More threads than this would only exhaust the system.
 const MAX_THREADS: usize = 512;
@@ -38,7 +37,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(flags: &SearchFlags) -> Self {
         let mut budget = Budget::new()
-            .memory(flags.memory_limit.unwrap_or_else(machine::spare_memory))
+            .memory(flags.memory_limit.unwrap_or_else(spare_memory))
             .states(flags.max_states.unwrap_or(u64::MAX))
             .interrupt(signals::IS_INTERRUPTED.clone());
         if let Some(threads) = flags.threads {

@@ -43,7 +43,7 @@ impl LineStream {
             self.source.consume(length + usize::from(line_break.is_some()));
             if line_break.is_some() || is_end {
                 self.follows_return = line_break == Some(b'\r');
-                let unlimited = Budget::new();
+                let unlimited = Budget::unlimited();
                 return Ok(Some(Text::new(&line, if is_short { &unlimited } else { budget })?));
             }
             budget.poll()?;

@@ -232,7 +232,7 @@ fn cells_at(places: [u64; 4]) -> [Cell; 2] {
 
 /// Writes the level as a contest input of one case.
 pub fn write(level: &Colonizers) -> String {
-    write_within(level, &Budget::new()).expect("there is no limit")
+    write_within(level, &Budget::unlimited()).expect("there is no limit")
 }
 
 pub fn write_within(level: &Colonizers, budget: &Budget) -> Result<String, Stop> {

@@ -189,7 +189,7 @@ impl ScriptLevel {
     pub fn generic(&self) -> &Generic {
         self.generic
             .get()
-            .unwrap_or_else(|| self.generic_within(&Budget::new()).expect("out of memory"))
+            .unwrap_or_else(|| self.generic_within(&Budget::unlimited()).expect("out of memory"))
     }
 
     /// Callers with limits have built it already, through `Puzzle::prepare_search`.
@@ -197,7 +197,7 @@ impl ScriptLevel {
     pub fn specialised(&self) -> &Engine {
         self.specialised
             .get()
-            .unwrap_or_else(|| self.specialised_within(&Budget::new()).expect("out of memory"))
+            .unwrap_or_else(|| self.specialised_within(&Budget::unlimited()).expect("out of memory"))
     }
 
     /// The line of a `win` command that the web player would drop, if `moves` win only by that.

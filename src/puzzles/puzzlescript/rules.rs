@@ -71,7 +71,7 @@ impl Rules for ScriptLevel {
     type Reason = MoveError;
 
     fn start(&self) -> (State, Step<MoveError>) {
-        self.start_within(&Budget::new())
+        self.start_within(&Budget::unlimited())
     }
 
     fn start_within(&self, budget: &Budget) -> (State, Step<MoveError>) {

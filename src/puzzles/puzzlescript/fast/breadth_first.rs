@@ -21,7 +21,7 @@ impl Rules for ReducedRules<'_> {
     type Reason = MoveError;
 
     fn start(&self) -> (Simulator, Step<MoveError>) {
-        self.start_within(&Budget::new())
+        self.start_within(&Budget::unlimited())
     }
 
     fn start_within(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {

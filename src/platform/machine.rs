@@ -39,7 +39,7 @@ const CGROUP_V2: CgroupLayout = CgroupLayout {
     cache_field: "inactive_file",
 };
 
-/// Most of what the machine, the enclosing cgroups and `ulimit -v` leave free.
+/// Most of the bytes that the machine, the enclosing control groups and `ulimit -v` leave free now.
 pub fn spare_memory() -> usize {
     let cgroups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let cgroups = cgroups.lines().filter_map(|line| cgroup_free(line, Path::new("/sys/fs/cgroup")));
