@@ -1,11 +1,12 @@
 //! The shape of the source: each layer imports only from those before it, and no files import
 //! each other in a circle. An import counts against the file that defines the item.
+//! Every public function of `api` starts its budget's clock.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use syn::visit::{self, Visit};
-use syn::{ItemMod, ItemUse, UseTree, Visibility};
+use syn::{Block, Ident, ImplItemFn, ItemFn, ItemMod, ItemUse, Signature, UseTree, Visibility};
 
 const LAYERS: [&str; 11] = [
     "platform", "search", "model", "format", "generate", "contest", "puzzles", "design", "render",
@@ -20,9 +21,31 @@ struct Module {
     aliases: BTreeMap<String, Segments>,
     /// Every path that the code names, re-exports aside.
     paths: Vec<Segments>,
+    /// Its public functions that take a budget and don't start its clock.
+    unclocked: Vec<String>,
+}
+
+/// Every name in some code.
+#[derive(Default)]
+struct Names(BTreeSet<String>);
+
+impl Visit<'_> for Names {
+    fn visit_ident(&mut self, name: &Ident) {
+        self.0.insert(name.to_string());
+    }
 }
 
 impl Module {
+    fn add_function(&mut self, visibility: &Visibility, signature: &Signature, body: &Block) {
+        let (mut taken, mut used) = (Names::default(), Names::default());
+        taken.visit_signature(signature);
+        used.visit_block(body);
+        let is_public = matches!(visibility, Visibility::Public(_));
+        if is_public && taken.0.contains("Budget") && !used.0.contains("for_call") {
+            self.unclocked.push(signature.ident.to_string());
+        }
+    }
+
     fn add(&mut self, tree: &UseTree, mut path: Segments, is_import: bool) {
         let (name, alias) = match tree {
             UseTree::Path(step) => {
@@ -52,6 +75,16 @@ impl Visit<'_> for Module {
             self.paths.push(path.segments.iter().map(|step| step.ident.to_string()).collect());
         }
         visit::visit_path(self, path);
+    }
+
+    fn visit_item_fn(&mut self, item: &ItemFn) {
+        self.add_function(&item.vis, &item.sig, &item.block);
+        visit::visit_item_fn(self, item);
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &ImplItemFn) {
+        self.add_function(&item.vis, &item.sig, &item.block);
+        visit::visit_impl_item_fn(self, item);
     }
 
     /// Tests may import anything.
@@ -122,4 +155,13 @@ fn no_files_import_each_other_in_a_circle() {
     let mut circles = pathfinding::prelude::strongly_connected_components(&modules, successors);
     circles.retain(|circle| circle.len() > 1);
     assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn every_public_call_starts_its_clock() {
+    let mut modules = BTreeMap::new();
+    read(Path::new("src/api"), &mut modules);
+    let unclocked = Vec::from_iter(modules.values().flat_map(|module| &module.unclocked));
+    // These give iterators, which start it for each level.
+    assert_eq!(unclocked, ["read_with", "entries"]);
 }

@@ -70,7 +70,7 @@ impl Limits {
 
     /// `budget`, with the time limit counted from now.
     pub fn restarted(&self, budget: &Budget) -> Budget {
-        self.time.into_iter().fold(budget.clone(), Budget::time)
+        self.time.into_iter().fold(budget.clone(), Budget::time_from_now)
     }
 
     fn threads(&self) -> Option<usize> {

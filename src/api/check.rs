@@ -66,6 +66,7 @@ impl Level {
     /// Like [`Level::check`] within a budget. If the moves don't win, it also searches for the last
     /// position that could have been won, for five seconds if `budget` has no time limit.
     pub fn check_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Stop> {
+        let budget = &*budget.for_call();
         let mut report = self.replay_report(moves, budget)?;
         self.add_last_winnable(&mut report, moves, budget);
         Ok(report)
@@ -73,6 +74,7 @@ impl Level {
 
     /// Likewise, for [moves as they are written](Level::parse_moves).
     pub fn check_written(&self, text: &str, budget: &Budget) -> Result<CheckReport, Error> {
+        let budget = &*budget.for_call();
         let (moves, has_lone_w) = self.read_moves(text)?;
         let mut report = self.check_report(&moves, budget)?;
         if has_lone_w {

@@ -58,6 +58,7 @@ impl Level {
     /// # Ok::<(), outwit::Fault>(())
     /// ```
     pub fn report(&self, budget: &Budget) -> DesignReport {
+        let budget = &*budget.for_call();
         DesignReport::of(self, budget)
     }
 
@@ -65,6 +66,7 @@ impl Level {
     /// length. It gives `None` if there is no solution. Once the length is known, a limit only ends
     /// the removing.
     pub fn simplify(&self, budget: &Budget) -> Result<Option<Simplified>, Error> {
+        let budget = &*budget.for_call();
         let (budget, draft) = (&budget.renewed(), self.puzzle.draft(budget)?);
         let Some(moves) = design::shortest(self, budget)? else { return Ok(None) };
         let mut simplifier = Simplifier::new(self, draft.clone(), moves, budget);
@@ -77,6 +79,7 @@ impl Level {
 
     /// Lists up to `most` shortest solutions.
     pub fn all_shortest(&self, most: NonZero<usize>, budget: &Budget) -> AllShortest {
+        let budget = &*budget.for_call();
         let verdict = design::explained(self, self.solve_proven(budget), budget);
         let mut all =
             AllShortest { verdict: verdict.clone(), solutions: Vec::new(), stopped_by: None };

@@ -33,6 +33,7 @@ pub struct Episode {
 impl Level {
     /// Starts an episode. The budget is for its opening turn, if it has one.
     pub fn episode(&self, budget: &Budget) -> Result<Episode, Stop> {
+        let budget = &*budget.for_call();
         Ok(Episode {
             position: self.start(budget)?,
             level: self.clone(),
@@ -51,6 +52,7 @@ impl Episode {
     /// one that a limit cuts short.
     #[inline]
     pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+        let budget = &*budget.for_call();
         let is_legal = self.position.try_step(mv, budget)?;
         if is_legal {
             self.outlook = self.outlook.after(mv);
@@ -84,6 +86,7 @@ impl Episode {
     /// The fewest moves that win from here, or `None` if none do. It needs no new search for as
     /// long as play follows the last one's solution, or can't be won.
     pub fn distance(&mut self, budget: &Budget) -> Result<Option<usize>, Stopped> {
+        let budget = &*budget.for_call();
         if self.outlook.hint().is_none() {
             let budget = &budget.clone().moves(u64::MAX);
             self.outlook = match self.level.solve_proven_from(&*self.position, budget) {

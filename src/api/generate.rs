@@ -180,6 +180,7 @@ pub fn generate(
     budget: &Budget,
     mut deliver: impl FnMut(GeneratedLevel) + Send,
 ) -> Result<GenerateSummary, Error> {
+    let budget = &*budget.for_call();
     let (budget, mut found) = (&budget.renewed(), 0);
     let mut deliver = |level| {
         found += 1;

@@ -39,6 +39,7 @@ impl Level {
     /// solution. `None` is an answer that isn't text at all. It fails only if a limit stops the
     /// replay itself.
     pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Stop> {
+        let budget = &*budget.for_call();
         let budget = &budget.clone().moves(u64::MAX);
         let missing = || Err(Unreadable::new("`moves` is missing, or is not text or a list"));
         match answer.map_or_else(missing, |text| self.read_answer(text)) {
@@ -131,6 +132,7 @@ struct Identity {
 /// Grades a JSON object with a level's `text` and the `moves`, and perhaps a `puzzle`, a `level`
 /// and an `id`. `options` override those, and errors call this line `number` of their file.
 pub fn grade_line(line: &str, number: usize, options: &ReadOptions, budget: &Budget) -> GradedLine {
+    let budget = &*budget.for_call();
     let line = Line::new(line, number);
     let id = serde_json::from_str(line.text).ok().and_then(|it: Identity| it.id);
     let grade = read(line, options, budget).and_then(|(level, moves)| {

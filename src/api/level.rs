@@ -68,17 +68,20 @@ impl Level {
 
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
+        let budget = &*budget.for_call();
         let solve = |start: Box<_>| self.solve_from(&*start, budget);
         design::explained(self, self.start(budget).map_or_else(Verdict::stopped, solve), budget)
     }
 
     /// Measures the whole state space.
     pub fn analyze(&self, budget: &Budget) -> Result<Analysis, Stopped> {
+        let budget = &*budget.for_call();
         self.puzzle.analyze(self.engine, budget).map(Analysis::new)
     }
 
     /// Only counts the states, which can be far faster than [`Level::analyze`].
     pub fn count_states(&self, budget: &Budget) -> Result<StateCount, Stopped> {
+        let budget = &*budget.for_call();
         self.puzzle.count_states(self.engine, budget)
     }
 }

@@ -97,7 +97,7 @@ pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fa
     })
 }
 
-/// Like [`read`], with options and within a budget.
+/// Like [`read`], with options and within a budget. Each level gets the budget's time afresh.
 ///
 /// ```
 /// use outwit::search::{Budget, Stop};
@@ -129,12 +129,12 @@ pub fn entries(
     options: &ReadOptions,
     budget: &Budget,
 ) -> impl Iterator<Item = Entry> + Send + use<> {
-    entries_of(Text::new(contents, budget).map_err(Error::from), options, budget)
+    entries_of(|budget| Ok(Text::new(contents, budget)?), options, budget)
 }
 
-/// Like [`entries`], for a file that has been loaded or has failed to load.
+/// Like [`entries`], for a file whose text `load` gives.
 pub(crate) fn entries_of(
-    text: Result<Text, Error>,
+    load: impl FnOnce(&Budget) -> Result<Text, Error>,
     options: &ReadOptions,
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = Entry> + Send> {
@@ -154,8 +154,10 @@ pub(crate) fn entries_of(
         let firsts = wanted.iter().map(|range| (range, *range.start().max(&(count + 1))));
         firsts.filter(|(range, first)| range.contains(first)).map(|(_, first)| first).min()
     };
-    let mut levels = match text {
-        Ok(text) => find_levels(text, &FORMATS, &overrides, budget).zip(1..),
+    // The iterator outlives this call, so it keeps the budget whose clock hasn't started.
+    let call = budget.for_call();
+    let mut levels = match load(&call) {
+        Ok(text) => find_levels(text, &FORMATS, &overrides, &call).zip(1..),
         Err(error) => return Box::new(once(entry(wanted_after(0).unwrap_or(1), Err(error)))),
     };
     if takes_all {
@@ -206,6 +208,7 @@ impl Entry {
 
     /// Reads the level.
     pub fn read(&self, budget: &Budget) -> Result<Level, Error> {
+        let budget = &*budget.for_call();
         let level = self.level.as_ref().map_err(Error::clone)?.read(budget);
         let level = level.map_err(|error| Error::reading(self.file.as_deref(), error))?;
         let number = self.is_one_of_many.then_some(self.number);
@@ -215,6 +218,7 @@ impl Entry {
     /// The level as part of a Sokoban collection in the `.sok` format, with `solution` after its
     /// notes. A board with faults is given back too, so that nothing of the collection is lost.
     pub fn to_sok(&self, solution: Option<&Solution>, budget: &Budget) -> Result<String, Error> {
+        let budget = &*budget.for_call();
         let unread = self.level.as_ref().ok();
         let text = match unread.and_then(UnreadLevel::sok_text) {
             Some(text) => text,
@@ -237,6 +241,7 @@ impl Entry {
     /// Reads the level and [solves](Level::solve) it. A limit gives [`Error::Stopped`], whether it
     /// is reached in reading or in searching, so the verdict is never unknown.
     pub fn solve(&self, budget: &Budget) -> Report<Verdict> {
+        let budget = &*budget.for_call();
         let solve = |level: &Level, budget: &Budget| {
             let verdict = level.solve(budget);
             verdict.is_solvable().map(|_| verdict)
@@ -246,6 +251,7 @@ impl Entry {
 
     /// Likewise, and [lists](Level::all_shortest) up to `most` shortest solutions.
     pub fn all_shortest(&self, most: NonZero<usize>, budget: &Budget) -> Report<AllShortest> {
+        let budget = &*budget.for_call();
         let list = |level: &Level, budget: &Budget| {
             let all = level.all_shortest(most, budget);
             all.verdict.is_solvable().map(|_| all)
@@ -255,17 +261,20 @@ impl Entry {
 
     /// Reads the level and [reports](Level::report) on it.
     pub fn report(&self, budget: &Budget) -> Report<DesignReport> {
+        let budget = &*budget.for_call();
         self.ask(budget, |level, budget| Ok(level.report(budget)))
             .with_warnings_of(|it| &it.verdict)
     }
 
     /// Reads the level and [analyses](Level::analyze) it.
     pub fn analyze(&self, budget: &Budget) -> Report<Analysis> {
+        let budget = &*budget.for_call();
         self.ask(budget, Level::analyze)
     }
 
     /// Reads the level and [counts its states](Level::count_states).
     pub fn count_states(&self, budget: &Budget) -> Report<StateCount> {
+        let budget = &*budget.for_call();
         self.ask(budget, Level::count_states)
     }
 

@@ -49,6 +49,7 @@ struct Node {
 impl Level {
     /// Starts a game. The budget is for its opening turn, if it has one.
     pub fn play(&self, budget: &Budget) -> Result<Session, Stop> {
+        let budget = &*budget.for_call();
         let outlook = Mutex::new(Outlook::Unknown);
         let start = Node { position: self.start(budget)?, last_move: None, outlook };
         Ok(Session { level: self.clone(), history: vec![Arc::new(start)] })
@@ -63,6 +64,7 @@ impl Session {
 
     /// Makes a move. An illegal one changes nothing, and nor does one that a limit cuts short.
     pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Stop> {
+        let budget = &*budget.for_call();
         let mut position = self.position().fork();
         let step = position.step(mv, budget)?;
         if !matches!(step, Step::Illegal(_)) {
@@ -103,6 +105,7 @@ impl Session {
     /// Calls `show` with each scene that the last move passed through on the way to the present
     /// one, such as each step of a pursuer. This is for animating a move.
     pub fn substeps(&self, budget: &Budget, mut show: impl FnMut(Scene<'_>)) -> Result<(), Stop> {
+        let budget = &*budget.for_call();
         if let [.., before, now] = &self.history[..]
             && let Some(mv) = now.last_move
         {
@@ -113,11 +116,13 @@ impl Session {
 
     /// Solves the rest of the level, from the present position.
     pub fn solve(&self, budget: &Budget) -> Verdict {
+        let budget = &*budget.for_call();
         self.level.solve_from(self.position(), budget)
     }
 
     /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
     pub fn can_win(&self, budget: &Budget) -> Result<bool, Stopped> {
+        let budget = &*budget.for_call();
         if let Some(known) = self.outlook().can_win() {
             return Ok(known);
         }
@@ -133,6 +138,7 @@ impl Session {
     /// What to do next: on a small level by a shortest solution, and on a hard one by the best that
     /// a short search finds. Further hints are instant for as long as they are followed.
     pub fn hint(&self, budget: &Budget) -> Result<Hint, Stopped> {
+        let budget = &*budget.for_call();
         if let Some(known) = self.known_hint() {
             return Ok(known);
         }

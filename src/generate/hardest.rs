@@ -41,7 +41,7 @@ pub fn generate(
     let (spec, began) = (&generator.spec, Instant::now());
     let ordinary = ordinary_level(generator, &budget.or_time(time));
     let (results, mut stop) = run_all(generator, time.saturating_sub(began.elapsed()), budget);
-    let (budget, mut found) = (budget.uninterruptible().time(GRACE.max(time / 20)), 0);
+    let (budget, mut found) = (budget.uninterruptible().time_from_now(GRACE.max(time / 20)), 0);
     let to_beat = ordinary.as_ref().and_then(GeneratedLevel::length).unwrap_or(0);
     for best in ranked(results, to_beat) {
         if found == spec.count {

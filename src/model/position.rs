@@ -257,7 +257,8 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
             anytime::solve((&*self.puzzle, &self.state, engine), exact, &verify, effort, budget)
         });
         // A limit is the usual way for this search to end, so the caveats get time of their own.
-        let extended = budget.poll().is_err().then(|| budget.uninterruptible().time(CAVEAT_TIME));
+        let extended =
+            budget.poll().is_err().then(|| budget.uninterruptible().time_from_now(CAVEAT_TIME));
         self.qualified(verdict, extended.as_ref().unwrap_or(budget))
     }
 

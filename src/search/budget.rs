@@ -1,11 +1,12 @@
 //! The limits of a search.
 
 use std::cell::LazyCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Deref};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::clock::{Clock, RunningCall};
 use super::pool::{MemoryPool, Reservation};
 use super::progress::Observer;
 use super::{Progress, Stop};
@@ -23,7 +24,7 @@ use crate::platform::{self, Instant};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
-    deadline: Option<Instant>,
+    clock: Clock,
     /// When a search that has a solution stops improving it.
     improving_deadline: Option<Instant>,
     max_states: Option<u64>,
@@ -52,10 +53,18 @@ impl Budget {
         Self::new().memory(usize::MAX)
     }
 
-    /// Stops the search this long from now.
+    /// Gives each call this long, counted from its start. So one budget serves for many levels.
     #[must_use]
     pub fn time(mut self, limit: Duration) -> Self {
-        self.deadline = Instant::now().checked_add(limit);
+        self.clock = Clock::per_call(limit);
+        self
+    }
+
+    /// Gives all calls together this long, counted from now. It takes the place of
+    /// [`Budget::time`].
+    #[must_use]
+    pub fn time_from_now(mut self, limit: Duration) -> Self {
+        self.clock = Clock::from_now(limit);
         self
     }
 
@@ -121,10 +130,20 @@ impl Budget {
         self.renewed()
     }
 
+    /// This budget with its clock started. Every public function that takes a budget begins with
+    /// this. Within another call it changes nothing.
+    #[inline]
+    pub(crate) fn for_call(&self) -> Call<'_> {
+        let running = if let Clock::PerCall(limit) = &self.clock { limit.begin() } else { None };
+        let started =
+            running.map(|it| (Self { clock: Clock::Until(it.deadline), ..self.clone() }, it));
+        Call { given: self, started }
+    }
+
     /// This budget without a time limit, that nothing can interrupt: for saving work that is
     /// already done.
     pub(crate) fn uninterruptible(&self) -> Self {
-        Self { deadline: None, interrupt: None, observer: None, ..self.renewed() }
+        Self { clock: Clock::Unlimited, interrupt: None, observer: None, ..self.renewed() }
     }
 
     /// This budget for a new search, which doesn't inherit the stop of an earlier one.
@@ -140,32 +159,38 @@ impl Budget {
 
     /// This budget, with a time limit of `default` if it has none.
     pub(crate) fn or_time(&self, default: Duration) -> Self {
-        if self.deadline.is_some() { self.clone() } else { self.clone().time(default) }
+        if self.clock.deadline().is_some() { self.clone() } else { self.within_time(default) }
     }
 
     /// This budget with a time limit that is no later than `limit` from now.
     pub(crate) fn within_time(&self, limit: Duration) -> Self {
-        self.clone().time(limit.min(self.time_left()))
+        self.clone().time_from_now(limit.min(self.time_left()))
     }
 
     pub(crate) fn time_left(&self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+        self.clock
+            .deadline()
+            .map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
     /// This budget for a new search, with only a part of the time that is left.
     pub(crate) fn for_part(&self, fraction: f64) -> Self {
         let sooner = |_| Instant::now() + self.time_left().mul_f64(fraction);
-        Self { deadline: self.deadline.map(sooner), ..self.renewed() }
+        Self {
+            clock: self.clock.deadline().map(sooner).map_or(Clock::Unlimited, Clock::Until),
+            ..self.renewed()
+        }
     }
 
     /// This budget, in which improving a solution ends after a part of the time that is left.
     pub(crate) fn improving_for_part(&self, fraction: f64) -> Self {
-        Self { improving_deadline: self.for_part(fraction).deadline, ..self.clone() }
+        Self { improving_deadline: self.for_part(fraction).clock.deadline(), ..self.clone() }
     }
 
     /// This budget for a search that improves a solution.
     pub(super) fn improving(&self) -> Self {
-        Self { deadline: self.improving_deadline.or(self.deadline), ..self.renewed() }
+        let clock = self.improving_deadline.map_or_else(|| self.clock.clone(), Clock::Until);
+        Self { clock, ..self.renewed() }
     }
 
     /// This budget with a limit on states that is no higher than `limit`.
@@ -205,6 +230,8 @@ impl Budget {
     ///
     /// Once it has failed it keeps failing, even if the interrupt flag is lowered again, so a
     /// search can't miss that a move was cut short. Each new search looks at the flag afresh.
+    ///
+    /// While no call is using the budget, its [time](Budget::time) counts from when that was set.
     #[inline]
     pub fn poll(&self) -> Result<(), Stop> {
         // The clock is slow to read in a browser.
@@ -215,7 +242,7 @@ impl Budget {
             || self.observer.as_ref().is_some_and(|observer| observer.poll(&self.pool, *now))
         {
             Err(self.abort(Stop::Interrupt))
-        } else if self.deadline.is_some_and(|deadline| *now >= deadline) {
+        } else if self.clock.deadline().is_some_and(|deadline| *now >= deadline) {
             Err(Stop::Time)
         } else {
             Ok(())
@@ -265,5 +292,20 @@ impl Budget {
 
     pub(super) fn pool(&self) -> &Arc<MemoryPool> {
         &self.pool
+    }
+}
+
+/// A budget for the length of one public call.
+pub(crate) struct Call<'a> {
+    given: &'a Budget,
+    started: Option<(Budget, RunningCall<'a>)>,
+}
+
+impl Deref for Call<'_> {
+    type Target = Budget;
+
+    #[inline]
+    fn deref(&self) -> &Budget {
+        self.started.as_ref().map_or(self.given, |(budget, _)| budget)
     }
 }

@@ -50,6 +50,7 @@ mod analysis;
 mod best_first;
 mod bfs;
 mod budget;
+mod clock;
 mod memory;
 mod nearest;
 mod outcome;

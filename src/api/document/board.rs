@@ -20,6 +20,7 @@ pub struct Board {
 impl Board {
     /// The board of a level that isn't in a document yet, such as a generated one.
     pub fn of(level: &Level, budget: &Budget) -> Result<Self, Error> {
+        let budget = &*budget.for_call();
         let board = Self::unfinished(level.puzzle.clone(), budget)?;
         let has_header = level.format.sectioned().is_some();
         Ok(if has_header { Self { settings: level.settings.clone(), ..board } } else { board })
@@ -63,6 +64,7 @@ impl Board {
     /// Its text, to [replace](super::Edit::Replace) a level under the same rules or to
     /// [follow](super::Edit::Insert) one.
     pub fn text(&self, budget: &Budget) -> Result<String, Error> {
+        let budget = &*budget.for_call();
         self.text_of(&self.draft, budget)
     }
 

@@ -49,6 +49,7 @@ impl Document {
     /// The document after a change to one level. The rest of the text stays as it is. A change is
     /// refused if the file would not read back as it was meant.
     pub fn edit(&self, level: usize, edit: &Edit, budget: &Budget) -> Result<Self, Error> {
+        let budget = &*budget.for_call();
         let (place, format) = self.place(level)?;
         let mut lines = self.lines.clone();
         // For each level afterwards, the one before from which it comes.

@@ -49,6 +49,7 @@ impl Document {
     /// Reads whatever [`read`](crate::read) does. An exported web page or an XML collection is
     /// turned into plain text. A game of chance is read with `chance=fixed`.
     pub fn new(contents: &[u8], budget: &Budget) -> Result<Self, Error> {
+        let budget = &*budget.for_call();
         if contents.len() > Self::MAX_BYTES {
             let most = Self::MAX_BYTES >> 20;
             return Err(Error::invalid(format!("a file to be edited has at most {most} MiB")));
@@ -100,6 +101,7 @@ impl Document {
     /// One level as it is written, with its palette. A Sokoban board has one even if its walls are
     /// open or it lacks a goal.
     pub fn board(&self, level: usize, budget: &Budget) -> Result<Board, Error> {
+        let budget = &*budget.for_call();
         let written = self.written(level)?;
         let unfinished = || {
             let rows = self.lines.rows(written.place.as_ref()?);

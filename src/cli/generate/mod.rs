@@ -152,7 +152,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let options = args.options(time, &runner)?;
     options.validate()?;
     signals::catch();
-    let (budget, path) = (runner.budget.clone().time(time), args.output_path());
+    let (budget, path) = (runner.budget.clone().time_from_now(time), args.output_path());
     let settings = validate::settings(options.puzzle, &args.rules)?;
     let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {

@@ -67,7 +67,7 @@ impl LevelView<'_> {
     /// Runs a turn that may be slow. In raw mode Ctrl-C is only a keystroke, so it watches for
     /// that.
     fn within_limits<T>(&self, turn: impl FnOnce(&Budget) -> Result<T, Stop>) -> Result<T, Stop> {
-        let budget = self.budget.clone().time(self.time).progress(|progress| {
+        let budget = self.budget.clone().time_from_now(self.time).progress(|progress| {
             let is_cancelled = progress.elapsed > TYPE_AHEAD_TIME && controls::wants_to_stop();
             if is_cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -139,7 +139,7 @@ impl LevelView<'_> {
         let mut is_skipped = Ok(false);
         if self.within_limits(|budget| game.step(mv, budget)) == Ok(true) {
             // The move has been made, so a limit can only cut its animation short.
-            let _ = game.session.substeps(&self.budget.clone().time(self.time), |scene| {
+            let _ = game.session.substeps(&self.budget.clone().time_from_now(self.time), |scene| {
                 if matches!(is_skipped, Ok(false)) {
                     let drawn = self.draw(game, &scene, Default::default());
                     is_skipped = drawn.and_then(|()| event::poll(STEP_TIME));

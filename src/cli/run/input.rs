@@ -115,7 +115,7 @@ pub fn levels<'a>(
             .options(&path.to_string_lossy(), runner.engine)
             .mode(runner.mode)
             .fewest(runner.fewest);
-        runner.read(|budget| api::entries_of(text, &options, budget))
+        runner.read(|budget| api::entries_of(|_| text, &options, budget))
     })
 }
 

@@ -71,12 +71,12 @@ impl Runner {
     pub fn read<T>(&self, read: impl FnOnce(&Budget) -> T) -> T {
         signals::catch();
         let time = self.time_limit.map(|limit| limit.max(MIN_READING_TIME));
-        read(&time.into_iter().fold(self.budget.renewed(), Budget::time))
+        read(&time.into_iter().fold(self.budget.renewed(), Budget::time_from_now))
     }
 
     pub fn search_for<T>(&self, time: Option<Duration>, search: impl FnOnce(&Budget) -> T) -> T {
         signals::catch();
-        let budget = time.into_iter().fold(self.budget.clone(), Budget::time);
+        let budget = time.into_iter().fold(self.budget.clone(), Budget::time_from_now);
         self.budget.run_concurrently(|| match &self.progress {
             Some(progress) => progress.follow(budget, search),
             None => search(&budget),

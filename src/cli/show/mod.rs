@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     runner.warn(&args.file.to_string_lossy(), replay.warnings());
     let time = time_left().map_or(Duration::MAX, |left| left.max(MIN_DRAWING_TIME));
     let untimed = runner.budget.renewed();
-    let budget = untimed.clone().time(time);
+    let budget = untimed.clone().time_from_now(time);
     budget.poll()?;
     match target {
         Some((path, format)) => {

@@ -34,7 +34,7 @@ fn page_view() -> View {
 /// `time`, so `budget` has no deadline.
 pub fn animated(replay: &Replay, speed: f32, time: Duration, budget: &Budget) -> Result<(), Stop> {
     let (began, mut paused) = (Instant::now(), Duration::ZERO);
-    let timed = budget.clone().time(time);
+    let timed = budget.clone().time_from_now(time);
     if replay.moves.is_empty() {
         return still(replay, &timed);
     }

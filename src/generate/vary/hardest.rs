@@ -68,7 +68,7 @@ pub fn generate(
     }
     let mut results = Vec::from_iter(runs.into_iter().filter_map(|run| run.best));
     results.sort_by_key(|&(score, _)| Reverse(score));
-    let grace = &budget.uninterruptible().time(GRACE.max(time / 20));
+    let grace = &budget.uninterruptible().time_from_now(GRACE.max(time / 20));
     let found = deliver_best(varier, results, grace, deliver).map_err(Shortfall::Stopped)?;
     if found == spec.count {
         Ok(())

@@ -195,9 +195,9 @@ impl ScriptLevel {
     /// Callers with limits have built it already, through `Puzzle::prepare_search`.
     #[inline]
     pub fn specialised(&self) -> &Engine {
-        self.specialised
-            .get()
-            .unwrap_or_else(|| self.specialised_within(&Budget::unlimited()).expect("out of memory"))
+        self.specialised.get().unwrap_or_else(|| {
+            self.specialised_within(&Budget::unlimited()).expect("out of memory")
+        })
     }
 
     /// The line of a `win` command that the web player would drop, if `moves` win only by that.

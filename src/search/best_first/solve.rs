@@ -21,6 +21,7 @@ pub fn solve_best<R: Rules>(rules: &R, budget: &Budget) -> Answer<R::Move> {
 }
 
 fn solve_rules<R: Rules>(rules: &R, effort: u64, budget: &Budget) -> Answer<R::Move> {
+    let budget = &*budget.for_call();
     let budget = &budget.renewed().within_moves(rules.horizon().unwrap_or(u64::MAX));
     let (start, Step::On) = rules.start_within(budget) else {
         return Answer::exact(solve(rules, budget));

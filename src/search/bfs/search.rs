@@ -20,6 +20,7 @@ const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
 /// count. In a large search, a state costs its key and at most 9 bytes. See the
 /// [module](crate::search) for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
+    let budget = &*budget.for_call();
     let budget = &budget.renewed();
     let start = match rules.start_within(budget) {
         (start, Step::On) => start,

@@ -74,7 +74,7 @@ impl Engine {
     }
 
     pub fn budget(&self, seconds: f64) -> Budget {
-        Budget::new().memory(self.memory).time(Duration::from_secs_f64(seconds))
+        Budget::new().memory(self.memory).time_from_now(Duration::from_secs_f64(seconds))
     }
 
     pub fn step_budget(&self) -> Budget {
