@@ -21,7 +21,11 @@ const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
 /// [module](crate::search) for an example.
 pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
     let budget = &*budget.for_call();
-    let budget = &budget.renewed();
+    solve_renewed(rules, &budget.renewed())
+}
+
+/// Likewise, in a budget that is this search's own, so that `rules` can stop it through that.
+pub(in crate::search) fn solve_renewed<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
     let start = match rules.start_within(budget) {
         (start, Step::On) => start,
         (_, Step::Won) => return Outcome::Solved(Vec::new()),
