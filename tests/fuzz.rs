@@ -86,7 +86,7 @@ fn sokoban_collections() {
         "6#|#@3-#|#-$*-#|#2-.-#|3(2#)\n",
         "Title: Letters\n#####\n#pb.#\n#_B_#\n#####\nComment:\nA note\nComment-End:\n",
         "<?xml version=\"1.0\"?>\n<!DOCTYPE a [<!ENTITY w \"#####\">]>\n<SokobanLevels>\
-         <Title>Tiny</Title>\n<LevelCollection><Level Id=\"One\"><L>&w;</L>\n<L>#@$.#</L>\n\
+         <Title>Tiny</Title>\n<LevelCollection><Level Id=\"&lt;1\"><L>&#35;##<![CDATA[##]]></L>\n<L>#@$.#</L>\n\
          <L>#####</L></Level></LevelCollection></SokobanLevels>\n",
     ];
     let words =

@@ -112,7 +112,7 @@ mod process {
     }
     use Limit::{CtrlC, Mebibytes, Seconds, States};
 
-    /// A command line, a limit that its work is beyond, and the exit code that it must give.
+    /// A command line, a limit that it must keep to, and the exit code that it must give.
     struct Row(String, Limit, i32);
 
     fn rows() -> Vec<Row> {
@@ -197,6 +197,13 @@ mod process {
             }
         }
 
+        // XML that is costly for its size.
+        add("solve entities.slc".into(), &[Mebibytes(8)], 2);
+        for file in ["attributes.slc", "nested.slc"] {
+            add(format!("solve {file}"), &[Mebibytes(64)], 0);
+            add(format!("solve {file}"), &[Mebibytes(8)], 3);
+        }
+
         // Drawing, once the moves are known.
         let drawing = [Seconds(0.0), Mebibytes(32), CtrlC(0.2)];
         add("show small --size 4000 -o out/a.png".into(), &[Mebibytes(32)], 3);
@@ -238,7 +245,24 @@ mod process {
             fs::write(folder.join(name).with_extension("jsonl"), format!("{answer}\n")).unwrap();
             fs::write(folder.join(name), text).unwrap();
         }
-        fs::write(folder.join("no-moves"), "").unwrap();
+        let attributes: String = (0..400_000).map(|nth| format!(" a{nth}=''")).collect();
+        for (name, text) in [
+            ("no-moves", String::new()),
+            ("entities.slc", slc(&format!("<Title>{}</Title>", "&e;".repeat(10_000)))),
+            ("attributes.slc", slc(&format!("<Title{attributes}/>"))),
+            ("nested.slc", slc(&["<a>", "</a>"].map(|tag| tag.repeat(500_000)).concat())),
+        ] {
+            fs::write(folder.join(name), text).unwrap();
+        }
+    }
+
+    /// A collection with `markup` before its one level, and a long entity.
+    fn slc(markup: &str) -> String {
+        format!(
+            "<!DOCTYPE SokobanLevels [<!ENTITY e '{}'>]><SokobanLevels>{markup}\
+             <Level><L>#####</L><L>#@$.#</L><L>#####</L></Level></SokobanLevels>",
+            "e".repeat(100_000)
+        )
     }
 
     /// Hundreds of boxes in the top half of the largest board, and their goals in the bottom half.
@@ -370,8 +394,8 @@ mod process {
         };
 
         let printed = read_to_string(folder.join("log")).unwrap();
-        let is_solved = *code == 0 && printed.contains("perhaps not the fewest");
-        let is_named = printed.contains(words) || line.contains("--time-limit") || is_solved;
+        let is_named =
+            printed.contains(words) || line.contains("--time-limit") || [0, 2].contains(code);
         if status.code() != Some(*code) || !is_named {
             return Err(format!("{status}: {:.200}", printed.lines().last().unwrap_or_default()));
         }

@@ -92,6 +92,17 @@ fn a_start_that_does_not_fit_proves_nothing() {
 }
 
 #[test]
+fn an_xml_collection_that_grows_when_it_is_opened_counts() {
+    alone(|| {
+        let levels = "<Level><L>99(99#|)</L></Level>".repeat(20_000);
+        let text = format!("<SokobanLevels>{levels}</SokobanLevels>");
+        let opened = outwit::Document::new(text.as_bytes(), &Budget::new().memory(LIMIT));
+        assert_eq!(opened.unwrap_err().stopped_by(), Some(Stop::Memory));
+        assert_peak_is_within(LIMIT);
+    });
+}
+
+#[test]
 fn new_budgets_share_what_the_machine_has_free() {
     alone(|| {
         let search = || fill(|number| vec![number; 500], &Budget::new());

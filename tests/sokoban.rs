@@ -112,6 +112,41 @@ fn a_faulty_board_gets_its_place_and_costs_the_others_nothing() {
 }
 
 #[test]
+fn xml_reads_with_all_its_markup() {
+    let text = "\n<?xml version='1.0'?>\r\n<!DOCTYPE SokobanLevels SYSTEM 'a>b.dtd' [<!ENTITY unused '>'>]>\
+        <SokobanLevels xmlns='urn:levels'><!-- <Level> --><Email/><Description> Two\r\n lines </Description>\
+        <LevelCollection Copyright='Me &amp; you'><Level Id='&quot;Caf&#xE9;&quot;\n&lt;1&gt;'>\
+        <L>&#35;####</L><?skip this?><L><![CDATA[#@$]]>.#</L><Note><L>#</L></Note><L>##<!-- -->###</L></Level>\
+        </LevelCollection><Title>It&apos;s last</Title></SokobanLevels>";
+    assert_eq!(
+        outwit(&["solve", "-", "--format", "sok"], text).stdout,
+        "Description: Two lines\nAuthor: Me & you\nCollection: It's last\n\n\
+         ; \"Café\" <1>\n\n#####\n#@$.#\n#####\n\nSolution\nR\n\n"
+    );
+}
+
+#[test]
+fn faulty_xml_gets_its_place_and_cause() {
+    for (rest, column, cause) in [
+        ("<Level><L>#&w;</L></Level></SokobanLevels>", 12, "`&w;` is none of"),
+        ("<Level><L>#&#27;</L></Level></SokobanLevels>", 12, "control character"),
+        ("<Level><L>é & b</L></Level></SokobanLevels>", 13, "`;` not found"),
+        (" <Level Id='&w;'/></SokobanLevels>", 2, "`w`"),
+        (" <Level Id='1' Id='2'/></SokobanLevels>", 2, "duplicate"),
+        ("<Level></Lvl></SokobanLevels>", 8, "`</Lvl>`"),
+        ("<Level><Level/></Level></SokobanLevels>", 8, "inside another"),
+        ("<Level></Level>", 16, "ends before"),
+        ("</SokobanLevels><More/>", 17, "second root"),
+        ("</SokobanLevels> #@$.#", 18, "outside the root"),
+    ] {
+        let text = format!("<!DOCTYPE a [<!ENTITY w '#'>]>\r<SokobanLevels>\r\n{rest}");
+        let error = &solve("", text)[0]["errors"][0];
+        assert_eq!(json!([error["line"], error["column"]]), json!([3, column]), "{error}");
+        assert!(error["message"].as_str().unwrap().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn files_of_other_puzzles_keep_their_meaning() {
     let with_kitten = solve("", format!("C.K\n===\n{BOARD}"));
     assert_eq!(field(&with_kitten, "verdict"), json!(["solved", "error"]));

@@ -7,7 +7,7 @@ use super::board::Board;
 use crate::api::Error;
 use crate::format::file::{Overrides, find_levels};
 use crate::format::text::Text;
-use crate::format::{Level, Place, PuzzleFormat, Rewriter};
+use crate::format::{Level, Place, PuzzleFormat, ReadError, Rewriter};
 use crate::puzzles::{self, FORMATS, PuzzleKind};
 use crate::search::Budget;
 
@@ -57,9 +57,11 @@ impl Document {
         let decoded = Text::new(contents, budget)?;
         let mut readers = FORMATS.iter().filter_map(|format| format.whole_file());
         let reader = readers.find(|reader| (reader.detect)(&decoded));
-        // If it can't be unpacked, reading it gives the fault.
-        if let Some(Ok(Some(plain))) = reader.map(|reader| (reader.unpack)(&decoded, budget)) {
-            return Self::new(plain.as_bytes(), budget);
+        match reader.map(|reader| (reader.unpack)(&decoded, budget)) {
+            Some(Ok(Some(plain))) => return Self::new(plain.as_bytes(), budget),
+            Some(Err(ReadError::Stopped(stop))) => return Err(stop.into()),
+            // If it is faulty, reading it gives the fault.
+            Some(Ok(None) | Err(ReadError::Bad(_))) | None => {}
         }
         // Decoding makes odd spaces plain. They stay in the text, at the same columns.
         let written = str::from_utf8(contents).map(|it| it.strip_prefix('\u{FEFF}').unwrap_or(it));

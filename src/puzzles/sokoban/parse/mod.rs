@@ -8,6 +8,7 @@ mod record;
 mod rows;
 mod slc;
 mod text;
+mod xml;
 
 use std::sync::Arc;
 
@@ -61,9 +62,13 @@ pub fn unpack(text: &str, budget: &Budget) -> Result<Option<String>, ReadError> 
     if !slc::is_slc(text) {
         return Ok(None);
     }
-    let mut levels = Vec::new();
+    let (mut levels, mut memory) = (Vec::new(), budget.reserve(0)?);
     slc::records(text, budget, |record| {
-        levels.push(record.write().write(levels.len() + 1, None));
+        budget.poll()?;
+        // A run-length coded board grows when it is written. All are copied once more at the end.
+        let level = record.write().write(levels.len() + 1, None);
+        memory.grow(level.capacity() + level.len())?;
+        levels.push(level);
         Ok(())
     })?;
     Ok(Some(levels.concat()))

@@ -1,14 +1,10 @@
 //! Collections as XML: `.slc`. Each `Level` element has an `L` for each row.
 
-use roxmltree::{Document, Node, ParsingOptions};
-
 use super::record::Record;
 use super::rows::{MAX_LINES, Row};
-use crate::format::{Fault, ReadError};
+use super::xml::{self, Element, Places};
+use crate::format::ReadError;
 use crate::search::Budget;
-
-/// The tree of a document takes at most about this much for each byte of its text.
-const TREE_BYTES_PER_BYTE: usize = 24;
 
 pub fn is_slc(text: &str) -> bool {
     text.trim_start().starts_with('<')
@@ -20,74 +16,79 @@ pub fn records(
     budget: &Budget,
     mut add: impl FnMut(Record) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
-    let _tree = budget.reserve(text.len().saturating_mul(TREE_BYTES_PER_BYTE))?;
-    // XML allows nothing before its declaration, but pasting often leaves a blank line there.
-    let skipped = text.len() - text.trim_start().len();
-    let mut places = Places { text, offset: 0, line: 1, column: 1 };
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(&text[skipped..], options).map_err(|error| {
-        let line = places.of(skipped).0 + error.pos().row as usize - 1;
-        let source = text.lines().nth(line - 1).unwrap_or_default();
-        Fault::new(source, line, error.pos().col as usize, format!("this isn't valid XML: {error}"))
+    // The first level carries these, though they may come after it.
+    let mut preface = Vec::new();
+    xml::for_each_element(text, budget, |element| {
+        preface.extend((element.depth == 1).then(|| note(&element)).flatten());
+        Ok(())
     })?;
-    let mut preface = preface(document.root_element());
-    for level in document.descendants().filter(|node| node.has_tag_name("Level")) {
-        let mut row = |node: Node| {
-            let (line, column) =
-                places.of(skipped + node.first_child().unwrap_or(node).range().start);
-            // An empty row is still a row.
-            let text = node.text().map(str::trim_end).filter(|it| !it.is_empty()).unwrap_or("-");
-            Row { text: text.into(), line, column }
-        };
-        let lines = level.children().filter(|node| node.has_tag_name("L"));
-        let mut rows: Vec<Row> = lines.take(MAX_LINES + 1).map(&mut row).collect();
-        if rows.is_empty() {
-            rows.push(Row { text: "-".into(), ..row(level) });
+    let mut places = Places::new(text);
+    let mut open: Option<OpenLevel> = None;
+    xml::for_each_element(text, budget, |element| {
+        if let Some(ended) = open.take_if(|level| element.depth <= level.depth) {
+            add(ended.into_record())?;
         }
-        add(Record {
-            preface: std::mem::take(&mut preface),
-            title: level
-                .attribute("Id")
-                .filter(|it| !it.trim().is_empty())
-                .map(|it| it.trim().into()),
-            rows,
-            notes: Vec::from_iter(level.attribute("Copyright").map(|it| format!("Author: {it}"))),
-            ..Record::default()
-        })?;
-    }
-    Ok(())
+        match (element.name(), &mut open) {
+            ("Level", None) => {
+                let record = Record { preface: std::mem::take(&mut preface), ..heading(&element) };
+                let place = places.of(element.offset);
+                open = Some(OpenLevel { record, depth: element.depth, place });
+            }
+            ("Level", Some(_)) => {
+                let cause = "this level is inside another".into();
+                return Err(xml::fault(text, element.offset, cause).into());
+            }
+            ("L", Some(OpenLevel { record, depth, .. }))
+                if element.depth == *depth + 1 && record.rows.len() <= MAX_LINES =>
+            {
+                record.rows.push(row(&element.text, places.of(element.offset)));
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    open.map_or(Ok(()), |last| add(last.into_record()))
 }
 
-/// What the file says about the whole collection, as the notes of a `.sok` file.
-fn preface(root: Node) -> Vec<String> {
-    let note = |node: Node| match node.tag_name().name() {
-        "LevelCollection" => Some(format!("Author: {}", node.attribute("Copyright")?)),
-        "Title" => Some(format!("Collection: {}", node.text()?.trim())),
+/// A level that may have more rows to come.
+struct OpenLevel {
+    record: Record,
+    depth: usize,
+    place: (usize, usize),
+}
+
+impl OpenLevel {
+    fn into_record(mut self) -> Record {
+        if self.record.rows.is_empty() {
+            self.record.rows.push(row("", self.place));
+        }
+        self.record
+    }
+}
+
+fn heading(level: &Element) -> Record {
+    Record {
+        title: level.attribute("Id").map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()),
+        notes: Vec::from_iter(level.attribute("Copyright").map(|it| format!("Author: {it}"))),
+        ..Record::default()
+    }
+}
+
+/// An empty row is still a row.
+fn row(text: &str, (line, column): (usize, usize)) -> Row {
+    let text = Some(text.trim_end()).filter(|it| !it.is_empty()).unwrap_or("-");
+    Row { text: text.into(), line, column }
+}
+
+/// What an element says about the whole collection, as a note of a `.sok` file.
+fn note(element: &Element) -> Option<String> {
+    let text = Some(element.text.trim()).filter(|it| !it.is_empty());
+    match element.name() {
+        "LevelCollection" => Some(format!("Author: {}", element.attribute("Copyright")?)),
+        "Title" => Some(format!("Collection: {}", text?)),
         key @ ("Description" | "Email" | "Url") => {
-            Some(format!("{key}: {}", Vec::from_iter(node.text()?.split_whitespace()).join(" ")))
+            Some(text?.split_whitespace().fold(format!("{key}:"), |note, word| note + " " + word))
         }
         _ => None,
-    };
-    root.children().filter_map(note).collect()
-}
-
-/// Finds the lines and columns of offsets, in one pass if they come in order.
-struct Places<'a> {
-    text: &'a str,
-    offset: usize,
-    line: usize,
-    column: usize,
-}
-
-impl Places<'_> {
-    fn of(&mut self, offset: usize) -> (usize, usize) {
-        for (at, letter) in self.text.get(self.offset..offset).unwrap_or_default().char_indices() {
-            let is_break = letter == '\n'
-                || (letter == '\r' && !self.text[self.offset + at..].starts_with("\r\n"));
-            (self.line, self.column) =
-                if is_break { (self.line + 1, 1) } else { (self.line, self.column + 1) };
-        }
-        self.offset = self.offset.max(offset);
-        (self.line, self.column)
     }
 }
