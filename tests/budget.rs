@@ -161,6 +161,7 @@ fn each_question_about_a_level_starts_its_own_clock() {
         level.check_report(&[Move::Right], budget);
         level.check_written("right", budget);
         level.grade(Some("right"), budget);
+        level.parse_moves_within(&"up ".repeat(5000), budget);
         outwit::generate(&options, budget, drop);
     }
 }

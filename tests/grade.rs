@@ -4,9 +4,10 @@ pub mod common;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use common::{OUTWIT, outwit};
-use outwit::search::Budget;
+use outwit::search::{Budget, Stop};
 use outwit::{Level, Move, PuzzleKind, ReadOptions};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -135,6 +136,37 @@ fn what_is_no_answer_is_malformed() {
         let found = grade(json!({"text": FIELD, "moves": nothing}), "result malformed");
         assert_eq!(found, json!(["unfinished", false]));
     }
+}
+
+#[test]
+fn a_limit_ends_the_reading_of_a_long_answer() {
+    let limits = [
+        (Stop::Memory, Budget::new().memory(256 << 10)),
+        (Stop::Time, Budget::new().time(Duration::ZERO)),
+    ];
+    // The first move is illegal, so only reading can take long. The last line alone would be quick.
+    for text in ["U".repeat(1 << 20), "up ".repeat(20_000) + "?\n\nRRD"] {
+        for (stop, budget) in &limits {
+            let field = level(FIELD);
+            assert_eq!(field.grade(Some(&text), budget), Err(*stop));
+            assert_eq!(field.check_written(&text, budget).unwrap_err().stopped_by(), Some(*stop));
+            let line = json!({"id": 7, "text": FIELD, "moves": text}).to_string();
+            let graded = outwit::grade_line(&line, 1, &ReadOptions::new(), budget);
+            assert_eq!(json!(graded), json!({"id": 7, "result": "unknown", "stopped_by": stop}));
+        }
+    }
+}
+
+#[test]
+fn a_list_is_read_without_its_escapes() {
+    let graded = |moves: &str| {
+        let line = format!(r#"{{"text": "CK", "moves": {moves}}}"#);
+        json!(outwit::grade_line(&line, 1, &ReadOptions::new(), &Budget::new()))
+    };
+    assert_eq!(graded(r#"[ "\u2192" ]"#)["result"], "won");
+    assert_eq!(graded(&format!("[{}0]", "0,".repeat(7 << 20)))["malformed"], true);
+    let error = graded(r#"["\ud800"]"#);
+    assert!(error["message"].as_str().unwrap().ends_with("at column 33"), "{error}");
 }
 
 #[test]

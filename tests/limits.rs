@@ -204,6 +204,22 @@ mod process {
             add(format!("solve {file}"), &[Mebibytes(8)], 3);
         }
 
+        // Answers that take far more memory to read than they do on disk.
+        for (answer, _) in long_answers() {
+            let limit = [Mebibytes(if answer == "letters" { 40 } else { 12 })];
+            add(format!("check field @{answer}"), &limit, 3);
+            add(format!("show field @{answer}"), &limit, 3);
+            add(format!("check --batch {answer}.jsonl"), &limit, 3);
+        }
+        for list in ["numbers", "objects"] {
+            add(format!("check --batch {list}.jsonl"), &[Mebibytes(12)], 3);
+        }
+        // These fit, if they are read as they should be.
+        add("check field @letters".into(), &[Mebibytes(64)], 1);
+        add("check field @words".into(), &[Mebibytes(96)], 1);
+        add("check field @arrows".into(), &[Mebibytes(128)], 1);
+        add("check --batch unused.jsonl".into(), &[Mebibytes(24)], 0);
+
         // Drawing, once the moves are known.
         let drawing = [Seconds(0.0), Mebibytes(32), CtrlC(0.2)];
         add("show small --size 4000 -o out/a.png".into(), &[Mebibytes(32)], 3);
@@ -248,12 +264,36 @@ mod process {
         let attributes: String = (0..400_000).map(|nth| format!(" a{nth}=''")).collect();
         for (name, text) in [
             ("no-moves", String::new()),
+            ("field", "C..K".into()),
+            ("numbers.jsonl", question("moves", json!(vec![0; 1_000_000]))),
+            ("objects.jsonl", question("moves", json!(vec![json!({"": 0}); 100_000]))),
+            ("unused.jsonl", question("level", json!(vec![0; 2_000_000]))),
             ("entities.slc", slc(&format!("<Title>{}</Title>", "&e;".repeat(10_000)))),
             ("attributes.slc", slc(&format!("<Title{attributes}/>"))),
             ("nested.slc", slc(&["<a>", "</a>"].map(|tag| tag.repeat(500_000)).concat())),
         ] {
             fs::write(folder.join(name), text).unwrap();
         }
+        for (name, answer) in long_answers() {
+            fs::write(folder.join(name), &answer).unwrap();
+            let line = question("moves", answer.into());
+            fs::write(folder.join(name).with_extension("jsonl"), line).unwrap();
+        }
+    }
+
+    fn question(field: &str, value: Value) -> String {
+        json!({"text": "C..K", field: value}).to_string()
+    }
+
+    fn long_answers() -> [(&'static str, String); 6] {
+        [
+            ("letters", "L".repeat(30 << 20)),
+            ("words", "left ".repeat(400_000)),
+            ("one-word", "L".repeat(2_000_000) + "."),
+            ("arrows", "> ".repeat(1_000_000)),
+            ("brackets", "(".repeat(2_000_000)),
+            ("counts", "999(999L)".into()),
+        ]
     }
 
     /// A collection with `markup` before its one level, and a long entity.

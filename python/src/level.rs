@@ -129,10 +129,9 @@ impl Level {
         limits: &Limits,
     ) -> PyResult<Vec<u8>> {
         let options = draw_options(format)?;
-        let moves = moves.map(|text| self.0.parse_moves(text)).transpose().map_err(raise)?;
-        let replay = limits.search(py, |budget| match &moves {
-            Some(moves) => self.0.replay(moves, budget),
-            None => self.0.replay_solution(budget),
+        let replay = limits.search(py, |budget| match moves {
+            Some(text) => Ok(self.0.replay(&self.0.parse_moves_within(text, budget)?, budget)?),
+            None => self.0.replay_solution(budget).map_err(Error::from),
         })?;
         let replay = replay.map_err(raise)?;
         Ok(limits.run(py, |budget| replay.draw(&options, budget))?.map_err(raise)?.bytes)

@@ -1,8 +1,8 @@
 //! A game in progress.
 
 use outwit::scene::Scene;
-use outwit::search::{Step, Stop};
-use outwit::{Hint, Move};
+use outwit::search::Step;
+use outwit::{Error, Hint, Move};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -38,15 +38,15 @@ pub fn board(scene: &Scene) -> String {
 impl Session {
     /// Plays up to the first move that is illegal or loses.
     fn step(&mut self, py: Python, moves: &str) -> PyResult<Outcome> {
-        let (moves, game) = (self.game.level().parse_moves(moves).map_err(raise)?, &mut self.game);
+        let game = &mut self.game;
         let step = self.limits.get().run(py, |budget| {
-            for &mv in &moves {
+            for mv in game.level().parse_moves_within(moves, budget)? {
                 budget.poll()?;
                 if let step @ (Step::Illegal(_) | Step::Lost(_)) = game.step(mv, budget)? {
                     return Ok(step);
                 }
             }
-            Ok::<_, Stop>(game.status().clone())
+            Ok::<_, Error>(game.status().clone())
         });
         step?.map(outcome).map_err(raise)
     }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Error;
 use crate::design;
 use crate::format::Level;
-use crate::format::answer::{self, Answer, Dialect, Unreadable};
+use crate::format::answer::{self, Dialect, Moves, Unread};
 use crate::model::{Check, Ending, Move, Warning};
 use crate::search::{Budget, Stop, Stopped};
 
@@ -38,19 +38,30 @@ impl Level {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
-        self.read_moves(text).map(|(moves, _)| moves)
+        self.parse_moves_within(text, &Budget::new())
     }
 
-    /// With [`Answer::has_lone_w`].
-    fn read_moves(&self, text: &str) -> Result<(Vec<Move>, bool), Error> {
-        let answer = self.read_answer(text).map_err(|it| Error::invalid(it.reason))?;
-        let claim = || Error::invalid("that is a claim that there is no solution, and not moves");
-        Ok((answer.moves.ok_or_else(claim)?, answer.has_lone_w))
+    /// Like [`Level::parse_moves`], within a budget.
+    pub fn parse_moves_within(&self, text: &str, budget: &Budget) -> Result<Vec<Move>, Error> {
+        let budget = &*budget.for_call();
+        Ok(self.read_moves(text, budget)?.list)
     }
 
-    pub(super) fn read_answer(&self, text: &str) -> Result<Answer, Unreadable> {
+    /// These count against the budget for as long as they are held.
+    pub(crate) fn read_moves(&self, text: &str, budget: &Budget) -> Result<Moves, Error> {
+        match self.read_answer(text, budget) {
+            Ok(Some(moves)) => Ok(moves),
+            Ok(None) => {
+                Err(Error::invalid("that is a claim that there is no solution, and not moves"))
+            }
+            Err(Unread::Bad(fault)) => Err(Error::invalid(fault.reason)),
+            Err(Unread::Stopped(stop)) => Err(stop.into()),
+        }
+    }
+
+    pub(super) fn read_answer(&self, text: &str, budget: &Budget) -> Result<Option<Moves>, Unread> {
         let has_action = self.moves().contains(&Move::Action);
-        answer::read(text, Dialect { has_action, has_lurd: self.puzzle.has_pushes() })
+        answer::read(text, Dialect { has_action, has_lurd: self.puzzle.has_pushes() }, budget)
     }
 
     /// Replays `moves` under the plain rules. One PuzzleScript move can take hours, and only
@@ -75,18 +86,20 @@ impl Level {
     /// Likewise, for [moves as they are written](Level::parse_moves).
     pub fn check_written(&self, text: &str, budget: &Budget) -> Result<CheckReport, Error> {
         let budget = &*budget.for_call();
-        let (moves, has_lone_w) = self.read_moves(text)?;
-        let mut report = self.check_report(&moves, budget)?;
-        if has_lone_w {
-            self.explain_w(&mut report.check, &moves);
-        }
+        Ok(self.check_read(&self.read_moves(text, budget)?, budget)?)
+    }
+
+    pub(crate) fn check_read(&self, moves: &Moves, budget: &Budget) -> Result<CheckReport, Stop> {
+        let mut report = self.check_report(&moves.list, budget)?;
+        self.explain_w(&mut report.check, moves);
         Ok(report)
     }
 
     /// Whoever also wrote `L`, for a level that has waiting, didn't mean west.
-    pub(super) fn explain_w(&self, check: &mut Check, moves: &[Move]) {
-        let meant_to_wait = moves.contains(&Move::Left) && self.moves().contains(&Move::Wait);
-        if check.ending != Ending::Won && !meant_to_wait {
+    pub(super) fn explain_w(&self, check: &mut Check, moves: &Moves) {
+        let meant_to_wait =
+            || moves.list.contains(&Move::Left) && self.moves().contains(&Move::Wait);
+        if moves.has_lone_w && check.ending != Ending::Won && !meant_to_wait() {
             check.reason += "; W means wait, so for west write L";
         }
     }

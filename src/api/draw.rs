@@ -53,7 +53,7 @@ impl Level {
     /// `moves` being played, as far as they are legal. With none, it is just the level.
     pub fn replay(&self, moves: &[Move], budget: &Budget) -> Result<Replay, Stop> {
         let budget = &*budget.for_call();
-        render::of_moves(self, moves.to_vec(), budget)
+        render::of_moves(self, moves, budget)
     }
 
     /// Solves the level, and shows the solution, or else why there is none. It fails only if a

@@ -1,5 +1,7 @@
 //! Grading answers, as `outwit check --batch` does.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -7,11 +9,16 @@ use serde_json::value::RawValue;
 use super::{CheckReport, Error, ReadOptions, entries};
 use crate::design;
 use crate::format::Level;
-use crate::format::answer::{Answer, Unreadable};
+use crate::format::answer::{self, Unread, Unreadable};
 use crate::format::text::Line;
 use crate::model::{Check, Ending, printable};
 use crate::puzzles::PuzzleKind;
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Reservation, Stop};
+
+/// An `id` of up to this many bytes is given back even if there is no memory for its line.
+const SHORT_ID: usize = 1 << 12;
+/// A list or an object of more bytes is too long an answer, whatever its spaces and escapes.
+const MAX_LIST_BYTES: usize = 6 * answer::MAX_BYTES;
 
 /// An answer, judged against a shortest solution.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,24 +44,24 @@ pub struct Grade {
 impl Level {
     /// Grades [moves as they are written](Level::parse_moves), or a claim that there is no
     /// solution. `None` is an answer that isn't text at all. It fails only if a limit stops the
-    /// replay itself.
+    /// reading of the answer, or its replay.
     pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Stop> {
         let budget = &*budget.for_call();
         let budget = &budget.clone().moves(u64::MAX);
-        let missing = || Err(Unreadable::new("`moves` is missing, or is not text or a list"));
-        match answer.map_or_else(missing, |text| self.read_answer(text)) {
-            Ok(Answer { moves: Some(moves), has_lone_w }) => {
+        let missing =
+            || Err(Unreadable::new("`moves` is missing, or is not text or a list").into());
+        match answer.map_or_else(missing, |text| self.read_answer(text, budget)) {
+            Ok(Some(moves)) => {
                 // The replay matters most, so it goes before the searches that may use up the time.
-                let mut report = self.replay_report(&moves, budget)?;
-                if has_lone_w {
-                    self.explain_w(&mut report.check, &moves);
-                }
+                let mut report = self.replay_report(&moves.list, budget)?;
+                self.explain_w(&mut report.check, &moves);
                 let mut grade = self.against_shortest(report, budget);
-                self.add_last_winnable(&mut grade.report, &moves, budget);
+                self.add_last_winnable(&mut grade.report, &moves.list, budget);
                 Ok(grade)
             }
-            Ok(Answer { moves: None, .. }) => Ok(self.grade_claim(budget)),
-            Err(Unreadable { number, reason }) => {
+            Ok(None) => Ok(self.grade_claim(budget)),
+            Err(Unread::Stopped(stop)) => Err(stop),
+            Err(Unread::Bad(Unreadable { number, reason })) => {
                 let report = self.without_replay(number, &reason);
                 Ok(Grade { malformed: true, ..self.against_shortest(report, budget) })
             }
@@ -108,25 +115,26 @@ pub struct GradedLine {
     pub grade: Result<Grade, Error>,
 }
 
-/// Its other fields are the caller's own.
+/// Its other fields are the caller's own. Raw values take no memory, however long they are.
 #[derive(Deserialize)]
-struct Question {
+struct Question<'a> {
     text: String,
     puzzle: Option<String>,
-    #[serde(default)]
-    level: Value,
-    #[serde(default = "no_answer")]
-    moves: Value,
+    #[serde(borrow)]
+    level: Option<&'a RawValue>,
+    #[serde(borrow, default = "no_answer")]
+    moves: &'a RawValue,
 }
 
 /// Null won't do, since it claims that there is no solution.
-fn no_answer() -> Value {
-    Value::Bool(false)
+fn no_answer() -> &'static RawValue {
+    RawValue::FALSE
 }
 
 #[derive(Deserialize)]
-struct Identity {
-    id: Option<Box<RawValue>>,
+struct Identity<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
 }
 
 /// Grades a JSON object with a level's `text` and the `moves`, and perhaps a `puzzle`, a `level`
@@ -134,25 +142,70 @@ struct Identity {
 pub fn grade_line(line: &str, number: usize, options: &ReadOptions, budget: &Budget) -> GradedLine {
     let budget = &*budget.for_call();
     let line = Line::new(line, number);
+    // A string with escapes is copied twice on its way out of the JSON.
+    let memory = budget.reserve(line.text.len().saturating_mul(2));
     let id = serde_json::from_str(line.text).ok().and_then(|it: Identity| it.id);
-    let grade = read(line, options, budget).and_then(|(level, moves)| {
-        let answer = match moves {
-            Value::String(text) => Some(text),
-            Value::Array(_) | Value::Object(_) | Value::Null => Some(moves.to_string()),
-            Value::Bool(_) | Value::Number(_) => None,
-        };
+    let id = id.filter(|id| memory.is_ok() || id.get().len() <= SHORT_ID).map(RawValue::to_owned);
+    let grade = memory.map_err(Error::from).and_then(|mut memory| {
+        let (level, moves) = read(line, options, budget)?;
+        let answer = answer_of(moves.get(), &mut memory)?.map_err(|error| {
+            let skipped = moves.get().as_ptr().addr() - line.text.as_ptr().addr();
+            not_a_question(line, options, &error, skipped)
+        })?;
         Ok(level.grade(answer.as_deref(), budget)?)
     });
     GradedLine { id, grade }
 }
 
-fn read(line: Line, options: &ReadOptions, budget: &Budget) -> Result<(Level, Value), Error> {
+/// The text of an answer that is a string, a list, an object or null.
+fn answer_of<'a>(
+    json: &'a str,
+    memory: &mut Reservation,
+) -> Result<serde_json::Result<Option<Cow<'a, str>>>, Stop> {
+    Ok(match json.as_bytes()[0] {
+        b'"' => serde_json::from_str(json).map(|text| Some(Cow::Owned(text))),
+        b'[' | b'{' | b'n' if json.len() > MAX_LIST_BYTES => Ok(Some(json.into())),
+        b'[' | b'{' | b'n' => {
+            memory.grow(json.bytes().map(tree_bytes).fold(0, usize::saturating_add))?;
+            serde_json::from_str(json).map(|tree: Value| Some(tree.to_string().into()))
+        }
+        _ => Ok(None),
+    })
+}
+
+/// The most that a byte of JSON adds to its [`Value`]. A map allocates for eleven entries at once.
+fn tree_bytes(byte: u8) -> usize {
+    match byte {
+        b'{' => 768,
+        b'[' => 192,
+        b',' | b':' => 96,
+        _ => 2,
+    }
+}
+
+/// `error` is from reading the line without its first `skipped` bytes.
+fn not_a_question(
+    line: Line,
+    options: &ReadOptions,
+    error: &serde_json::Error,
+    skipped: usize,
+) -> Error {
+    let place = format!("at line 1 column {}", error.column());
+    let cause =
+        error.to_string().replace(&place, &format!("at column {}", skipped + error.column()));
+    let cause = format!("expected a JSON object with a level's `text`: {cause}");
+    Error::reading(options.file_name.as_deref(), line.fault_at_start(cause))
+}
+
+fn read<'a>(
+    line: Line<'a>,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<(Level, &'a RawValue), Error> {
     let file = options.file_name.as_deref();
     let bad = |cause: &str| Error::reading(file, line.fault_at_start(cause));
-    let question: Question = serde_json::from_str(line.text).map_err(|error| {
-        let cause = error.to_string().replace("at line 1 column", "at column");
-        bad(&format!("expected a JSON object with a level's `text`: {cause}"))
-    })?;
+    let question: Question = serde_json::from_str(line.text)
+        .map_err(|error| not_a_question(line, options, &error, 0))?;
     let mut options = options.clone().file_name(&text_name(file, line.number));
     if let (None, Some(name)) = (options.puzzle, &question.puzzle) {
         options = options.puzzle(PuzzleKind::named(name).map_err(|it| bad(&it.to_string()))?);
@@ -161,8 +214,8 @@ fn read(line: Line, options: &ReadOptions, budget: &Budget) -> Result<(Level, Va
     let mut entry = found.next().expect("there is always one");
     // Beside a text of one level, `level` may be the caller's own number for it.
     if found.peek().is_some() {
-        let number = question.level.as_u64().filter(|&number| number > 0);
-        let Some(number) = number.and_then(|it| usize::try_from(it).ok()) else {
+        let number = question.level.and_then(|it| it.get().parse::<usize>().ok());
+        let Some(number) = number.filter(|&number| number > 0) else {
             entry.read(budget)?;
             return Err(bad("`text` has more than one level, so `level` must number one, from 1"));
         };

@@ -58,10 +58,13 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         _ => unreachable!("both are required without --batch"),
     };
     let level = input::one_level(file, &args.levels, &runner)?;
-    let (moves, report) = input::with_moves(moves, file, &runner.budget, |text| {
-        Ok((level.parse_moves(text)?, runner.search(|budget| level.check_written(text, budget))))
-    })?;
-    let report = report.inspect_err(|error| {
+    let checked = input::with_moves(moves, file, &runner.budget, |text| {
+        runner.search(|budget| {
+            let moves = level.read_moves(text, budget)?;
+            Ok((level.check_read(&moves, budget)?, moves))
+        })
+    });
+    let (report, moves) = checked.inspect_err(|error| {
         if let Some(stop) = error.stopped_by().filter(|_| args.json) {
             output::print(&output::json_line(&json!({"result": "unknown", "stopped_by": stop})));
         }
@@ -70,10 +73,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if args.json {
         output::print(&output::json_line(&report));
     } else {
-        output::print(&describe(&report.check, &moves));
+        output::print(&describe(&report.check, &moves.list));
         if let Some(last) = report.last_winnable {
             let words =
-                runner.search(|budget| describe_last_winnable(&level, &moves, last, budget));
+                runner.search(|budget| describe_last_winnable(&level, &moves.list, last, budget));
             output::print(&words.unwrap_or_else(|stop| {
                 format!("The last winnable position wasn't found: {stop}.\n")
             }));

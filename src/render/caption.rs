@@ -58,10 +58,10 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
 }
 
 /// Replays moves until the game ends or one is illegal, and drops the rest.
-pub fn of_moves(level: &Level, mut moves: Vec<Move>, budget: &Budget) -> Result<Replay, Stop> {
+pub fn of_moves(level: &Level, moves: &[Move], budget: &Budget) -> Result<Replay, Stop> {
     let start = level.start(budget)?;
     let mut position = start.fork();
-    let Check { ending, last_move, reason } = Check::within(&mut *position, &moves, budget)?;
+    let Check { ending, last_move, reason } = Check::within(&mut *position, moves, budget)?;
     let place = match last_move.checked_sub(1) {
         Some(nth) => format!("at move {last_move} ({})", moves[nth]),
         None => "at the start".into(),
@@ -75,9 +75,10 @@ pub fn of_moves(level: &Level, mut moves: Vec<Move>, budget: &Budget) -> Result<
     };
     let has_failed = matches!(ending, Ending::Lost | Ending::Illegal);
     let focus = Vec::from_iter(position.scene().player().filter(|_| has_failed));
-    moves.truncate(position.played() as usize);
+    let played = &moves[..position.played() as usize];
+    let (_memory, moves) = (Some(budget.reserve(played.len())?), played.to_vec());
     let highlight = Highlight { focus, ..Highlight::default() };
-    Ok(Replay { moves, caption, highlight, ..of_position(level, start) })
+    Ok(Replay { moves, _memory, caption, highlight, ..of_position(level, start) })
 }
 
 /// One position of `level`, with no moves and no caption.

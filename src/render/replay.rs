@@ -7,7 +7,7 @@
 use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Cell, CellSet, Check, Move, Position, Size, Warning, plural};
-use crate::search::{Budget, Stop, Stopped};
+use crate::search::{Budget, Reservation, Stop, Stopped};
 
 /// Something to draw: a board, the moves that are made on it, and a caption.
 pub struct Replay {
@@ -15,6 +15,8 @@ pub struct Replay {
     pub(crate) title: String,
     /// All are legal.
     pub(crate) moves: Vec<Move>,
+    /// For moves that came from outside, of which there may be any number.
+    pub(crate) _memory: Option<Reservation>,
     /// The outcome, as a sentence.
     pub(crate) caption: String,
     pub(crate) highlight: Highlight,
@@ -102,7 +104,7 @@ impl Replay {
     /// With no words.
     pub(crate) fn of(start: Box<dyn Position>, moves: Vec<Move>) -> Self {
         let (title, caption, highlight, reach, stopped, warnings) = Default::default();
-        Self { start, title, moves, caption, highlight, reach, stopped, warnings }
+        Self { start, title, moves, _memory: None, caption, highlight, reach, stopped, warnings }
     }
 
     /// The number of the last move, counting those before the start.

@@ -83,9 +83,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let replay = match &args.moves {
         Some(moves) => {
             let moves = input::with_moves(moves, &args.file, &runner.budget, |text| {
-                level.parse_moves(text)
+                runner.search_for(time_left(), |budget| level.read_moves(text, budget))
             })?;
-            runner.search_for(time_left(), |budget| level.replay(&moves, budget))?
+            runner.search_for(time_left(), |budget| level.replay(&moves.list, budget))?
         }
         None => runner.search_for(time_left(), |budget| level.replay_solution(budget))?,
     };

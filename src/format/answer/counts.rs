@@ -1,12 +1,15 @@
 //! Repeating moves. A count may come before its move or its brackets, as in `2R`, or after them, as
 //! in `R2`.
 
-use super::tokens::{Gap, Kind, Token, Unreadable};
+use super::tokens::{Gap, Kind, Token, Unread, Unreadable};
 use crate::format::text::run_length;
 use crate::model::Move;
+use crate::search::Reservation;
 
 /// The most moves that counts may stand for.
 const MAX_MOVES: usize = 1_000_000;
+/// A move while it is repeated, in a vector that has up to twice the room that it needs.
+const MOVE_BYTES: usize = 2 * size_of::<(u32, char)>();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
@@ -14,9 +17,9 @@ enum Place {
     After,
 }
 
-pub fn expand(tokens: &[Token]) -> Result<Vec<Move>, Unreadable> {
-    let places = Vec::from_iter((0..tokens.len()).map(|nth| evident_place(tokens, nth)));
-    let is_used = |place| places.contains(&Ok(Some(place)));
+pub fn expand(tokens: &[Token], memory: &mut Reservation) -> Result<Vec<Move>, Unread> {
+    let places = (0..tokens.len()).map(|nth| evident_place(tokens, nth));
+    let is_used = |place| places.clone().any(|it| it == Ok(Some(place)));
     // A count between two moves goes as the answer's other counts do, or else with the second.
     let usual = match (is_used(Place::Before), is_used(Place::After)) {
         (true, true) => None,
@@ -33,7 +36,7 @@ pub fn expand(tokens: &[Token]) -> Result<Vec<Move>, Unreadable> {
                 match place.ok_or(Unreadable::new("a count may belong to either of two moves"))? {
                     Place::Before => pending = Some(count),
                     Place::After if symbols[last].0.replace(count).is_none() => {}
-                    Place::After => return Err(Unreadable::new("a move has two counts")),
+                    Place::After => return Err(Unreadable::new("a move has two counts").into()),
                 }
             }
             Kind::Move(mv, _) => {
@@ -50,6 +53,7 @@ pub fn expand(tokens: &[Token]) -> Result<Vec<Move>, Unreadable> {
             }
         }
     }
+    memory.grow(length(&symbols).min(MAX_MOVES) * MOVE_BYTES)?;
     let mut coded = String::new();
     for (count, symbol) in symbols {
         coded.extend(count.map(|count| count.to_string()));
@@ -57,7 +61,23 @@ pub fn expand(tokens: &[Token]) -> Result<Vec<Move>, Unreadable> {
     }
     let decoded = run_length::decode(&coded, MAX_MOVES)
         .map_err(|bad| Unreadable::new(format!("the moves can't be expanded: {}", bad.cause)))?;
-    Ok(decoded.into_iter().filter_map(|(_, letter)| Move::of_letter(letter)).collect())
+    Ok(decoded.iter().filter_map(|&(_, letter)| Move::of_letter(letter)).collect())
+}
+
+/// How many moves `symbols` stand for.
+fn length(symbols: &[(Option<u32>, char)]) -> usize {
+    // How often each open group is played.
+    let mut groups = Vec::new();
+    let mut length = 0_usize;
+    for &(count, symbol) in symbols {
+        let times = groups.last().unwrap_or(&1_u32).saturating_mul(count.unwrap_or(1));
+        match symbol {
+            '(' => groups.push(times),
+            ')' => _ = groups.pop(),
+            _ => length = length.saturating_add(times as usize),
+        }
+    }
+    length
 }
 
 /// Where a count stands to the move that is nearer to it, if one is.

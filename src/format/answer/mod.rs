@@ -8,45 +8,79 @@ mod counts;
 mod reply;
 mod tokens;
 
-pub use tokens::{Dialect, Unreadable};
+pub use tokens::{Dialect, Unread, Unreadable};
 
 use crate::model::Move;
+use crate::search::{Budget, Reservation, Stop};
 
 /// The longest answer that is more than move letters.
-const MAX_BYTES: usize = 2 << 20;
+pub const MAX_BYTES: usize = 2 << 20;
+/// Move letters are read this many bytes at a time, between polls.
+const PIECE_BYTES: usize = 1 << 16;
+/// At most this many copies of a reply are held at once, such as one in lower case.
+const COPIES: usize = 4;
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Answer {
-    /// `None` if it claims that there is no solution.
-    pub moves: Option<Vec<Move>>,
+#[derive(Debug)]
+pub struct Moves {
+    pub list: Vec<Move>,
     /// Whether a letter `W` was read as a wait, with no compass letter to show that it means west.
     pub has_lone_w: bool,
+    memory: Reservation,
 }
 
-pub fn read(text: &str, dialect: Dialect) -> Result<Answer, Unreadable> {
-    if let Ok(moves) = Move::parse(text) {
-        return Ok(Answer { has_lone_w: moves.contains(&Move::Wait), moves: Some(moves) });
+/// Gives `None` for a claim that there is no solution.
+pub fn read(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, Unread> {
+    if let Some(moves) = read_letters(text, budget)? {
+        return Ok(Some(moves));
     }
     if text.len() > MAX_BYTES {
-        return Err(Unreadable::new("an answer of over 2 MiB may hold only move letters"));
+        return Err(Unreadable::new("an answer of over 2 MiB may hold only move letters").into());
     }
-    let mut readings = reply::candidates(text).map(|part| read_part(part, dialect));
-    let first = readings.next().expect("there is always a candidate");
-    first.or_else(|unreadable| readings.find_map(Result::ok).ok_or(unreadable))
+    let _copies = budget.reserve(COPIES * text.len())?;
+    let mut first_fault = None;
+    for part in reply::candidates(text) {
+        match read_part(part, dialect, budget) {
+            Err(Unread::Bad(fault)) => _ = first_fault.get_or_insert(fault),
+            // A limit ends the reading too, since a later part might give another answer.
+            result => return result,
+        }
+    }
+    Err(first_fault.expect("there is always a candidate").into())
 }
 
-fn read_part(text: &str, dialect: Dialect) -> Result<Answer, Unreadable> {
-    if reply::claims_no_solution(text) {
-        return Ok(Answer { moves: None, has_lone_w: false });
+/// Gives `None` unless all of `text` is move letters.
+fn read_letters(text: &str, budget: &Budget) -> Result<Option<Moves>, Stop> {
+    let mut moves = Moves { list: Vec::new(), has_lone_w: false, memory: budget.reserve(0)? };
+    let mut rest = text;
+    loop {
+        let piece;
+        (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
+        let Ok(more) = Move::parse(piece) else { return Ok(None) };
+        moves.memory.grow_to(text.len())?;
+        moves.list.reserve_exact(text.len() - moves.list.len());
+        moves.has_lone_w |= more.contains(&Move::Wait);
+        moves.list.extend(more);
+        if rest.is_empty() {
+            return Ok(Some(moves));
+        }
+        budget.poll()?;
     }
+}
+
+fn read_part(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, Unread> {
+    if reply::claims_no_solution(text) {
+        return Ok(None);
+    }
+    let mut memory = budget.reserve(0)?;
     let is_lurd = |it: char| "udlrUDLR()\r\n".contains(it) || it.is_ascii_digit();
     let tokens = match dialect.has_lurd && text.chars().all(is_lurd) {
-        true => tokens::read(&text.replace(['\r', '\n'], ""), dialect)?,
-        false => tokens::read(text, dialect)?,
+        true => tokens::read(&text.replace(['\r', '\n'], ""), dialect, &mut memory, budget)?,
+        false => tokens::read(text, dialect, &mut memory, budget)?,
     };
-    let moves = counts::expand(&tokens)?;
-    if moves.is_empty() && !text.contains("[]") {
-        return Err(Unreadable::new("the answer has no moves"));
+    let list = counts::expand(&tokens, &mut memory)?;
+    if list.is_empty() && !text.contains("[]") {
+        return Err(Unreadable::new("the answer has no moves").into());
     }
-    Ok(Answer { moves: Some(moves), has_lone_w: tokens.iter().any(tokens::Token::is_lone_w) })
+    let has_lone_w = tokens.iter().any(tokens::Token::is_lone_w);
+    Ok(Some(Moves { memory: budget.reserve(list.capacity())?, list, has_lone_w }))
 }

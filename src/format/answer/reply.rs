@@ -78,7 +78,8 @@ pub fn claims_no_solution(text: &str) -> bool {
     let essence = |text: &str| {
         let text = text.to_lowercase();
         let words = text.split(|it: char| !it.is_alphanumeric());
-        Vec::from_iter(words.filter(|it| !it.is_empty() && !FILLER.contains(it))).join(" ")
+        // Four words are more than any claim has.
+        Vec::from_iter(words.filter(|it| !it.is_empty() && !FILLER.contains(it)).take(4)).join(" ")
     };
     let mut clauses = text.split(['.', ',', ':', ';', '(', '—', '\n']).map(essence);
     let first = clauses.find(|it| !it.is_empty()).unwrap_or_default();

@@ -2,6 +2,10 @@
 
 use crate::format::text::quote;
 use crate::model::Move;
+use crate::search::{Budget, Reservation, Stop};
+
+/// What a token takes in all the lists that are made of it, up to the repeating of moves.
+const TOKEN_BYTES: usize = 96;
 
 const WORDS: [(&str, Move); 12] = [
     ("up", Move::Up),
@@ -60,6 +64,25 @@ impl Unreadable {
     }
 }
 
+/// Why an answer wasn't read: its text is wrong, or a limit came first.
+#[derive(Debug)]
+pub enum Unread {
+    Bad(Unreadable),
+    Stopped(Stop),
+}
+
+impl From<Unreadable> for Unread {
+    fn from(fault: Unreadable) -> Self {
+        Self::Bad(fault)
+    }
+}
+
+impl From<Stop> for Unread {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
 /// What the puzzle adds to the notation.
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
@@ -114,11 +137,20 @@ impl Token {
     }
 }
 
-pub fn read(text: &str, dialect: Dialect) -> Result<Vec<Token>, Unreadable> {
+pub fn read(
+    text: &str,
+    dialect: Dialect,
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Vec<Token>, Unread> {
     let is_drawn = |it: char| "vV".contains(it) || (it.is_ascii() && !it.is_alphabetic());
     let has_ascii_arrows = text.chars().all(is_drawn);
-    let mut lexer = Lexer { rest: text, tokens: Vec::new(), gap: Gap::Punctuation, items: 0 };
-    while let Some(first) = lexer.rest.chars().next() {
+    let mut lexer =
+        Lexer { rest: text, tokens: Vec::new(), gap: Gap::Punctuation, items: 0, memory };
+    for round in 1.. {
+        let Some(first) = lexer.rest.chars().next() else { break };
+        budget.poll_periodically(round)?;
+        lexer.make_room(1)?;
         let arrows = if has_ascii_arrows { ASCII_ARROWS } else { ARROWS };
         if let Some(nth) = arrows.iter().position(|it| it.contains(first)) {
             lexer.rest = &lexer.rest[first.len_utf8()..];
@@ -132,7 +164,7 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Vec<Token>, Unreadable> {
         }
     }
     let tokens = without_separating_arrows(without_glosses(lexer.tokens));
-    with_compass(without_times_signs(tokens, dialect))
+    Ok(with_compass(without_times_signs(tokens, dialect))?)
 }
 
 struct Lexer<'a> {
@@ -141,9 +173,14 @@ struct Lexer<'a> {
     gap: Gap,
     /// How many items of a numbered list have begun.
     items: u32,
+    memory: &'a mut Reservation,
 }
 
 impl<'a> Lexer<'a> {
+    fn make_room(&mut self, tokens: usize) -> Result<(), Stop> {
+        self.memory.grow_to((self.tokens.len() + tokens) * TOKEN_BYTES)
+    }
+
     fn push(&mut self, kind: Kind) {
         self.tokens.push(Token { kind, gap: std::mem::replace(&mut self.gap, Gap::None) });
     }
@@ -159,7 +196,7 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) {
         let number = self.take(|it| it.is_ascii_digit()).parse().unwrap_or(u32::MAX);
         let may_begin_item = self.gap > Gap::None && (self.items > 0 || self.tokens.is_empty());
-        match self.rest.strip_prefix(['.', ')', ':']).filter(|rest| !rest.trim().is_empty()) {
+        match self.rest.strip_prefix(['.', ')', ':']).filter(|rest| !rest.trim_start().is_empty()) {
             Some(rest) if may_begin_item && number == self.items + 1 => {
                 (self.rest, self.gap, self.items) = (rest, Gap::Punctuation, number);
             }
@@ -167,7 +204,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<(), Unreadable> {
+    fn word(&mut self) -> Result<(), Unread> {
         let word = self.take(char::is_alphabetic);
         let find = |list: &[&str]| list.iter().position(|it| it.eq_ignore_ascii_case(word));
         if let Some(nth) = find(&NUMBERS).or(find(&ADVERBS)) {
@@ -175,6 +212,7 @@ impl<'a> Lexer<'a> {
         } else if find(&JOINING_WORDS).is_some() {
             self.gap = Gap::Punctuation;
         } else if find(&FILLER).is_none() {
+            self.make_room(word.len())?;
             let moves = joined_words(word).or_else(|| word.chars().map(letter).collect());
             moves.ok_or_else(|| self.unknown(word))?.into_iter().for_each(|it| self.push(it));
         }

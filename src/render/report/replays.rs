@@ -61,7 +61,7 @@ impl Pictures {
             let length = plural(moves.len(), "move");
             let caption =
                 format!("Won in {length} without the rule on line {}: {}", rule.line, rule.text);
-            let replay = Replay { caption, ..of_moves(&level, moves.clone(), budget)? };
+            let replay = Replay { caption, ..of_moves(&level, moves, budget)? };
             self.without_rule.insert(rule.line, add(&replay)?);
         }
         Ok(())
