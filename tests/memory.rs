@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::process::Command;
 
-use outwit::Verdict;
 use outwit::search::{Budget, Outcome, Stop, solve_simple};
+use outwit::{Move, Verdict};
 
 const LIMIT: usize = 32 << 20;
 /// The test's code, its stacks and small allocations, which no budget counts.
@@ -99,6 +99,27 @@ fn an_xml_collection_that_grows_when_it_is_opened_counts() {
         let opened = outwit::Document::new(text.as_bytes(), &Budget::new().memory(LIMIT));
         assert_eq!(opened.unwrap_err().stopped_by(), Some(Stop::Memory));
         assert_peak_is_within(LIMIT);
+    });
+}
+
+#[test]
+fn the_history_of_a_session_counts() {
+    alone(|| {
+        let ones =
+            format!("99 99\n9{}1 1 99 99", &format!("{}\n", "1 ".repeat(99)).repeat(99)[1..]);
+        let game = include_str!("../examples/puzzlescript/sokoban.txt");
+        for text in ["C..K", &ones, "######\n#@ $.#\n######", game] {
+            let (level, budget) =
+                (outwit::read(text).next().unwrap().unwrap(), Budget::new().memory(LIMIT));
+            let mut session = level.play(&budget).unwrap();
+            let mut moves = [Move::Right, Move::Left].into_iter().cycle().take(1 << 20);
+            assert_eq!(
+                moves.try_for_each(|mv| session.step(mv, &budget).map(drop)),
+                Err(Stop::Memory)
+            );
+            assert_peak_is_within(LIMIT);
+            assert!(session.undo() && session.step(Move::Right, &budget).is_ok());
+        }
     });
 }
 

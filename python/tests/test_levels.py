@@ -111,6 +111,19 @@ def test_each_limit_gives_unknown():
             assert (answer.verdict, answer.stopped_by) == ("unknown", name)
 
 
+def test_reading_moves_keeps_to_the_memory_limit():
+    [level], reply = outwit.read("C..K"), "right, left, " * 50_000
+    for answer in (level.check(reply, memory_limit="1M"), level.grade(reply, memory_limit="1M")):
+        assert (answer.result, answer.stopped_by) == ("unknown", "memory")
+    for call in [
+        lambda: level.draw(moves=reply, memory_limit="1M"),
+        lambda: level.play(memory_limit="1M").step(reply),
+        lambda: level.play(memory_limit="1M").step("RL" * 50_000),
+    ]:
+        with pytest.raises(outwit.LimitError):
+            call()
+
+
 @pytest.mark.parametrize("threads", [None, 1])
 def test_a_search_releases_the_gil_and_stops_on_ctrl_c(threads):
     # The timer's thread can send the signal only if it gets the GIL.

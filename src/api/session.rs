@@ -7,7 +7,7 @@ use crate::design::{Hint, Outlook};
 use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Move, Position, Verdict};
-use crate::search::{Budget, Step, Stop, Stopped};
+use crate::search::{Budget, Reservation, Step, Stop, Stopped};
 
 /// The most states in a round of improving the solution behind a hint.
 const HINT_EFFORT: u64 = 1 << 16;
@@ -44,6 +44,14 @@ struct Node {
     /// The move that led here, unless this is the start.
     last_move: Option<Move>,
     outlook: Mutex<Outlook>,
+    _memory: Reservation,
+}
+
+impl Node {
+    fn reserve(position: &dyn Position, budget: &Budget) -> Result<Reservation, Stop> {
+        // Twice its size allows for its place in the history, and for the allocator's rounding.
+        budget.reserve(2 * size_of::<Self>() + position.bytes())
+    }
 }
 
 impl Level {
@@ -51,7 +59,9 @@ impl Level {
     pub fn play(&self, budget: &Budget) -> Result<Session, Stop> {
         let budget = &*budget.for_call();
         let outlook = Mutex::new(Outlook::Unknown);
-        let start = Node { position: self.start(budget)?, last_move: None, outlook };
+        let position = self.start(budget)?;
+        let _memory = Node::reserve(&*position, budget)?;
+        let start = Node { position, last_move: None, outlook, _memory };
         Ok(Session { level: self.clone(), history: vec![Arc::new(start)] })
     }
 }
@@ -63,13 +73,16 @@ impl Session {
     }
 
     /// Makes a move. An illegal one changes nothing, and nor does one that a limit cuts short.
+    ///
+    /// The new position is kept for undo, and counts against the budget's memory for as long.
     pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Stop> {
         let budget = &*budget.for_call();
+        let _memory = Node::reserve(self.position(), budget)?;
         let mut position = self.position().fork();
         let step = position.step(mv, budget)?;
         if !matches!(step, Step::Illegal(_)) {
             let outlook = Mutex::new(self.outlook().after(mv));
-            self.history.push(Arc::new(Node { position, last_move: Some(mv), outlook }));
+            self.history.push(Arc::new(Node { position, last_move: Some(mv), outlook, _memory }));
         }
         Ok(step)
     }

@@ -35,6 +35,9 @@ pub trait Position: Send + Sync {
     where
         Self: 'a;
 
+    /// About how much memory such a copy takes.
+    fn bytes(&self) -> usize;
+
     /// Solves the rest of the level.
     fn solve(&self, engine: Engine, budget: &Budget) -> Verdict;
 
@@ -231,6 +234,10 @@ impl<P: Puzzle, H: Deref<Target = P> + Clone + Send + Sync> Position for PuzzleP
     {
         let (state, status) = (self.state.clone(), self.status.clone());
         Box::new(Self { puzzle: self.puzzle.clone(), state, status, played: self.played })
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.puzzle.heap_bytes(&self.state)
     }
 
     fn solve(&self, engine: Engine, budget: &Budget) -> Verdict {

@@ -71,6 +71,11 @@ pub trait Puzzle:
         Ok(())
     }
 
+    /// About how many bytes a copy of `state` holds on the heap.
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+
     /// [`Rules::step`], for a puzzle in which one move can take long. A limit leaves `state` as it
     /// was.
     #[inline(always)]

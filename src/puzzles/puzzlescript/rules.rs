@@ -138,6 +138,11 @@ impl Rules for ScriptLevel {
 }
 
 impl Puzzle for ScriptLevel {
+    /// A simulator has up to six boards, and scratch space.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        8 * size_of_val(&*state.simulator.board().words)
+    }
+
     /// The novelty search uses the same pruning, and decides far more levels.
     fn exact_quota(&self) -> Quota {
         Quota::share(1.0 / 256.0)

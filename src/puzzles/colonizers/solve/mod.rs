@@ -25,6 +25,10 @@ const SHORTEST_MAX_CELLS: usize = 64;
 const SHORTEST_MAX_STATES: u64 = 1 << 17;
 
 impl Puzzle for Colonizers {
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        state.cleared.size().area().div_ceil(8)
+    }
+
     fn exact_quota(&self) -> Quota {
         let usual = Quota::share(0.25);
         let is_small = self.size.area() <= SHORTEST_MAX_CELLS;

@@ -39,6 +39,10 @@ impl Tuning {
 }
 
 impl Puzzle for Fishy {
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        size_of_val(&*state.fish)
+    }
+
     /// The grouped search is several times as fast for a state.
     fn exact_quota(&self) -> Quota {
         Quota::share(4.0)

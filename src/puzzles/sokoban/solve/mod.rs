@@ -55,6 +55,10 @@ const QUOTA: Quota = Quota { head_start: 1 << 13, share: 1.0 / 16.0 };
 impl Puzzle for Sokoban {
     const HAS_PUSHES: bool = true;
 
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        state.boxes.size().area().div_ceil(8)
+    }
+
     fn text(&self) -> String {
         parse::write(self)
     }
