@@ -11,7 +11,7 @@ use std::time::Duration;
 use common::outwit;
 use outwit::search::{Budget, Step, Stop};
 use outwit::{
-    DrawOptions, Engine, Error, GenerateOptions, Hint, ImageFormat, Level, Move, PuzzleKind,
+    DrawOptions, Engine, Error, GenerateOptions, Hint, ImageFormat, Level, Mode, Move, PuzzleKind,
     ReadOptions, Replay, Session, Shortfall, Size, Verdict,
 };
 use serde_json::{Value, json};
@@ -23,19 +23,10 @@ fn read(text: &str) -> Level {
     outwit::read(text).next().unwrap().unwrap()
 }
 
-/// A kitten board that takes minutes to prove unsolvable with the plain engine.
-fn hard() -> Level {
-    let mut rows: Vec<Vec<_>> = (0..300)
-        .map(|row| {
-            (0..300)
-                .map(|col| if (row * row + 3 * col * col + row * col) % 11 < 2 { '#' } else { '.' })
-                .collect()
-        })
-        .collect();
-    (rows[1][1], rows[150][150], rows[299][299]) = ('C', '@', 'K');
-    (rows[298][299], rows[299][298]) = ('#', '#');
-    let rows: Vec<_> = rows.iter().map(String::from_iter).collect();
-    read(&rows.join("\n")).with_engine(Engine::Plain)
+/// No search gets through this: the fish are dense, and the days have no end.
+fn endless() -> Level {
+    let board = include_str!("corpus/large/fishy-dense-8.txt");
+    read(&format!("days: any\n{board}")).with_engine(Engine::Plain)
 }
 
 fn without_seconds(mut lines: Vec<Value>) -> Vec<Value> {
@@ -76,7 +67,7 @@ fn verdicts_checks_and_grades_serialise() {
         json!({"verdict": "solved", "moves": "RR", "length": 2, "shortest": true})
     );
     assert_eq!(
-        json!(hard().solve(&Budget::new().states(1))),
+        json!(endless().solve(&Budget::new().states(1))),
         json!({"verdict": "unknown", "stopped_by": "states", "at_least": 1})
     );
     assert_eq!(
@@ -216,11 +207,31 @@ fn progress_is_shown_on_the_calling_thread_and_can_cancel() {
         sender.send((std::thread::current().id(), *progress)).unwrap();
         if progress.states < 1000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let Verdict::Unknown(stopped) = hard().solve(&budget) else { panic!("it wasn't cancelled") };
+    let Verdict::Unknown(stopped) = endless().solve(&budget) else { panic!("it wasn't cancelled") };
     let (thread, last) = seen.try_iter().last().unwrap();
     assert_eq!((stopped.by, thread), (Stop::Interrupt, std::thread::current().id()));
     assert!(last.memory > 8000 && (1..=stopped.at_least).contains(&last.depth), "{last:?}");
     assert_eq!(budget.poll(), Err(Stop::Interrupt));
+}
+
+#[test]
+fn a_cancel_is_never_lost() {
+    for kind in PuzzleKind::all() {
+        for engine in [Engine::Fast, Engine::Plain] {
+            for mode in [Mode::Shortest, Mode::Any, Mode::Best] {
+                // It asks only once, and the search must remember that.
+                let mut cancel = Some(ControlFlow::Break(()));
+                let budget = Budget::new()
+                    .progress(move |_| cancel.take().unwrap_or(ControlFlow::Continue(())));
+                let options = ReadOptions::new().engine(engine).mode(mode);
+                let mut levels =
+                    outwit::read_with(kind.example().as_bytes(), &options, &Budget::new());
+                let level = levels.next().unwrap().unwrap();
+                let stopped_by = &json!(level.solve(&budget))["stopped_by"];
+                assert_eq!(stopped_by, "interrupt", "{kind:?} {engine:?} {mode:?}");
+            }
+        }
+    }
 }
 
 #[test]
