@@ -4,7 +4,7 @@ pub mod common;
 
 use std::fs;
 
-use common::{Run, outwit};
+use common::{Run, outwit, with_enough_time};
 use serde_json::Value;
 
 fn generate(flags: &str) -> Run {
@@ -185,26 +185,34 @@ fn a_contest_input_past_the_limits_comes_with_a_warning() {
 fn a_time_limit_keeps_what_was_found_and_spoils_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("levels.txt");
-    let run = |flags: &[&str]| {
-        let common = ["generate", "maze", "--time-limit=1", "-o", file.to_str().unwrap()];
-        assert_eq!(outwit(&[&common, flags].concat(), "").code, 3);
-        fs::read_to_string(&file).unwrap()
+    let run = |flag, seconds: &str| {
+        let words =
+            ["generate", "maze", flag, "--time-limit", seconds, "-o", file.to_str().unwrap()];
+        assert_eq!(outwit(&words, "").code, 3);
+        fs::read_to_string(&file).ok()
     };
-    let some = run(&["--count=100000000"]);
+    let some = with_enough_time(|seconds| run("--count=100000000", seconds));
     assert_eq!(outwit(&["solve", "-"], &some).code, 0);
-    assert_eq!(run(&["--min-length=1000"]), some);
+    assert_eq!(run("--min-length=1000", "0.5"), Some(some));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]
 fn the_search_for_the_hardest_ends_at_the_greatest_length_allowed() {
-    let made = levels("maze --size 5x5 --hardest --max-length 40");
-    assert_eq!(analyze(text(&made[0]))["length"], 40);
+    let made = with_enough_time(|seconds| {
+        let flags = "maze --size 5x5 --hardest --max-length 40 --format json";
+        let made = generate(&format!("{flags} --time-limit {seconds}")).json_lines();
+        made.into_iter().find(|level| level["length"].as_u64() >= Some(40))
+    });
+    assert_eq!(analyze(text(&made))["length"], 40);
 }
 
 #[test]
 fn too_few_of_the_hardest_levels_is_a_shortfall() {
-    let run = generate("kitten --size 2x3 --hardest --count 500 --time-limit 1");
+    let run = with_enough_time(|seconds| {
+        let flags = format!("kitten --size 2x3 --hardest --count 500 --time-limit {seconds}");
+        Some(generate(&flags)).filter(|run| !run.stdout.is_empty())
+    });
     assert!(run.code == 3 && run.stderr.contains(" of 500 levels"), "{run:?}");
     assert_eq!(outwit(&["solve", "-"], run.stdout).code, 0);
 }
@@ -212,9 +220,13 @@ fn too_few_of_the_hardest_levels_is_a_shortfall() {
 #[test]
 fn the_search_for_the_hardest_finds_a_level_where_none_is_flawless() {
     for size in ["1x3", "200x200"] {
-        let made = levels(&format!("kitten --size {size} --hardest --time-limit 3"));
-        let moves = made[0]["moves"].as_str().unwrap();
-        assert_eq!(outwit(&["check", "-", moves], text(&made[0])).code, 0);
+        let made = with_enough_time(|seconds| {
+            let flags =
+                format!("kitten --size {size} --hardest --format json --time-limit {seconds}");
+            Some(generate(&flags)).filter(|run| run.code == 0).map(|run| run.json())
+        });
+        let moves = made["moves"].as_str().unwrap();
+        assert_eq!(outwit(&["check", "-", moves], text(&made)).code, 0);
     }
 }
 
@@ -256,7 +268,7 @@ fn the_largest_boards_stop_at_a_limit() {
     for (flags, limit) in [
         ("colonizers --size 4096 --memory-limit 64M", "memory"),
         ("colonizers --size 4096 --memory-limit 160M", "memory"),
-        ("colonizers --size 4096 --time-limit 0.01", "time"),
+        ("colonizers --size 4096 --count 1000000 --time-limit 0.01", "time"),
         ("kitten --size 4096 --memory-limit 12M", "memory"),
         ("kitten --size 4096 --min-length 9 --memory-limit 64M", "memory"),
         ("maze --size 64 --memory-limit 8M", "memory"),

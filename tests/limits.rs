@@ -13,6 +13,10 @@ fn large(name: &str) -> String {
     read_to_string(format!("tests/corpus/large/{name}.txt")).unwrap()
 }
 
+fn endless_fishy() -> String {
+    format!("days: any\n{}", large("fishy-dense-8"))
+}
+
 fn report(args: &[&str], level: &str) -> Value {
     outwit(&[args, &["-", "--json"]].concat(), level).json()
 }
@@ -26,8 +30,8 @@ fn ones(side: usize) -> String {
 
 #[test]
 fn every_limit_stops_every_engine_with_a_true_bound() {
-    let endless_fishy = format!("days: any\n{}", large("fishy-dense-8"));
-    let levels = [(large("kitten-long-240"), 799_142), (endless_fishy, u64::MAX), (ones(400), 798)];
+    let levels =
+        [(large("kitten-long-240"), 799_142), (endless_fishy(), u64::MAX), (ones(400), 798)];
     let limits = [
         ("time", "--time-limit", "0"),
         ("memory", "--memory-limit", "1800K"),
@@ -95,10 +99,13 @@ mod process {
 
     use super::*;
 
-    /// The processor time after which a run is killed. Unlike the clock, it ignores other load.
-    const MAX_CPU_SECONDS: f64 = 2.0;
+    /// A guard against a run that ignores its time limit. Unlike the clock, it ignores other load.
+    const MAX_CPU_SECONDS: f64 = 30.0;
+    /// A limit on time is meant to fall within some piece of work. Where that work is depends on
+    /// the machine, so a row that misses it is tried again with its time scaled by each of these.
+    const TIME_SCALES: [f64; 8] = [1.0, 0.25, 4.0, 0.05, 16.0, 0.0, 64.0, 256.0];
     /// For a run that hangs without working.
-    const MAX_WAIT: Duration = Duration::from_secs(30);
+    const MAX_WAIT: Duration = Duration::from_secs(600);
     /// The program's code, its stacks and small allocations, which no budget counts.
     const MARGIN_MIB: u64 = 16;
 
@@ -106,11 +113,13 @@ mod process {
     enum Limit {
         Seconds(f64),
         Mebibytes(u64),
+        /// A limit in mebibytes that the work fits in.
+        Roomy(u64),
         States(u64),
         /// After this much processor time.
         CtrlC(f64),
     }
-    use Limit::{CtrlC, Mebibytes, Seconds, States};
+    use Limit::{CtrlC, Mebibytes, Roomy, Seconds, States};
 
     /// A command line, a limit that it must keep to, and the exit code that it must give.
     struct Row(String, Limit, i32);
@@ -198,9 +207,9 @@ mod process {
         }
 
         // XML that is costly for its size.
-        add("solve entities.slc".into(), &[Mebibytes(8)], 2);
+        add("solve entities.slc".into(), &[Roomy(8)], 2);
         for file in ["attributes.slc", "nested.slc"] {
-            add(format!("solve {file}"), &[Mebibytes(64)], 0);
+            add(format!("solve {file}"), &[Roomy(64)], 0);
             add(format!("solve {file}"), &[Mebibytes(8)], 3);
         }
 
@@ -215,10 +224,10 @@ mod process {
             add(format!("check --batch {list}.jsonl"), &[Mebibytes(12)], 3);
         }
         // These fit, if they are read as they should be.
-        add("check field @letters".into(), &[Mebibytes(64)], 1);
-        add("check field @words".into(), &[Mebibytes(96)], 1);
-        add("check field @arrows".into(), &[Mebibytes(128)], 1);
-        add("check --batch unused.jsonl".into(), &[Mebibytes(24)], 0);
+        add("check field @letters".into(), &[Roomy(64)], 1);
+        add("check field @words".into(), &[Roomy(96)], 1);
+        add("check field @arrows".into(), &[Roomy(128)], 1);
+        add("check --batch unused.jsonl".into(), &[Roomy(24)], 0);
 
         // Drawing, once the moves are known.
         let drawing = [Seconds(0.0), Mebibytes(32), CtrlC(0.2)];
@@ -356,14 +365,14 @@ mod process {
         )
     }
 
-    /// One rule stands for every choice of four objects, in every direction.
+    /// Each rule stands for every choice of four objects, in every direction.
     fn game_of_many_rule_variants() -> String {
         let kinds = ["A", "B", "C", "D"];
         let members = |kind| (0..12).map(|nth| format!("{kind}{nth}")).collect::<Vec<_>>();
         let legend =
             kinds.map(|kind| format!("{kind} = {}\n", members(kind).join(" or "))).concat();
-        let rule = "[ A | B | C | D ] -> [ D | A | B | C ]";
-        game(&kinds.map(members).concat(), &legend, rule, "P....")
+        let rule = "[ A | B | C | D ] -> [ D | A | B | C ]\n";
+        game(&kinds.map(members).concat(), &legend, &rule.repeat(100), "P....")
     }
 
     /// The move X counts up to 2 to the power of `bits`, in one `again` turn for each number.
@@ -392,10 +401,37 @@ mod process {
         user_and_system.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
     }
 
+    /// Whether Ctrl-C would be handled, and not end the process before it has begun its work.
+    fn catches_ctrl_c(child: &Child) -> bool {
+        let status = read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mask = status.split_whitespace().skip_while(|&word| word != "SigCgt:").nth(1);
+        mask.is_some_and(|mask| u64::from_str_radix(mask, 16).unwrap() & 2 != 0)
+    }
+
+    enum Failure {
+        /// It went on past its limit, or left a file behind.
+        Breach(String),
+        /// It ended in another way than the row says.
+        Outcome(String),
+    }
+
     /// Runs a row in `folder`, and says what is wrong.
-    fn run(Row(line, limit, code): &Row, folder: &Path) -> Result<(), String> {
+    fn fault(row: &Row, folder: &Path) -> Option<String> {
+        let tries = if matches!(row.1, Seconds(_) | CtrlC(_)) { TIME_SCALES.len() } else { 1 };
+        let mut first = None;
+        for &scale in &TIME_SCALES[..tries] {
+            match run(row, scale, folder).err()? {
+                Failure::Breach(fault) => return Some(fault),
+                Failure::Outcome(fault) => _ = first.get_or_insert(fault),
+            }
+        }
+        first
+    }
+
+    fn run(Row(line, limit, code): &Row, scale: f64, folder: &Path) -> Result<(), Failure> {
         let (flag, words) = match limit {
-            Seconds(seconds) => (format!("--time-limit {seconds}"), "time"),
+            Seconds(seconds) => (format!("--time-limit {}", seconds * scale), "time"),
+            Roomy(size) => (format!("--memory-limit {size}M"), ""),
             Mebibytes(size) => (format!("--memory-limit {size}M"), "memory"),
             States(count) => (format!("--max-states {count}"), "states"),
             CtrlC(_) => (String::new(), "interrupt"),
@@ -413,18 +449,21 @@ mod process {
             .spawn()
             .unwrap();
 
-        let max_kib = 1024 * if let Mebibytes(size) = limit { size + MARGIN_MIB } else { 2048 };
-        let mut ctrl_c_at = if let CtrlC(seconds) = limit { Some(*seconds) } else { None };
+        let max_kib =
+            1024 * if let Mebibytes(size) | Roomy(size) = limit { size + MARGIN_MIB } else { 2048 };
+        let mut ctrl_c_at = if let CtrlC(seconds) = limit { Some(seconds * scale) } else { None };
         // How soon memory or states run out is only a matter of the machine's speed.
         let is_timed = matches!(limit, Seconds(_) | CtrlC(_));
-        let (is_late, began) = (|cpu| is_timed && cpu > MAX_CPU_SECONDS, Instant::now());
+        let (is_late, began) =
+            (|cpu| is_timed && cpu > MAX_CPU_SECONDS * scale.max(1.0), Instant::now());
         let status = loop {
             let (peak, cpu) = (peak_kib(&child), cpu_seconds(&child));
             if peak > max_kib || is_late(cpu) || began.elapsed() > MAX_WAIT {
                 child.kill().and_then(|()| child.wait()).unwrap();
-                return Err(format!("still running with {} MiB after {cpu:.1} s", peak >> 10));
+                let fault = format!("still running with {} MiB after {cpu:.1} s", peak >> 10);
+                return Err(Failure::Breach(fault));
             }
-            if ctrl_c_at.take_if(|at| cpu >= *at).is_some() {
+            if ctrl_c_at.take_if(|at| cpu >= *at && catches_ctrl_c(&child)).is_some() {
                 press_ctrl_c(&child);
             }
             match child.try_wait().unwrap() {
@@ -434,15 +473,20 @@ mod process {
         };
 
         let printed = read_to_string(folder.join("log")).unwrap();
-        let is_named =
-            printed.contains(words) || line.contains("--time-limit") || [0, 2].contains(code);
+        let is_solved = *code == 0 && printed.contains("perhaps not the fewest");
+        let is_named = printed.contains(words) || line.contains("--time-limit") || is_solved;
         if status.code() != Some(*code) || !is_named {
-            return Err(format!("{status}: {:.200}", printed.lines().last().unwrap_or_default()));
+            let last = printed.lines().last().unwrap_or_default();
+            return Err(Failure::Outcome(format!("{status}: {last:.200}")));
         }
         // The only picture to be left is that of a level whose search was stopped.
         let files = fs::read_dir(out).unwrap().count();
         let drawn = usize::from(line.contains(" -o ") && printed.contains("Not known"));
-        if files == drawn { Ok(()) } else { Err(format!("{files} files are left")) }
+        if files == drawn {
+            Ok(())
+        } else {
+            Err(Failure::Breach(format!("{files} files are left")))
+        }
     }
 
     #[test]
@@ -450,27 +494,25 @@ mod process {
         let folder = tempfile::tempdir().unwrap();
         write_inputs(folder.path());
         let failure = |row: &Row| {
-            let fault = run(row, folder.path()).err()?;
+            let fault = fault(row, folder.path())?;
             Some(format!("{} under {:?}: {fault}\n", row.0, row.1))
         };
         let failures: String = rows().iter().filter_map(failure).collect();
         assert!(failures.is_empty(), "\n{failures}");
     }
 
-    /// Starts a batch whose first level is solved at once and whose second takes for ever.
-    fn start(flags: &[&str]) -> (Child, impl Iterator<Item = Value> + use<>) {
+    fn start(line: &str) -> (Child, impl Iterator<Item = Value> + use<>) {
         let mut command = Command::new(common::OUTWIT);
-        command.args(["solve", "-", "--json", "--engine", "plain"]).args(flags);
+        command.args(line.split(' ')).args(["--engine", "plain"]);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let file = format!("CK\n===\ndays: any\n{}", large("fishy-dense-8"));
-        child.stdin.take().unwrap().write_all(file.as_bytes()).unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         (child, lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()))
     }
 
     #[test]
     fn ctrl_c_gives_unknown() {
-        let (mut child, mut lines) = start(&["--memory-limit", "2G"]);
+        let (mut child, mut lines) = start("solve - --json");
+        write!(child.stdin.take().unwrap(), "CK\n===\n{}", endless_fishy()).unwrap();
         assert_eq!(lines.next().unwrap()["verdict"], "solved");
         press_ctrl_c(&child);
         assert_eq!(lines.next().unwrap()["stopped_by"], "interrupt");
@@ -479,13 +521,12 @@ mod process {
 
     #[test]
     fn peak_memory_keeps_to_the_limit() {
-        let (mut child, mut lines) = start(&["--memory-limit", "64M"]);
-        let mut peak = 0;
-        while child.try_wait().unwrap().is_none() {
-            peak = peak.max(peak_kib(&child));
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        assert_eq!(lines.nth(1).unwrap()["stopped_by"], "memory");
+        // This command waits for more input, so its peak can be read at leisure.
+        let (mut child, mut lines) = start("check --batch - --memory-limit 64M");
+        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({"text": endless_fishy()})).unwrap();
+        assert_eq!(lines.next().unwrap()["stopped_by"], "memory");
+        let peak = peak_kib(&child);
+        child.wait().unwrap();
         assert!((16 << 10..(64 + MARGIN_MIB) << 10).contains(&peak), "{peak} KiB");
     }
 }

@@ -150,8 +150,8 @@ fn pixel_art_is_half_blocks_in_colour() {
 #[test]
 #[ignore = "needs tmux"]
 fn show_animates_and_leaves_the_still_picture() {
-    let show = Terminal::run("show level --speed 0.3", "K.C....@");
-    show.see("Move 2 of 2: L");
+    let show = Terminal::run("show level --speed 0.1", "K.C....@");
+    show.see(" of 2: L");
     let screen = show.see_restored(0);
     assert!(
         screen.starts_with("Kitten, 1×8\n\n K  ←  C") && !screen.contains("Move 2"),

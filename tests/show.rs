@@ -218,7 +218,7 @@ fn a_search_that_is_stopped_draws_the_level_and_claims_nothing() {
 
 #[test]
 fn a_search_that_used_up_the_time_is_still_drawn() {
-    let (run, _) = show(LONG, "svg", &["--time-limit", "0", "--size", "100"]);
+    let (run, _) = show(CHASE, "svg", &["--time-limit", "0", "--size", "100"]);
     assert_eq!(run.code, 3);
     assert_eq!(run.stdout, "Not known to be solvable: the time limit was reached.\n");
 }

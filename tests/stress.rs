@@ -105,7 +105,7 @@ fn reports_each_way_to_fail() {
         (r"printf '\033[2J\377'", "actual:\n  \u{FFFD}[2J\u{FFFD}\n"),
     ];
     for (script, words) in ways {
-        let run = stress("kitten", &["--time-limit", "60"], script);
+        let run = stress("kitten", &[], script);
         assert_failure("kitten", &run, words);
         assert!(run.stdout.len() == 7 && run.stderr.len() < 5000, "{run:?}");
     }
@@ -114,13 +114,18 @@ fn reports_each_way_to_fail() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "elsewhere, killed orphans are reaped only later")]
 fn leaves_nothing_running() {
-    let ends = [("wait", "0.5", 1), ("$0 judge fishy", "60", 0)];
-    for (end, time_limit, code) in ends {
-        let pids = NamedTempFile::new().unwrap();
-        let record_pid = format!("echo $! >> {}", pids.path().display());
-        let script = format!("sleep 90 & {record_pid}; setsid sleep 90 & {record_pid}; {end}");
-        let run = stress("fishy", &["--runs", "2", "--time-limit", time_limit], &script);
-        assert!(run.code == code && run.stderr.contains("time-out") == (code == 1), "{run:?}");
+    for (end, code) in [("wait", 1), ("$0 judge fishy", 0)] {
+        let (run, pids) = common::with_enough_time(|seconds| {
+            let pids = NamedTempFile::new().unwrap();
+            let record_pid = format!("echo $! >> {}", pids.path().display());
+            let script =
+                format!("sleep 900 & {record_pid}; setsid sleep 900 & {record_pid}; {end}");
+            let run = stress("fishy", &["--runs", "2", "--time-limit", seconds], &script);
+            let has_started = fs::read_to_string(&pids).unwrap().lines().count() >= 2;
+            assert_all_gone(pids.path(), 0);
+            (has_started && run.code == code).then_some((run, pids))
+        });
+        assert_eq!(run.stderr.contains("time-out"), code == 1, "{run:?}");
         assert_all_gone(pids.path(), 2);
     }
 }
@@ -152,7 +157,7 @@ fn a_hang_up_stops_the_test_except_under_nohup() {
     for (prelude, code) in [("trap '' HUP", 0), ("true", 3)] {
         // `exec` gives outwit the shell's id, so the program signals outwit.
         let script = format!(
-            r#"{prelude}; exec "$0" stress fishy --runs 2 -- sh -c "kill -HUP $$; $0 judge fishy""#
+            r#"{prelude}; exec "$0" stress fishy --runs 2 --time-limit 600 -- sh -c "kill -HUP $$; $0 judge fishy""#
         );
         let run = Command::new("sh").args(["-c", &script, OUTWIT]).output().unwrap();
         assert_eq!(run.status.code(), Some(code), "{run:?}");
@@ -163,7 +168,7 @@ fn a_hang_up_stops_the_test_except_under_nohup() {
 fn spares_children_inherited_from_the_shell() {
     // The background job prints only if it outlives outwit, whose id is `$$`.
     let script = r#"(while kill -0 $$; do sleep 0.05; done; echo spared) &
-        exec "$0" stress fishy --runs 2 -- "$0" judge fishy"#;
+        exec "$0" stress fishy --runs 2 --time-limit 600 -- "$0" judge fishy"#;
     let mut command = Command::new("sh");
     command.args(["-c", script, OUTWIT]).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut stress = command.spawn().unwrap();

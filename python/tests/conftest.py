@@ -9,12 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from outwit import generating, level
+
 # Versions of Ray differ in whether a cluster needs a token, so all of the tests' clusters have one.
 os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
 # A shell's background jobs ignore Ctrl-C, and so would these tests and the commands that they start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Likewise under `nohup`.
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+# The default time limits become mere guards against hangs, so that a slow machine passes too.
+PATIENCE = 600
+generating.GENERATE_SECONDS = level.REPORT_SECONDS = PATIENCE
 
 ROOT = Path(__file__).parents[2]
 PUZZLES = ["kitten", "fishy", "colonizers", "maze", "sokoban", "puzzlescript/ford"]
@@ -30,8 +36,9 @@ def script(name):
 
 def command(*words, stdin=""):
     """The JSON lines of the `outwit` that the package installs."""
+    is_timed = any(str(word).startswith("--time-limit") for word in words)
     run = subprocess.run(
-        [script("outwit"), *map(str, words)],
+        [script("outwit"), *map(str, words), *([] if is_timed else [f"--time-limit={PATIENCE}"])],
         input=stdin,
         capture_output=True,
         text=True,

@@ -128,8 +128,8 @@ def test_reading_moves_keeps_to_the_memory_limit():
 def test_a_search_releases_the_gil_and_stops_on_ctrl_c(threads):
     # The timer's thread can send the signal only if it gets the GIL.
     [level] = outwit.read(ENDLESS)
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         level.solve(threads=threads)
     assert outwit.read("C.K")[0].solve().length == 2
 

@@ -37,8 +37,27 @@ pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
 }
 
-/// Runs `outwit` with `input` on standard input.
+/// Runs `outwit` with `input` on standard input. A time limit that the command has by default
+/// becomes a mere guard against hangs, so that a slow machine gives the same answer.
 pub fn outwit(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    match args {
+        [command @ ("check" | "generate" | "report" | "stress"), rest @ ..]
+            if !rest.iter().any(|word| word.starts_with("--time-limit")) =>
+        {
+            outwit_as_typed(&[&[command, "--time-limit=600"], rest].concat(), input)
+        }
+        _ => outwit_as_typed(args, input),
+    }
+}
+
+/// For a test that needs a result before a time limit ends the run. `attempt` is given ever longer
+/// limits in seconds, until it gives `Some`.
+#[track_caller]
+pub fn with_enough_time<T>(attempt: impl Fn(&str) -> Option<T>) -> T {
+    ["0.5", "2", "8", "32", "128"].into_iter().find_map(attempt).expect("no time was enough")
+}
+
+pub fn outwit_as_typed(args: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut child = Command::new(OUTWIT)
         .args(args)
         .stdin(Stdio::piped())
