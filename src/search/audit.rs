@@ -13,7 +13,7 @@ use std::sync::Mutex;
 
 use indexmap::IndexSet;
 
-use super::{Budget, Rules, StateSpace, Step, Successors};
+use super::{Budget, Edge, Rules, StateSpace, Step, Successors};
 use crate::platform::core_count;
 
 pub type Key = Vec<u64>;
@@ -205,33 +205,33 @@ pub fn check_bound(bound: Option<u32>, distance: Distance) {
 pub fn check_space<S: StateSpace>(space: &S, distances: &HashMap<Key, Distance>) {
     let budget = Budget::new().threads(1);
     let mut scratch = space.scratch(&budget);
+    let mut edges_from =
+        |key: &Key, note| Successors::list(space, key, note, &mut scratch, &budget);
     for (key, &distance) in distances {
-        let edges = Successors::list(space, key, 0, &mut scratch, &budget);
+        let edges = edges_from(key, 0);
         for (edge, to) in edges.iter().flatten() {
             check_bound(Some(edge.bound.into()), *distances.get(to).expect("it can be reached"));
         }
-        let Some(distance) = distance else { continue };
-        assert!(
-            wins_within(space, (key, 0), distance, distances, (&mut scratch, &budget)),
-            "no edge keeps a distance of {distance}"
-        );
+        if let Some(distance) = distance {
+            let is_kept = wins_within(&edges, distance, distances, &mut edges_from);
+            assert!(is_kept, "no edge keeps a distance of {distance}");
+        }
     }
 }
 
 /// A state with a note has only some of its edges, so the search is followed one step further.
-fn wins_within<S: StateSpace>(
-    space: &S,
-    (key, note): (&Key, u8),
+fn wins_within(
+    edges: &[Option<(Edge, Key)>],
     moves: u32,
     distances: &HashMap<Key, Distance>,
-    (scratch, budget): (&mut S::Scratch, &Budget),
+    edges_from: &mut impl FnMut(&Key, u8) -> Vec<Option<(Edge, Key)>>,
 ) -> bool {
-    Successors::list(space, key, note, scratch, budget).into_iter().any(|edge| {
+    edges.iter().any(|edge| {
         let Some((edge, to)) = edge else { return true };
         let left = moves.saturating_sub(edge.cost);
-        distances[&to].is_some_and(|distance| distance <= left)
+        distances[to].is_some_and(|distance| distance <= left)
             && (edge.note == 0
-                || wins_within(space, (&to, edge.note), left, distances, (scratch, budget)))
+                || wins_within(&edges_from(to, edge.note), left, distances, edges_from))
     })
 }
 

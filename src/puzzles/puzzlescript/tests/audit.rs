@@ -2,7 +2,8 @@
 //! merges, deadlocks, lower bounds, walks and skipped ticks.
 //!
 //! The true state graph comes from the generic engine, with a state that is its whole board, so it
-//! rests on no analysis of the level.
+//! rests on no analysis of the level. Only for large published levels does it come from the
+//! specialised one.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +12,7 @@ use crate::model::{AnyPuzzle, Move};
 use crate::puzzles::audit::check_verdicts;
 use crate::puzzles::puzzlescript::bitboard::ones;
 use crate::puzzles::puzzlescript::compile::ObjectPlanes;
-use crate::puzzles::puzzlescript::fast::{ReducedLevel, WalkMap};
+use crate::puzzles::puzzlescript::fast::{FastSearch, ReducedLevel, WalkMap};
 use crate::puzzles::puzzlescript::grid::{Motion, Motions};
 use crate::puzzles::puzzlescript::level::{Generic, ScriptLevel};
 use crate::puzzles::puzzlescript::run::board::Board;
@@ -22,6 +23,10 @@ use crate::search::audit::{
 };
 use crate::search::tests::anytime_alone;
 use crate::search::{Budget, Rules, Step, Stop, count_states};
+
+/// A published level with more states than this gets only the audit of its prunings, on the state
+/// graph of the general search. The rest would take most of the time.
+const MAX_THOROUGH: u64 = 2000;
 
 /// The words of the language that must each be in some level with a win and a pruning.
 const WORDS: [&str; 14] = [
@@ -86,7 +91,15 @@ fn every_claim_holds_in_every_state_of_published_games() {
         level.specialised_within(&budget).unwrap();
         if level.start().1 == Step::On {
             match count_states(&level, &budget) {
-                Ok(_) => drop(check_level(&level, usize::MAX, 1, audit)),
+                Ok(count) if count.states <= MAX_THOROUGH => {
+                    check_level(&level, usize::MAX, 1, audit);
+                }
+                Ok(_) => {
+                    let (start, play) =
+                        moves_on(level.specialised(), &level.generic().start, &level, |_, _| ());
+                    let graph = StateGraph::explore(start, usize::MAX, play).unwrap();
+                    check_prunings(&level, &graph, &graph.distances(), audit);
+                }
                 Err(stopped) => assert_eq!(stopped.by, Stop::States),
             }
         }
@@ -130,22 +143,36 @@ fn shortest(level: &ScriptLevel) -> usize {
 fn check_level(level: &ScriptLevel, max_states: usize, samples: usize, audit: &mut Audit) -> bool {
     let budget = Budget::new().threads(1);
     let Some(graph) = true_graph(level, max_states, &budget) else { return false };
-    let (start, distances) = (&level.generic().start, graph.distances());
+    let distances = graph.distances();
     check_verdicts(level, (&graph, &distances), samples, audit);
-    keys_under(level.specialised(), start, level, &graph, |_, _| ());
+    let (start, play) = moves_on(level.specialised(), &level.generic().start, level, |_, _| ());
+    graph.keys_under(start, play);
+    check_prunings(level, &graph, &distances, audit);
+    check_best_first(level, distances[0]);
+    distances[0].is_some()
+}
+
+fn check_prunings(
+    level: &ScriptLevel,
+    graph: &StateGraph,
+    distances: &[Distance],
+    audit: &mut Audit,
+) {
+    let budget = Budget::new().threads(1);
+    audit.note("audited", true);
     let Ok(reduced) = level.reduced(&budget).unwrap() else {
-        assert_eq!(distances[0], None);
         audit.note("no way to win", true);
-        return false;
+        return assert_eq!(distances[0], None);
     };
 
-    let (engine, start) = (&reduced.engine, reduced.merge(start.clone()));
+    let (engine, start) = (&reduced.engine, reduced.merge(level.generic().start.clone()));
     let mut deadlocks = HashSet::new();
-    let keys = keys_under(engine, &start, level, &graph, |simulator, key| {
+    let (first, play) = moves_on(engine, &start, level, |simulator, key| {
         if reduced.deadlocks.is_deadlocked(&engine.program, simulator.base(), simulator.board()) {
             deadlocks.insert(key.clone());
         }
     });
+    let keys = graph.keys_under(first, play);
     let mut classes = merged(keys.iter().cloned().zip(distances.iter().copied()));
     audit.note("merge", reduced.merged.is_some() && classes.len() < keys.len());
     check_walks(level, reduced, &classes, audit);
@@ -164,12 +191,16 @@ fn check_level(level: &ScriptLevel, max_states: usize, samples: usize, audit: &m
     if reduced.can_prune(&start) {
         check_bounds(level, reduced, &classes, &deadlocks, audit);
     }
-    // Fixed chance proves nothing, and so may skip a tick that changes what is drawn.
-    if level.is_exact || !level.skips_ticks {
-        check_searches(level, &classes, distances[0]);
+    if let Some(search) = exact_search(level) {
+        check_space(&search.space(&budget).unwrap(), &classes);
         audit.note("skipped tick", level.skips_ticks && distances[0].is_some());
     }
-    distances[0].is_some()
+}
+
+/// Fixed chance proves nothing, and so may skip a tick that changes what is drawn.
+fn exact_search(level: &ScriptLevel) -> Option<FastSearch<'_>> {
+    let search = level.fast_search(&level.start().0, &Budget::new()).unwrap().ok();
+    search.filter(|_| level.is_exact || !level.skips_ticks)
 }
 
 /// A key has the number of boards, of which a second is the checkpoint. Then it lists the bits in
@@ -212,19 +243,21 @@ fn true_graph(level: &ScriptLevel, max_states: usize, budget: &Budget) -> Option
 fn pack(engine: &Engine, simulator: &Simulator) -> Key {
     let mut key = vec![0; engine.key_words()];
     engine.pack(simulator, &mut key);
+    assert!(engine.is_sound(), "an object is where the bounds ruled it out");
     key
 }
 
-/// Plays the whole graph on `engine`, as a search would. `visit` sees each move that changes something.
-fn keys_under(
-    engine: &Engine,
+/// The key of `start` on `engine`, and a way to play each move from a key as a search would. `visit`
+/// sees each move that changes something.
+fn moves_on<'a, V: FnMut(&Simulator, &Key)>(
+    engine: &'a Engine,
     start: &Position<ObjectPlanes>,
-    level: &ScriptLevel,
-    graph: &StateGraph,
-    mut visit: impl FnMut(&Simulator, &Key),
-) -> Vec<Key> {
+    level: &'a ScriptLevel,
+    mut visit: V,
+) -> (Key, impl FnMut(&Key) -> Vec<Next<Key>> + use<'a, V>) {
     let mut simulator = engine.simulator(start, &Budget::new());
-    let keys = graph.keys_under(pack(engine, &simulator), |from| {
+    let start = pack(engine, &simulator);
+    let play_all = move |from: &Key| {
         engine.prepare_expansion(&mut simulator, from);
         let play = |&mv: &Move| match engine.try_input(&mut simulator, Motion::from_move(mv)) {
             None | Some(Step::Illegal(_)) => Next::State(from.clone()),
@@ -235,9 +268,8 @@ fn keys_under(
             }),
         };
         level.moves.iter().map(play).collect()
-    });
-    assert!(engine.is_sound());
-    keys
+    };
+    (start, play_all)
 }
 
 fn check_bounds(
@@ -302,11 +334,9 @@ fn check_walks(
 }
 
 /// A small level is settled by the breadth-first head start, so these searches are run directly.
-fn check_searches(level: &ScriptLevel, distances: &HashMap<Key, Distance>, shortest: Distance) {
-    let budget = Budget::new().threads(1);
-    let search = level.fast_search(&level.start().0, &budget).unwrap().ok().unwrap();
+fn check_best_first(level: &ScriptLevel, shortest: Distance) {
+    let (Some(search), budget) = (exact_search(level), Budget::new().threads(1)) else { return };
     let space = search.space(&budget).unwrap();
-    check_space(&space, distances);
     let length = |moves: Vec<Move>| {
         let mut state = level.start().0;
         assert_eq!(moves.iter().map(|&mv| level.step(&mut state, mv)).last(), Some(Step::Won));
