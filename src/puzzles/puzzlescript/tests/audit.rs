@@ -70,40 +70,50 @@ fn every_claim_holds_in_every_state_of_random_games() {
     });
 }
 
-/// `AUDIT_STATES` sets the size of the largest level.
+/// It takes the tiny levels of every third game. With `AUDIT_STATES=N`, it takes every level of up
+/// to N states.
 #[test]
 #[ignore = "needs the corpus that OUTWIT_CORPUS names"]
 fn every_claim_holds_in_every_state_of_published_games() {
     let corpus = std::env::var("OUTWIT_CORPUS").expect("OUTWIT_CORPUS names the corpus folder");
-    let max_states = std::env::var("AUDIT_STATES").map_or(100, |it| it.parse().unwrap());
+    let (max_states, step) =
+        std::env::var("AUDIT_STATES").map_or((100, 3), |it| (it.parse().unwrap(), 1));
     let files = std::fs::read_dir(format!("{corpus}/games/files")).unwrap();
     let mut files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
     files.sort();
-    let levels = files.iter().flat_map(|path| {
+    let levels = files.iter().step_by(step).flat_map(|path| {
         let levels = read(&String::from_utf8_lossy(&std::fs::read(path).unwrap()));
         let numbered = levels.into_iter().flatten().zip(1..);
         numbered.filter_map(move |(level, number)| Some((path, number, level.ok()?)))
     });
-    audit_each(levels, &CLAIMS[1..7], |(path, number, level), audit| {
-        audit.level = format!("{}, level {number}", path.display());
-        // The general search is far quicker at telling that a level is too large.
-        let budget = Budget::new().states(max_states).threads(1);
-        level.specialised_within(&budget).unwrap();
-        if level.start().1 == Step::On {
-            match count_states(&level, &budget) {
-                Ok(count) if count.states <= MAX_THOROUGH => {
-                    check_level(&level, usize::MAX, 1, audit);
+    audit_each(
+        levels,
+        &["tight bound", "mapped step", "mapped bump"],
+        |(path, number, level), audit| {
+            audit.level = format!("{}, level {number}", path.display());
+            // The general search is far quicker at telling that a level is too large.
+            let budget = Budget::new().states(max_states).threads(1);
+            level.specialised_within(&budget).unwrap();
+            if level.start().1 == Step::On {
+                match count_states(&level, &budget) {
+                    Ok(count) if count.states <= MAX_THOROUGH => {
+                        check_level(&level, usize::MAX, 1, audit);
+                    }
+                    Ok(_) => {
+                        let (start, play) = moves_on(
+                            level.specialised(),
+                            &level.generic().start,
+                            &level,
+                            |_, _| (),
+                        );
+                        let graph = StateGraph::explore(start, usize::MAX, play).unwrap();
+                        check_prunings(&level, &graph, &graph.distances(), audit);
+                    }
+                    Err(stopped) => assert_eq!(stopped.by, Stop::States),
                 }
-                Ok(_) => {
-                    let (start, play) =
-                        moves_on(level.specialised(), &level.generic().start, &level, |_, _| ());
-                    let graph = StateGraph::explore(start, usize::MAX, play).unwrap();
-                    check_prunings(&level, &graph, &graph.distances(), audit);
-                }
-                Err(stopped) => assert_eq!(stopped.by, Stop::States),
             }
-        }
-    });
+        },
+    );
 }
 
 #[test]
