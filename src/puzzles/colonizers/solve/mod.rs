@@ -15,7 +15,7 @@ mod tests;
 use self::flood_fill::{FloodFill, Observer};
 use self::walk::{MAX_WALK, WalkBuilder};
 use super::parse;
-use super::rules::{Colonizers, State};
+use super::rules::{Colonizers, Options, State};
 use crate::model::{CellSet, Puzzle, Route, Solution, Verdict, Why, plural};
 use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 
@@ -73,12 +73,18 @@ impl Puzzle for Colonizers {
         };
         let can_win = run().map_err(|stop| self.stopped(from, stop));
         // Forbidding moves can only make a level harder.
-        let is_restricted = !self.options.walk_back || budget.max_moves() < u64::MAX;
+        let is_restricted = !self.is_greedy_exact() || budget.max_moves() < u64::MAX;
         (can_win != Ok(true) || !is_restricted).then_some(can_win)
     }
 }
 
 impl Colonizers {
+    /// Whether the flood fill's wins are real. Without walking back, it can only prove a loss.
+    /// Every option is named, so that a new one has to be thought through.
+    fn is_greedy_exact(&self) -> bool {
+        matches!(self.options, Options { walk_back: true, mine_is_free: _ })
+    }
+
     /// Returns `None` where only the general search can answer. A walk of more than `max_walk`
     /// moves is given as the order of its fights.
     fn solve_within(
@@ -89,7 +95,7 @@ impl Colonizers {
     ) -> Result<Option<Verdict>, Stop> {
         let walk = match self.plan_fights(from, budget)? {
             Err(why) => return Ok(Some(Verdict::Unsolvable(why))),
-            Ok(_) if !self.options.walk_back => return Ok(None),
+            Ok(_) if !self.is_greedy_exact() => return Ok(None),
             Ok(walk) => walk,
         };
         let distance = u64::from(from.player.distance(self.mine));

@@ -18,7 +18,7 @@ use fearless_simd::Level as SimdLevel;
 use self::day_search::{DaySearch, PART_WORDS, SearchResult};
 use self::packed_rules::PackedRules;
 use super::parse;
-use super::rules::{DayLimit, Fishy, State};
+use super::rules::{DayLimit, Fishy, Options, State};
 use crate::model::{Move, Puzzle, Verdict, Why, plural};
 use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
 
@@ -98,7 +98,10 @@ impl Fishy {
             17..=32 => Self::search_on::<16>,
             _ => Self::search_on::<64>,
         };
-        (!self.options.erase_first).then(|| search(self, from, route, tuning, budget))
+        // Every option is named, so that a new one has to be thought through.
+        let is_safe =
+            matches!(self.options, Options { erase_first: false, may_wait: _, origin: _, days: _ });
+        is_safe.then(|| search(self, from, route, tuning, budget))
     }
 
     fn search_on<const WORDS: usize>(

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use super::explain::EXPLAINER;
 
 use crate::model::{Cell, CellSet, Move, Why, ones};
-use crate::puzzles::kitten::rules::{Kitten, State};
+use crate::puzzles::kitten::rules::{Kitten, Options, State};
 use crate::search::{Budget, BudgetSlice, BudgetVec, Rules, StateMap, Step, Stop, Stopped};
 
 /// The bits of a key that give the cat's cell within its block of 8×8 cells.
@@ -58,6 +58,8 @@ pub struct AStar<'a> {
 impl<'a> AStar<'a> {
     /// Returns `None` if the kitten is walled off.
     pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
+        // Under each of these the cat takes at most one step a move, and wins only on the kitten.
+        let Options { may_wait: _, touch_wins: _, dog_steps: _ } = level.options;
         let mut step_masks = BudgetSlice::new(level.size().area(), budget)?;
         let Some(f_value) = fill_step_masks(level, from.cat, &mut step_masks, budget)? else {
             return Ok(None);
