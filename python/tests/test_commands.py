@@ -55,11 +55,24 @@ def test_a_signal_stops_the_cluster_command_and_its_ray(signals, tmp_path):
     with started(script("outwit-cluster"), *words) as process:
         wait_until(lambda: output.exists() and output.stat().st_size > 0)
         ray = psutil.Process(process.pid).children(recursive=True)
+        if sys.platform == "linux":
+            # A signal that ended these first would leave the command waiting for them.
+            services = psutil.Process(process.pid).children()
+            assert process.pid not in [os.getpgid(it.pid) for it in services]
         stop(process, signals)
         assert process.wait() == 3
         wait_until(lambda: not any(map(is_alive, ray)))
         assert process.stderr.read().endswith("stopped; the same command goes on from here\n")
     assert all(json.loads(line)["resume"] for line in output.read_text().splitlines())
+
+
+def test_ray_ends_with_a_cluster_command_that_is_killed(tmp_path):
+    output = tmp_path / "mazes.jsonl"
+    words = ["generate", "maze", "--count=1000000000", "-o", output]
+    with started(script("outwit-cluster"), *words) as process:
+        wait_until(lambda: output.exists() and output.stat().st_size > 0)
+        ray = psutil.Process(process.pid).children()
+    wait_until(lambda: not any(map(is_alive, ray)))
 
 
 def is_alive(process):

@@ -5,8 +5,10 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from types import ModuleType
 from typing import Any
 from unittest import mock
@@ -77,7 +79,22 @@ def _kept_local() -> Iterator[None]:
     # Ray reads `LOOPBACK` into this constant as it is imported, which in this process is past. It
     # has no public way: `ray.init` swaps a loopback address for the machine's own.
     loopback = mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
-    with loopback, _environment(OFFLINE | LOOPBACK):
+    with loopback, _in_own_sessions(), _environment(OFFLINE | LOOPBACK):
+        yield
+
+
+@contextmanager
+def _in_own_sessions() -> Iterator[None]:
+    """Keeps a signal to this program's whole group, as from `timeout`, from Ray's processes.
+
+    If they died first, a call to them could wait for a minute and then abort the program. On Linux
+    they end with the program anyway. Elsewhere Ray needs the group for that.
+    """
+    from ray._private import services
+
+    start = partial(services.ConsolePopen, start_new_session=True)
+    is_linux = sys.platform == "linux"
+    with mock.patch.object(services, "ConsolePopen", start) if is_linux else nullcontext():
         yield
 
 
