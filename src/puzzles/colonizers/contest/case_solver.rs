@@ -33,7 +33,7 @@ impl CaseSolver {
         let level = &self.level;
         // As indices, since loading a whole cell would wait for the two stores that just wrote it.
         let starts_on_mine = level.size.index(level.start) == level.size.index(level.mine);
-        if engine == Engine::Plain || !level.options.walk_back || starts_on_mine {
+        if engine == Engine::Plain || !level.is_greedy_exact() || starts_on_mine {
             self.search(engine, budget)
         } else if level.size.area() <= tiny_board::MAX_CELLS {
             Ok(self.tiny_fill.can_take_mine(level))

@@ -81,7 +81,8 @@ impl Puzzle for Colonizers {
 impl Colonizers {
     /// Whether the flood fill's wins are real. Without walking back, it can only prove a loss.
     /// Every option is named, so that a new one has to be thought through.
-    fn is_greedy_exact(&self) -> bool {
+    #[inline(always)]
+    pub fn is_greedy_exact(&self) -> bool {
         matches!(self.options, Options { walk_back: true, mine_is_free: _ })
     }
 
