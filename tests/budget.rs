@@ -32,10 +32,10 @@ impl<F: Fn(&Budget) -> Step<()> + Sync> Rules for Counter<F> {
     type Reason = ();
 
     fn start(&self) -> (Self::State, Step<()>) {
-        self.start_within(&Budget::new())
+        ((0, Budget::new()), Step::On)
     }
-    fn start_within(&self, budget: &Budget) -> (Self::State, Step<()>) {
-        ((0, budget.clone()), Step::On)
+    fn set_budget(&self, state: &mut Self::State, budget: &Budget) {
+        state.1 = budget.clone();
     }
     fn moves(&self) -> &[()] {
         &[()]

@@ -142,7 +142,9 @@ mod process {
                 "colonizers" => "--rule walk-back=no",
                 _ => "",
             };
-            for command in ["solve", "solve --engine plain", "analyze", "analyze --only states"] {
+            for command in
+                ["solve --shortest", "solve --engine plain", "analyze", "analyze --only states"]
+            {
                 add(format!("{command} {puzzle} {rule}"), &search, 3);
             }
             // Some solution of the plain colonizers level is quick to find.

@@ -44,7 +44,7 @@ fn wins(report: &Value, level: &str) -> bool {
 #[test]
 fn any_and_best_solve_what_the_exact_search_cannot() {
     for level in [warehouse(), long_fishy(), colonizers()] {
-        let plain = outwit(&[&["solve", "-"], &LIMITS[..]].concat(), &level);
+        let plain = outwit(&[&["solve", "-", "--shortest"], &LIMITS[..]].concat(), &level);
         assert!(plain.code == 3 && plain.stdout.contains("--any"), "{plain:?}");
 
         let [any, best] = ["--any", "--best"].map(|mode| {

@@ -274,7 +274,7 @@ fn any_solves_a_warehouse_that_is_too_large_for_the_fewest_moves() {
          #   ## # # # ###/# $    $ $ $ $ #/#   ## #  @# $ #/######         #/     ###########",
     );
     let limits = "--threads 1 --max-states 100000";
-    assert_eq!(solve(limits, &board)[0]["verdict"], "unknown");
+    assert_eq!(solve(&format!("--shortest {limits}"), &board)[0]["verdict"], "unknown");
     for flags in ["--any", "--any --fewest pushes"] {
         let [first, again] = [0; 2].map(|_| solve(&format!("{flags} {limits}"), &board).remove(0));
         assert_eq!(first["lurd"], again["lurd"]);

@@ -168,11 +168,11 @@ impl Rules for Flicker {
     type Reason = ();
 
     fn start(&self) -> (Budget, Step<()>) {
-        self.start_within(&Budget::new())
+        (Budget::new(), Step::On)
     }
 
-    fn start_within(&self, budget: &Budget) -> (Budget, Step<()>) {
-        (budget.clone(), Step::On)
+    fn set_budget(&self, state: &mut Budget, budget: &Budget) {
+        *state = budget.clone();
     }
 
     fn moves(&self) -> &[()] {

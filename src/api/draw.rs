@@ -12,8 +12,8 @@ use crate::render::terminal::{self, Colours, View};
 use crate::render::{self, Image, ImageFormat, ImageOptions, Replay, ReportPage};
 use crate::search::{Budget, Stop};
 
-/// The most states in a round of improving a solution that is to be drawn.
-const REPLAY_EFFORT: u64 = 1 << 20;
+/// The work of improving a solution that is to be drawn, if no limit would end that.
+const REPLAY_EFFORT: u64 = 1 << 23;
 
 /// How to [draw](Replay::draw) an image.
 #[derive(Clone, Copy, Debug)]
@@ -59,11 +59,11 @@ impl Level {
     /// Solves the level, and shows the solution, or else why there is none. It fails only if a
     /// limit is reached before the level has a starting position to show.
     ///
-    /// If a search of about a million states proves no solution shortest, it shows the best found.
+    /// Without a limit on time or states, a hard level's solution is improved only for a while.
     pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
         let budget = &*budget.for_call();
         let start = self.start(budget)?;
-        let verdict = self.solve_well(&*start, REPLAY_EFFORT, budget);
+        let verdict = start.solve(self.request(), &budget.or_improving_for(REPLAY_EFFORT));
         Ok(render::of_verdict(self, start, design::explained(self, verdict, budget)))
     }
 }

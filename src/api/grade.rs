@@ -71,7 +71,9 @@ impl Level {
     /// Any solution refutes the claim, and one is often found where the shortest is not.
     fn grade_claim(&self, budget: &Budget) -> Grade {
         let can_win = self.start(budget).and_then(|start| {
-            start.can_win_somehow(self.engine, budget).map_err(|stopped| stopped.by)
+            start
+                .can_win(crate::model::Mode::Any, self.engine, budget)
+                .map_err(|stopped| stopped.by)
         });
         let truth = match can_win {
             Ok(true) => "but there is one",

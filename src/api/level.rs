@@ -3,7 +3,7 @@
 use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
-use crate::model::{Engine, Fewest, Mode, Move, Verdict, Warning};
+use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning};
 use crate::search::{Budget, StateCount, Stopped};
 
 impl Level {
@@ -69,7 +69,7 @@ impl Level {
     /// Finds a solution, or proves that there is none and says why.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         let budget = &*budget.for_call();
-        let solve = |start: Box<_>| self.solve_from(&*start, budget);
+        let solve = |start: Box<dyn Position>| start.solve(self.request(), budget);
         design::explained(self, self.start(budget).map_or_else(Verdict::stopped, solve), budget)
     }
 

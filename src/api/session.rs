@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use crate::design::{Hint, Outlook};
 use crate::format::Level;
 use crate::model::scene::Scene;
-use crate::model::{Move, Position, Verdict};
+use crate::model::{Mode, Move, Position, Verdict};
 use crate::search::{Budget, Reservation, Step, Stop, Stopped};
 
-/// The most states in a round of improving the solution behind a hint.
-const HINT_EFFORT: u64 = 1 << 16;
+/// The work of improving the solution behind a hint, if no limit would end that.
+const HINT_EFFORT: u64 = 1 << 19;
 
 /// A game in progress. It owns all that it needs, so it can be stored or sent to another thread.
 ///
@@ -130,7 +130,7 @@ impl Session {
     /// Solves the rest of the level, from the present position.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         let budget = &*budget.for_call();
-        self.level.solve_from(self.position(), budget)
+        self.position().solve(self.level.request(), budget)
     }
 
     /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
@@ -139,8 +139,11 @@ impl Session {
         if let Some(known) = self.outlook().can_win() {
             return Ok(known);
         }
-        let can_win =
-            self.position().can_win_somehow(self.level.engine, &budget.clone().moves(u64::MAX))?;
+        let can_win = self.position().can_win(
+            Mode::Any,
+            self.level.engine,
+            &budget.clone().moves(u64::MAX),
+        )?;
         // A clone may have found a whole solution meanwhile.
         if let outlook @ Outlook::Unknown = &mut *self.outlook() {
             *outlook = if can_win { Outlook::Winnable } else { Outlook::Unwinnable };
@@ -148,15 +151,16 @@ impl Session {
         Ok(can_win)
     }
 
-    /// What to do next: on a small level by a shortest solution, and on a hard one by the best that
-    /// a short search finds. Further hints are instant for as long as they are followed.
+    /// What to do next: the first move of what [`Session::solve`] gives. Without a limit on time or
+    /// states, a hard level's solution is improved only briefly. Further hints are instant for as
+    /// long as they are followed.
     pub fn hint(&self, budget: &Budget) -> Result<Hint, Stopped> {
         let budget = &*budget.for_call();
         if let Some(known) = self.known_hint() {
             return Ok(known);
         }
-        let budget = budget.clone().moves(u64::MAX);
-        let outlook = Outlook::of(self.level.solve_well(self.position(), HINT_EFFORT, &budget))?;
+        let budget = budget.or_improving_for(HINT_EFFORT).moves(u64::MAX);
+        let outlook = Outlook::of(self.position().solve(self.level.request(), &budget))?;
         let hint = outlook.hint().expect("a verdict always gives a hint");
         *self.outlook() = outlook;
         Ok(hint)

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::shortest::same_length;
 use crate::format::Level;
 use crate::model::draft::{Draft, Placement};
-use crate::model::{Move, Verdict};
+use crate::model::{Mode, Move, Request, Verdict};
 use crate::platform::for_each_parallel;
 use crate::search::{Budget, Stop};
 
@@ -60,7 +60,7 @@ fn without_rule(level: &Level, line: usize, solution: &[Move], budget: &Budget) 
     if let Some(length) = level.wins_after(solution, budget)? {
         return Ok(Some(solution[..length].to_vec()));
     }
-    match level.start(budget)?.solve_anytime(level.engine, 0, budget) {
+    match level.start(budget)?.solve(Request::new(Mode::Any, level.engine), budget) {
         Verdict::Solved(found) => Ok(found.moves().map(<[Move]>::to_vec)),
         Verdict::Unsolvable(_) => Ok(None),
         Verdict::Unknown(stopped) => Err(stopped.by),

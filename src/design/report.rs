@@ -81,8 +81,10 @@ pub struct Undecided {
 impl DesignReport {
     pub(crate) fn of(level: &Level, budget: &Budget) -> Self {
         let best = Level { mode: Mode::Best, fewest: Fewest::Moves, ..level.clone() };
-        let solve = |start: Box<_>| best.solve_from(&*start, &budget.improving_for_part(1.0 / 3.0));
-        let verdict = best.start(budget).map_or_else(Verdict::stopped, solve);
+        let solving = budget.improving_for_part(1.0 / 3.0);
+        let verdict = best
+            .start(budget)
+            .map_or_else(Verdict::stopped, |start| start.solve(best.request(), &solving));
         let verdict = with_closest(&best, verdict, &budget.within_states(CLOSEST_STATES));
         let (difficulty, needless_rules, unused_rules, needless_objects, undecided) =
             Default::default();

@@ -1,7 +1,7 @@
 //! Questions about the shortest solutions of a level.
 
 use crate::format::Level;
-use crate::model::{Move, Position, Solution, Verdict};
+use crate::model::{Mode, Move, Position, Request, Solution, Verdict};
 use crate::search::{Budget, Step, Stop, Stopped};
 
 /// A shortest solution, or `None` if there is no solution.
@@ -65,7 +65,9 @@ pub fn other_shortest(
             if !matches!(after.step(mv, budget)?, Step::On | Step::Won) {
                 continue;
             }
-            match after.solve(level.engine, &budget.within_moves(left)) {
+            match after
+                .solve(Request::new(Mode::Shortest, level.engine), &budget.within_moves(left))
+            {
                 Verdict::Solved(rest) => {
                     moves.truncate(choices.len() - 1);
                     moves.push(mv);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{PuzzleFormat, Settings};
 use crate::model::draft::Draft;
 use crate::model::{
-    AnyPuzzle, Check, Engine, Fewest, Mode, Move, Position, Verdict, Warning, printable,
+    AnyPuzzle, Check, Engine, Fewest, Mode, Move, Position, Request, Verdict, Warning, printable,
 };
 use crate::search::{Budget, Step, Stop};
 
@@ -77,51 +77,26 @@ impl Level {
         Ok((*end.status() == Step::Won).then_some(end.played() as usize))
     }
 
-    /// Solves a position of this level with its engine and in its mode.
-    pub(crate) fn solve_from(&self, position: &dyn Position, budget: &Budget) -> Verdict {
-        self.solve_with_effort(position, self.mode.effort(), budget)
+    pub(crate) fn request(&self) -> Request {
+        Request { fewest: self.fewest, ..Request::new(self.mode, self.engine) }
     }
 
-    /// Likewise, for a person to watch or to follow, who would rather have a good solution than
-    /// none. In place of the shortest, it gives the best that rounds of `effort` states find.
-    pub(crate) fn solve_well(
-        &self,
-        position: &dyn Position,
-        effort: u64,
-        budget: &Budget,
-    ) -> Verdict {
-        self.solve_with_effort(position, self.mode.effort().or(Some(effort)), budget)
-    }
-
-    fn solve_with_effort(
-        &self,
-        position: &dyn Position,
-        effort: Option<u64>,
-        budget: &Budget,
-    ) -> Verdict {
-        match (self.fewest, effort) {
-            (Fewest::Pushes, _) => position.solve_pushes(self.engine, effort, budget),
-            (Fewest::Moves, None) => position.solve(self.engine, budget),
-            (Fewest::Moves, Some(effort)) => position.solve_anytime(self.engine, effort, budget),
-        }
-    }
-
-    /// Looks for a shortest solution, whatever the level's engine and mode.
+    /// Looks for a solution in the fewest moves, whatever the level's engine and mode.
     pub(crate) fn solve_with(&self, engine: Engine, budget: &Budget) -> Verdict {
-        self.start(budget).map_or_else(Verdict::stopped, |start| start.solve(engine, budget))
+        let request = Request::new(Mode::Shortest, engine);
+        self.start(budget).map_or_else(Verdict::stopped, |start| start.solve(request, budget))
     }
 
-    /// Likewise with the level's engine, and then with the plain one if the solution may not be the
-    /// shortest. Only one for a game of chance is left unproven.
+    /// Insists on the fewest moves, even in colonizers. Only a solution for a game of chance is
+    /// left unproven.
     pub(crate) fn solve_proven(&self, budget: &Budget) -> Verdict {
         self.start(budget).map_or_else(Verdict::stopped, |it| self.solve_proven_from(&*it, budget))
     }
 
     pub(crate) fn solve_proven_from(&self, position: &dyn Position, budget: &Budget) -> Verdict {
-        match position.solve(self.engine, budget) {
-            Verdict::Solved(it) if !it.is_shortest() && self.puzzle.is_exact() => {
-                position.solve(Engine::Plain, budget)
-            }
+        let shortest = |engine| position.solve(Request::new(Mode::Shortest, engine), budget);
+        match shortest(self.engine) {
+            Verdict::Solved(it) if !it.is_shortest() && it.is_exact => shortest(Engine::Plain),
             verdict => verdict,
         }
     }

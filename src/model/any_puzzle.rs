@@ -112,7 +112,7 @@ pub trait AnyPuzzle: Design {
 
     fn has_pushes(&self) -> bool;
 
-    /// See [`Puzzle::is_exact`].
+    /// False if the level has [`Chance`](super::Chance).
     fn is_exact(&self) -> bool;
 
     /// The board, as it is written in a file.
@@ -130,7 +130,7 @@ impl<P: Puzzle + Design> AnyPuzzle for P {
     }
 
     fn play_owned(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Position>, Stop> {
-        self.prepare(&budget.renewed())?;
+        self.script().map_or(Ok(()), |script| script.prepare(&budget.renewed()))?;
         Ok(Box::new(PuzzlePosition::start(self)))
     }
 
@@ -147,11 +147,11 @@ impl<P: Puzzle + Design> AnyPuzzle for P {
     }
 
     fn has_pushes(&self) -> bool {
-        P::HAS_PUSHES
+        self.pushes().is_some()
     }
 
     fn is_exact(&self) -> bool {
-        Puzzle::is_exact(self)
+        self.chance().is_none()
     }
 
     fn body(&self) -> String {
@@ -160,24 +160,28 @@ impl<P: Puzzle + Design> AnyPuzzle for P {
 
     fn count_states(&self, engine: Engine, budget: &Budget) -> Result<StateCount, Stopped> {
         let budget = &prepare_to_measure(self, budget)?;
-        let use_fast = engine == Engine::Fast && matches!(self.start().1, Step::On);
-        let fast = use_fast.then(|| self.count_states_fast(budget)).flatten();
-        fast.unwrap_or_else(|| search::count_states(self, budget))
+        match engine {
+            Engine::Fast if matches!(self.start().1, Step::On) => self.count_states_fast(budget),
+            _ => search::count_states(self, budget),
+        }
     }
 
     fn analyze(&self, engine: Engine, budget: &Budget) -> Result<Analysis<Move>, Stopped> {
         let budget = &prepare_to_measure(self, budget)?;
-        let fast = (engine == Engine::Fast).then(|| self.analyze_fast(budget)).flatten();
-        fast.unwrap_or_else(|| search::analyze(self, budget))
+        match engine {
+            Engine::Fast => self.analyze_fast(budget),
+            Engine::Plain => search::analyze(self, budget),
+        }
     }
 }
 
 /// Gives the budget for a search of all states. With chance fixed, its figures would be false.
 fn prepare_to_measure(puzzle: &impl Puzzle, budget: &Budget) -> Result<Budget, Stopped> {
     let budget = budget.renewed();
-    let is_exact = if puzzle.is_exact() { Ok(()) } else { Err(Stop::Chance) };
-    let prepared = is_exact
-        .and_then(|()| puzzle.prepare(&budget))
-        .and_then(|()| puzzle.prepare_search(&budget));
+    let prepared = match (puzzle.chance(), puzzle.script()) {
+        (Some(_), _) => Err(Stop::Chance),
+        (None, Some(script)) => script.prepare_search(&budget),
+        (None, None) => Ok(()),
+    };
     prepared.map(|()| budget).map_err(|stop| stop.at_least(0))
 }

@@ -7,7 +7,6 @@ pub mod draft;
 pub mod scene;
 
 mod any_puzzle;
-pub(crate) mod anytime;
 mod brush;
 mod check;
 mod closest;
@@ -16,12 +15,17 @@ mod moves;
 mod planes;
 mod position;
 mod puzzle;
+mod request;
+mod solve;
+mod solver;
 mod verdict;
 mod warning;
 mod words;
 
 #[cfg(test)]
 mod tests;
+
+pub use crate::search::Mode;
 
 pub use any_puzzle::{AnyPuzzle, Design, Rebuilt, RuleLine, rebuilt};
 pub use brush::{Brush, Paint, Spot};
@@ -31,8 +35,13 @@ pub use grid::{Axis, Cell, CellSet, Size, ones};
 pub use moves::{BadMove, Move};
 pub use planes::{Marker, Observe, Plane};
 pub use position::Position;
-pub use puzzle::{Engine, Mode, Puzzle};
-pub use verdict::{Fewest, RandomReplays, Route, Solution, Verdict, Why};
+pub use puzzle::{Chance, Pushes, Puzzle, Script, solve_plainly};
+pub use request::{Engine, Fewest, Request};
+pub use solve::solve;
+#[cfg(test)]
+pub use solver::solve_by;
+pub use solver::{Entrant, Solver, breadth_first};
+pub use verdict::{RandomReplays, Route, Solution, Verdict, Why, count_pushes};
 pub use warning::Warning;
 #[cfg(feature = "render")]
 pub use words::grouped;

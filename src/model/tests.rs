@@ -2,7 +2,7 @@
 
 use super::position::PuzzlePosition;
 use super::scene::{Draw, Scene};
-use super::{Engine, Marker, Move, Observe, Plane, Position, Puzzle, Size, Verdict};
+use super::{Marker, Move, Observe, Plane, Position, Puzzle, Request, Size, Solver};
 use crate::search::{Budget, Rules, Step, Stop};
 
 /// Two steps to the right win, and the fast engine answers with whatever this holds.
@@ -58,15 +58,16 @@ impl Puzzle for Corridor {
         self.0.into()
     }
 
-    fn solve_fast(&self, _: &u64, _: &Budget) -> Option<Verdict> {
-        Some(Verdict::shortest(Move::parse(self.0).unwrap()))
+    fn solve(&self, solver: &mut Solver<u64>) -> Result<(), Stop> {
+        solver.scheduler.offer(Move::parse(self.0).unwrap().into(), None)
     }
 }
 
 #[test]
 fn a_solution_that_fails_its_replay_is_reported_as_a_bug() {
     for claim in ["RR", "", "R", "RRR", "LR"] {
-        let verdict = PuzzlePosition::start(&Corridor(claim)).solve(Engine::Fast, &Budget::new());
+        let verdict =
+            PuzzlePosition::start(&Corridor(claim)).search(Request::default(), &Budget::new());
         let expected = if claim == "RR" { Ok(true) } else { Err(Stop::Bug) };
         assert_eq!(verdict.is_solvable().map_err(|stopped| stopped.by), expected, "{claim}");
     }

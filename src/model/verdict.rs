@@ -1,7 +1,7 @@
 //! The result of solving a level.
 
-use super::{Cell, CellSet, Closest, Move, Warning, plural};
-use crate::search::{BreadthFirst, Budget, Exhaustion, Rules, Stop, Stopped};
+use super::{Cell, CellSet, Closest, Fewest, Move, Warning, plural};
+use crate::search::{End, Findings, Stop, Stopped};
 
 /// The answer for one level.
 ///
@@ -16,42 +16,21 @@ pub enum Verdict {
     Unknown(Stopped),
 }
 
-impl Verdict {
-    /// The verdict of an exact search.
-    pub(crate) fn of(result: Result<Result<Vec<Move>, Why>, Stopped>) -> Self {
-        match result {
-            Ok(Ok(moves)) => Self::shortest(moves),
-            Ok(Err(why)) => Self::Unsolvable(why),
-            Err(stopped) => Self::Unknown(stopped),
+impl From<Findings<Solution, Why>> for Verdict {
+    fn from(Findings { solution, at_least, end, .. }: Findings<Solution, Why>) -> Self {
+        match (solution, end) {
+            (Some(solution), End::Stopped(stop)) if !solution.is_shortest() => {
+                Self::Solved(Solution { stopped_by: Some(stop), ..solution })
+            }
+            (Some(solution), _) => Self::Solved(solution),
+            (None, End::Unsolvable(why)) => Self::Unsolvable(why),
+            (None, End::Stopped(stop)) => Self::Unknown(stop.at_least(at_least)),
+            (None, End::Solved) => Self::stopped(Stop::Bug),
         }
     }
+}
 
-    /// The verdict of the general search from a position in which play goes on. `explain` is asked
-    /// only if the search ran to its end or to the rules' horizon.
-    pub(crate) fn search<R: Rules<Move = Move>>(
-        rules: &R,
-        from: &R::State,
-        budget: &Budget,
-        explain: impl FnOnce(&BreadthFirst<R>) -> Result<Why, Stop>,
-    ) -> Self {
-        Self::of(BreadthFirst::new(rules, from, budget).and_then(|mut search| {
-            Ok(search.solve()?.ok_or_else(|| {
-                let limit = budget.max_moves();
-                if !search.exhausted() && limit < rules.horizon().unwrap_or(u64::MAX) {
-                    return Why::move_limit(limit);
-                }
-                // The verdict is already proven, so it stands even if a limit stops its
-                // explanation.
-                explain(&search).unwrap_or_else(|_| Why::exhausted(search.state_count()))
-            }))
-        }))
-    }
-
-    pub(crate) fn shortest(moves: Vec<Move>) -> Self {
-        let length = moves.len() as u64;
-        Self::Solved(Solution::new(Route::Moves(moves), length))
-    }
-
+impl Verdict {
     /// For a limit that came before any search.
     pub(crate) fn stopped(stop: Stop) -> Self {
         Self::Unknown(stop.at_least(0))
@@ -66,24 +45,14 @@ impl Verdict {
     }
 }
 
-/// What a shortest solution has the fewest of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fewest {
-    /// Every move counts.
-    #[default]
-    Moves,
-    /// Only the moves that push a box count, in lower bounds and in [`Budget::moves`] too. This is
-    /// for Sokoban.
-    Pushes,
-}
-
 /// A way to win.
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub(crate) route: Route,
-    pub(crate) shortest: bool,
     pub(crate) at_least: u64,
+    /// False if chance was fixed.
+    pub(crate) is_exact: bool,
+    pub(crate) stopped_by: Option<Stop>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) replays: Option<RandomReplays>,
     pub(crate) lurd: Option<String>,
@@ -107,12 +76,39 @@ pub enum Route {
     Order(Vec<Cell>),
 }
 
+impl Route {
+    /// An order counts as longer than any list of moves.
+    pub fn length(&self) -> u64 {
+        match self {
+            Self::Moves(moves) => moves.len() as u64,
+            Self::Order(_) => u64::MAX,
+        }
+    }
+}
+
+impl From<Vec<Move>> for Route {
+    fn from(moves: Vec<Move>) -> Self {
+        Self::Moves(moves)
+    }
+}
+
+pub fn count_pushes(lurd: &str) -> usize {
+    lurd.bytes().filter(u8::is_ascii_uppercase).count()
+}
+
 impl Solution {
-    /// It is a shortest solution if it has `at_least` moves, which must be a proven lower bound.
-    pub(crate) fn new(route: Route, at_least: u64) -> Self {
-        let shortest = matches!(&route, Route::Moves(moves) if moves.len() as u64 == at_least);
-        let (warnings, replays, lurd, fewest) = Default::default();
-        Self { route, shortest, at_least, warnings, replays, lurd, fewest }
+    /// `at_least` must be a proven lower bound.
+    pub(crate) fn new(route: Route, at_least: u64, fewest: Fewest) -> Self {
+        Self {
+            route,
+            at_least,
+            is_exact: true,
+            stopped_by: None,
+            warnings: Vec::new(),
+            replays: None,
+            lurd: None,
+            fewest,
+        }
     }
 
     /// For Sokoban: the moves with a capital for each push and a small letter for each other step.
@@ -122,7 +118,7 @@ impl Solution {
 
     /// For Sokoban: how many of the moves push a box.
     pub fn pushes(&self) -> Option<usize> {
-        Some(self.lurd()?.bytes().filter(u8::is_ascii_uppercase).count())
+        self.lurd().map(count_pushes)
     }
 
     /// Its length and what is proven about that, such as "9 moves, the fewest possible".
@@ -134,7 +130,7 @@ impl Solution {
             (Some(pushes), Fewest::Moves) => format!("{moves} ({pushes})"),
             (Some(pushes), Fewest::Pushes) => format!("{pushes} ({moves})"),
         };
-        match self.shortest {
+        match self.is_shortest() {
             true => format!("{length}, the fewest possible"),
             false => format!(
                 "{length}, perhaps not the fewest; it takes at least {}",
@@ -169,10 +165,19 @@ impl Solution {
         }
     }
 
-    /// Whether it is proven that no solution is shorter. In [`Mode::Shortest`](super::Mode), only
+    /// Whether it is proven that no solution is shorter. In [`Mode::Shortest`](crate::Mode), only
     /// one for colonizers may not be. One for a game of chance never is.
     pub fn is_shortest(&self) -> bool {
-        self.shortest
+        let length = match self.fewest {
+            Fewest::Moves => self.moves().map(<[Move]>::len),
+            Fewest::Pushes => self.pushes(),
+        };
+        self.is_exact && length.is_some_and(|length| length as u64 == self.at_least)
+    }
+
+    /// The limit that ended the search for a shorter solution, if one did.
+    pub fn stopped_by(&self) -> Option<Stop> {
+        self.stopped_by
     }
 
     /// It is proven that no solution has fewer moves than this, or with [`Fewest::Pushes`], fewer
@@ -198,8 +203,8 @@ pub struct Why {
 
 impl Why {
     pub(crate) fn new(kind: &'static str, text: impl Into<String>) -> Self {
-        let (region, focus, closest) = Default::default();
-        Self { kind, text: text.into(), region, region_name: "within reach", focus, closest }
+        let text = text.into();
+        Self { kind, text, region: None, region_name: "within reach", focus: None, closest: None }
     }
 
     pub(crate) fn showing(self, region: CellSet, focus: Option<Cell>) -> Self {
@@ -208,20 +213,6 @@ impl Why {
 
     pub(crate) fn showing_deadlock(self, region: CellSet, focus: Cell) -> Self {
         Self { region_name: "deadlock", ..self.showing(region, Some(focus)) }
-    }
-
-    /// The reason after a best-first search has run out of states. `exhausted` explains a search
-    /// of so many that left none out.
-    pub(crate) fn after(
-        end: Exhaustion,
-        budget: &Budget,
-        exhausted: impl FnOnce(usize) -> Self,
-    ) -> Self {
-        if end.hit_move_limit {
-            Self::move_limit(budget.max_moves())
-        } else {
-            exhausted(end.states)
-        }
     }
 
     pub(crate) fn move_limit(limit: u64) -> Self {

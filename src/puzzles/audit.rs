@@ -1,7 +1,7 @@
 //! The part of the [audit](crate::search::audit) that every puzzle shares: all that its fast engine
 //! tells a user from a position, whether it finishes or is stopped.
 
-use crate::model::{AnyPuzzle, Engine, Position, Puzzle, Verdict};
+use crate::model::{AnyPuzzle, Engine, Mode, Position, Puzzle, Request, Verdict};
 use crate::search::audit::{Audit, Distance, StateGraph, check_bound};
 use crate::search::{Budget, Rules, Stop, Stopped};
 
@@ -39,9 +39,8 @@ fn check_position(position: &dyn Position, distance: Distance, budget: &Budget) 
         assert!(matches!(by, Stop::States | Stop::Chance), "it was stopped by {by:?}");
         check_bound(Some(at_least as u32), distance);
     };
-    let any = position.solve_anytime(Engine::Fast, 0, budget);
-    for verdict in [position.solve(Engine::Fast, budget), any] {
-        match verdict {
+    for mode in [Mode::Shortest, Mode::Auto, Mode::Any] {
+        match position.solve(Request::new(mode, Engine::Fast), budget) {
             Verdict::Solved(solution) => {
                 let length = solution.moves().map(|moves| moves.len() as u32);
                 assert!(distance.is_some() && length >= distance, "{length:?} is too short");
@@ -52,7 +51,7 @@ fn check_position(position: &dyn Position, distance: Distance, budget: &Budget) 
             Verdict::Unknown(stopped) => check_stop(stopped),
         }
     }
-    match position.can_win(Engine::Fast, budget) {
+    match position.can_win(Mode::Shortest, Engine::Fast, budget) {
         Ok(can_win) => assert_eq!(can_win, distance.is_some()),
         Err(stopped) => check_stop(stopped),
     }

@@ -27,6 +27,8 @@ pub struct Budget {
     clock: Clock,
     /// When a search that has a solution stops improving it.
     improving_deadline: Option<Instant>,
+    /// The most work that it spends on that.
+    improving_effort: Option<u64>,
     max_states: Option<u64>,
     max_moves: Option<u64>,
     threads: Option<usize>,
@@ -187,10 +189,16 @@ impl Budget {
         Self { improving_deadline: self.for_part(fraction).clock.deadline(), ..self.clone() }
     }
 
-    /// This budget for a search that improves a solution.
-    pub(super) fn improving(&self) -> Self {
-        let clock = self.improving_deadline.map_or_else(|| self.clock.clone(), Clock::Until);
-        Self { clock, ..self.renewed() }
+    /// This budget, in which improving a solution ends after `effort` work, unless there is a limit
+    /// on time or states to end it.
+    pub(crate) fn or_improving_for(&self, effort: u64) -> Self {
+        let is_endless = self.clock.deadline().is_none() && self.max_states() == u64::MAX;
+        Self { improving_effort: is_endless.then_some(effort), ..self.clone() }
+    }
+
+    pub(super) fn has_improved_enough(&self, effort: u64) -> bool {
+        self.improving_effort.is_some_and(|limit| effort >= limit)
+            || self.improving_deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// This budget with a limit on states that is no higher than `limit`.
@@ -215,6 +223,12 @@ impl Budget {
     pub(crate) fn available_threads(&self) -> usize {
         let all = self.threads.unwrap_or_else(platform::core_count);
         (all / self.running.load(Relaxed).max(1)).max(1)
+    }
+
+    /// The threads for which a search may change its order. A limit on states must give the same
+    /// outcome on every machine, so then it is one.
+    pub(crate) fn planned_threads(&self) -> usize {
+        if self.max_states() == u64::MAX { self.available_threads() } else { 1 }
     }
 
     /// Runs one of several searches that share this budget's threads.
@@ -261,27 +275,36 @@ impl Budget {
         if states > self.max_states() { Err(Stop::States) } else { Ok(()) }
     }
 
-    /// Records the figures that the progress callback is shown next.
+    /// Records a search's figures for the progress callback. One that doesn't go by moves has no
+    /// `depth`.
     #[inline]
-    pub(crate) fn report(&self, depth: u64, states: u64) {
+    pub(crate) fn report(&self, depth: impl Into<Option<u64>>, states: u64) {
         if let Some(observer) = &self.observer {
-            observer.depth.store(depth, Relaxed);
-            observer.states.store(states, Relaxed);
+            depth.into().inspect(|&depth| observer.figures.depth.store(depth, Relaxed));
+            observer.figures.states.store(states, Relaxed);
         }
     }
 
-    /// Likewise, for the best solution so far and the lower bound on its length.
+    /// Records the states of the searches that are waiting for their turn.
+    pub(super) fn report_other_states(&self, states: u64) {
+        if let Some(observer) = &self.observer {
+            observer.figures.other_states.store(states, Relaxed);
+            observer.figures.states.store(0, Relaxed);
+        }
+    }
+
+    /// Records the length of the best solution so far, and the lower bound on it.
     pub(super) fn report_bounds(&self, best: Option<u64>, at_least: u64) {
         if let Some(observer) = &self.observer {
-            observer.best.store(best.unwrap_or(0), Relaxed);
-            observer.at_least.store(at_least, Relaxed);
+            observer.figures.best.store(best.unwrap_or(0), Relaxed);
+            observer.figures.at_least.store(at_least, Relaxed);
         }
     }
 
-    /// Likewise, for the length of a level that has been generated.
+    /// Records the length of a level that has been generated.
     pub(crate) fn report_length(&self, length: u64) {
         if let Some(observer) = &self.observer {
-            observer.longest.fetch_max(length, Relaxed);
+            observer.figures.longest.fetch_max(length, Relaxed);
         }
     }
 

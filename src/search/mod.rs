@@ -51,12 +51,15 @@ mod best_first;
 mod bfs;
 mod budget;
 mod clock;
+mod general;
 mod memory;
 mod nearest;
 mod outcome;
 mod pool;
 mod progress;
+mod resumable;
 mod rules;
+mod schedule;
 mod simple;
 mod store;
 
@@ -66,26 +69,30 @@ pub(crate) mod audit;
 pub(crate) mod tests;
 
 pub use analysis::{FirstMove, StateCount};
-pub use best_first::{Estimate, solve_any, solve_best};
-pub use bfs::solve;
+pub use best_first::Estimate;
 pub use budget::Budget;
-pub use outcome::{Answer, Outcome, Stop, Stopped};
+pub use general::{solve, solve_any, solve_best};
+pub use outcome::{End, Findings, Outcome, Stop, Stopped};
 pub use progress::Progress;
 pub use rules::{Rules, Step};
+pub use schedule::Mode;
 pub use simple::solve_simple;
 
 pub use crate::platform::spare_memory;
 
 pub(crate) use analysis::{Analysis, analyze, count_states};
 pub(crate) use best_first::{
-    AStar, Anytime, Edge, Ending, Exact, Exhaustion, FeatureSearch, FeatureSpace, Finder, Frontier,
-    OpenList, Path, Quota, Rank, SingleMoves, StateSpace, Successors,
+    AStar, Edge, Ending, FeatureSearch, FeatureSpace, Frontier, OpenList, Rank, SingleMoves,
+    StateSpace, Successors,
 };
-
 pub(crate) use bfs::{BatchResults, BreadthFirst};
+pub(crate) use general::{BEST_FIRST_COST, best_first, improvers};
 pub(crate) use memory::{BudgetSlice, BudgetVec};
 pub(crate) use nearest::{Nearest, nearest};
 pub(crate) use pool::Reservation;
+pub(crate) use resumable::{Best, Path, Search, Status};
+pub(crate) use rules::scratch;
+pub(crate) use schedule::{Entrant, Role, Scheduler, Wanted};
 pub(crate) use store::{StateMap, StateStore};
 
 /// Property tests try the same `cases` on every run, and write no files.

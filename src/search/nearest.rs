@@ -4,7 +4,7 @@
 //! states are expanded breadth-first, so that a small level gets the shortest way there. The rest
 //! are expanded nearest first.
 
-use super::rules::move_between;
+use super::rules::{move_between, scratch};
 use super::{Budget, BudgetVec, Estimate, OpenList, Rules, StateStore, Step, Stop};
 
 pub struct Nearest<M> {
@@ -72,7 +72,8 @@ impl<R: Rules, F: FnMut(&R::State) -> u64> Search<'_, R, F> {
     /// Tells whether it has found every position.
     fn explore(&mut self) -> Result<bool, Stop> {
         let (rules, budget) = (self.rules, self.budget);
-        let (mut scratch, mut open) = (rules.start_within(budget).0, OpenList::new(budget)?);
+        let mut scratch = scratch(rules, budget);
+        let mut open = OpenList::new(budget)?;
         let (mut from, mut key) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
         let horizon = rules.horizon().unwrap_or(u64::MAX);
         // States from `next` on have been neither expanded nor put in the open list.

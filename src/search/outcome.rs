@@ -5,7 +5,7 @@ use std::fmt;
 /// The answer of a search. Giving up is never confused with a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<M> {
-    /// A solution. It is a shortest one, unless this is part of an [`Answer`].
+    /// A shortest solution.
     Solved(Vec<M>),
     /// There is no solution, within [`Budget::moves`](super::Budget::moves) if that was set.
     Unsolvable,
@@ -13,26 +13,49 @@ pub enum Outcome<M> {
     Unknown(Stopped),
 }
 
-/// The answer of [`solve_any`](super::solve_any) or [`solve_best`](super::solve_best).
+/// All that is known when a solve ends. `S` is a solution, and `R` a reason for having none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Answer<M> {
-    /// Here a solution need not be a shortest one.
-    pub outcome: Outcome<M>,
-    /// No solution has fewer moves than this. A solution of this length is a shortest one.
+pub struct Findings<S, R = ()> {
+    /// The best solution that was found.
+    pub solution: Option<S>,
+    /// No solution is shorter than this. A solution of this length is a shortest one.
     pub at_least: u64,
+    /// Why the solve ended.
+    pub end: End<R>,
+    /// The states of the search that had the last turn.
+    pub(crate) states: u64,
 }
 
-impl<M> Answer<M> {
-    /// The answer of a search that gives only shortest solutions.
-    pub(crate) fn exact(outcome: Outcome<M>) -> Self {
-        let at_least = match &outcome {
-            Outcome::Solved(moves) => moves.len() as u64,
-            Outcome::Unsolvable => 0,
-            Outcome::Unknown(stopped) => stopped.at_least,
-        };
-        Self { outcome, at_least }
+impl<S, R> Findings<S, R> {
+    /// For a position that needs no search.
+    pub(crate) fn settled(solution: Option<S>, end: End<R>) -> Self {
+        Self { solution, at_least: 0, end, states: 0 }
     }
+
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Findings<T, R> {
+        let Self { solution, at_least, end, states } = self;
+        Findings { solution: solution.map(convert), at_least, end, states }
+    }
+
+    pub(crate) fn is_solvable(&self) -> Result<bool, Stopped> {
+        match self.end {
+            End::Stopped(stop) if self.solution.is_none() => Err(stop.at_least(self.at_least)),
+            End::Stopped(_) | End::Solved => Ok(true),
+            End::Unsolvable(_) => Ok(false),
+        }
+    }
+}
+
+/// Why a solve ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End<R = ()> {
+    /// It has a solution that is as good as was asked for.
+    Solved,
+    /// There is no solution, within [`Budget::moves`](super::Budget::moves) if that was set.
+    Unsolvable(R),
+    /// A limit came first. There may be a solution all the same.
+    Stopped(Stop),
 }
 
 /// A search that a limit ended, and what it had proved by then.

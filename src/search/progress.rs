@@ -18,11 +18,11 @@ const INTERVAL: Duration = Duration::from_millis(50);
 pub struct Progress {
     /// The number of moves that the search has reached, or 0 if it doesn't go by moves.
     pub depth: u64,
-    /// The states that the search has found.
+    /// The states that the searches hold.
     pub states: u64,
-    /// In a search for any solution or the best: the length of the shortest found so far.
+    /// The length of the shortest solution found so far.
     pub best: Option<u64>,
-    /// In such a search, no solution has fewer moves than this. In any other it is 0.
+    /// No solution has fewer moves than this. It is 0 in work other than solving.
     pub at_least: u64,
     /// While levels are generated: the length of the longest so far, or 0 if there is none.
     pub longest: u64,
@@ -36,32 +36,29 @@ type Callback = Box<dyn FnMut(&Progress) -> ControlFlow<()> + Send>;
 
 /// The latest figures of a search, and the callback that they go to.
 pub(super) struct Observer {
-    pub depth: AtomicU64,
-    pub states: AtomicU64,
-    /// 0 until there is a solution.
-    pub best: AtomicU64,
-    pub at_least: AtomicU64,
-    pub longest: AtomicU64,
+    pub figures: Figures,
     began: Instant,
     /// With the time of its next call.
     callback: Mutex<(Callback, Instant)>,
     is_cancelled: AtomicBool,
 }
 
+#[derive(Default)]
+pub(super) struct Figures {
+    pub depth: AtomicU64,
+    pub states: AtomicU64,
+    pub other_states: AtomicU64,
+    /// 0 until there is a solution.
+    pub best: AtomicU64,
+    pub at_least: AtomicU64,
+    pub longest: AtomicU64,
+}
+
 impl Observer {
     pub fn new(callback: Callback) -> Self {
         let began = Instant::now();
-        let (depth, states, best, at_least, longest, is_cancelled) = Default::default();
-        Self {
-            depth,
-            states,
-            best,
-            at_least,
-            longest,
-            began,
-            callback: Mutex::new((callback, began)),
-            is_cancelled,
-        }
+        let callback = Mutex::new((callback, began));
+        Self { figures: Figures::default(), began, callback, is_cancelled: AtomicBool::new(false) }
     }
 
     /// Calls the callback if it is due, and tells whether it has ever asked to cancel.
@@ -71,12 +68,13 @@ impl Observer {
             && !self.is_cancelled.load(Relaxed)
             && now >= *due
         {
+            let figures = &self.figures;
             let progress = Progress {
-                depth: self.depth.load(Relaxed),
-                states: self.states.load(Relaxed),
-                best: Some(self.best.load(Relaxed)).filter(|&length| length > 0),
-                at_least: self.at_least.load(Relaxed),
-                longest: self.longest.load(Relaxed),
+                depth: figures.depth.load(Relaxed),
+                states: figures.states.load(Relaxed) + figures.other_states.load(Relaxed),
+                best: Some(figures.best.load(Relaxed)).filter(|&length| length > 0),
+                at_least: figures.at_least.load(Relaxed),
+                longest: figures.longest.load(Relaxed),
                 memory: pool.used(),
                 elapsed: self.began.elapsed(),
             };

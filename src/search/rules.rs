@@ -41,13 +41,11 @@ pub trait Rules: Sync {
     /// The first position, and whether it is won or lost already.
     fn start(&self) -> (Self::State, Step<Self::Reason>);
 
-    /// Like [`Rules::start`], for a state that a search will work in.
+    /// Gives a state the budget of the search that will work in it.
     ///
     /// Override this if one move can take long. The state may keep a clone of `budget`, and give up
     /// a move as illegal once [`Budget::poll`] fails: the search then ends as unknown.
-    fn start_within(&self, _budget: &Budget) -> (Self::State, Step<Self::Reason>) {
-        self.start()
-    }
+    fn set_budget(&self, _state: &mut Self::State, _budget: &Budget) {}
 
     /// Every move. Of several shortest solutions, the search gives the first in this order.
     fn moves(&self) -> &[Self::Move];
@@ -128,6 +126,13 @@ pub trait Rules: Sync {
             );
         }
     }
+}
+
+/// A state for a search to work in.
+pub(crate) fn scratch<R: Rules>(rules: &R, budget: &Budget) -> R::State {
+    let mut state = rules.start().0;
+    rules.set_budget(&mut state, budget);
+    state
 }
 
 /// Most puzzles begin with the four steps. With code of its own for each, its direction is a

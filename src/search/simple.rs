@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use indexmap::IndexSet;
 
-use super::bfs::solve_renewed;
+use super::general::solve_renewed;
 use super::{Budget, Outcome, Reservation, Rules, Step, Stop};
 
 /// Finds a shortest solution of a puzzle whose state is simply `Clone + Hash + Eq`.

@@ -129,28 +129,21 @@ fn every_limit_gives_unknown_with_a_true_bound() {
 }
 
 /// The best-first searches, with no help from an exact search.
-pub(crate) fn anytime_alone<S: StateSpace>(
-    space: &S,
-    effort: u64,
+pub(crate) fn best_first_alone<S: StateSpace>(
+    space: &Arc<S>,
+    mode: Mode,
     budget: &Budget,
-) -> Answer<S::Move> {
-    let give_up = &mut |_: &Budget| Answer::exact(Outcome::Unknown(Stop::Memory.at_least(1)));
-    let anytime = Anytime::new(
-        Exact { solve: give_up, quota: Quota::share(1.0) },
-        effort,
-        &|_| Ok(()),
-        budget,
-    );
-    anytime.run(|anytime| anytime.search(space)).0
+) -> Findings<Vec<S::Move>> {
+    let length = |moves: &Vec<S::Move>| Ok(moves.len() as u64);
+    let mut scheduler = Scheduler::new(mode, Wanted::Solution, &length, budget);
+    let result = scheduler.run(best_first(space, 1.0, &|_| (), budget));
+    scheduler.finish(result, || ())
 }
 
-impl<M> Answer<M> {
-    pub(crate) fn solution(self) -> Option<Vec<M>> {
-        match self.outcome {
-            Outcome::Solved(moves) => Some(moves),
-            Outcome::Unsolvable => None,
-            Outcome::Unknown(stopped) => panic!("{stopped}"),
-        }
+impl<S, R> Findings<S, R> {
+    pub(crate) fn decided(self) -> Option<S> {
+        self.is_solvable().unwrap();
+        self.solution
     }
 }
 
@@ -174,11 +167,11 @@ fn any_and_best_agree_with_the_textbook_within_any_number_of_moves() {
         {
             let budget = Budget::new().threads(threads).moves(limit);
             let (space, shortest) =
-                (SingleMoves::new(&rules, &0), shortest.filter(|&it| it <= limit));
-            let any = [solve_any(&rules, &budget), anytime_alone(&space, 0, &budget)];
-            let best = [solve_best(&rules, &budget), anytime_alone(&space, u64::MAX, &budget)];
+                (Arc::new(SingleMoves::new(&rules, &0)), shortest.filter(|&it| it <= limit));
+            let any = [solve_any(&rules, &budget), best_first_alone(&space, Mode::Any, &budget)];
+            let best = [solve_best(&rules, &budget), best_first_alone(&space, Mode::Best, &budget)];
             for (nth, answer) in any.into_iter().chain(best).enumerate() {
-                let (at_least, moves) = (answer.at_least, answer.solution());
+                let (at_least, moves) = (answer.at_least, answer.decided());
                 assert_eq!(moves.is_some(), shortest.is_some(), "seed {seed}, search {nth}");
                 let Some((moves, shortest)) = moves.zip(shortest) else { continue };
                 assert!(
@@ -235,7 +228,7 @@ fn an_estimate_leads_to_a_win_that_breadth_first_search_cannot_reach() {
     assert!(matches!(solve(&rules, &budget), Outcome::Unknown(_)));
     for answer in [solve_any(&rules, &budget), solve_best(&rules, &budget)] {
         assert!((10..900).contains(&answer.at_least));
-        assert_eq!(answer.solution().map(|moves| moves.len()), Some(900));
+        assert_eq!(answer.decided().map(|moves| moves.len()), Some(900));
     }
 }
 
@@ -245,5 +238,56 @@ fn cancelling_keeps_the_best_solution_and_progress_shows_it() {
         Some(best) if (1..best).contains(&progress.at_least) => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     });
-    assert!(solve_best(&OpenField(1000), &budget).solution().is_some());
+    assert!(solve_best(&OpenField(1000), &budget).decided().is_some());
+}
+
+#[test]
+fn a_search_gives_the_same_answer_however_often_it_is_paused() {
+    fn finish<S: Search>(mut search: S, turn: u64) -> Option<Vec<S::Move>> {
+        let mut efforts = (1..).map(|turns| turn.saturating_mul(turns));
+        efforts.find_map(|effort| match search.step(effort, None).unwrap() {
+            Status::Paused => None,
+            Status::Shortest(moves) | Status::Found(moves, _) => Some(Some(moves)),
+            _ => Some(None),
+        })?
+    }
+    let budget = Budget::new().threads(2).states(1 << 30);
+    for seed in 0..8 {
+        let rules = RandomGraph::new(seed, 20_000, 5000 * (2 + seed % 4));
+        let space = Arc::new(SingleMoves::new(&rules, &0));
+        let answers = |turn| {
+            [
+                finish(BreadthFirst::new(&rules, &0, &budget).unwrap(), turn),
+                finish(AStar::new(space.clone(), &budget).unwrap(), turn),
+                finish(best_first::NoveltySearch::new(space.clone(), &budget).unwrap(), turn),
+            ]
+        };
+        let whole = answers(u64::MAX);
+        assert_eq!(whole[0], rules.textbook().0);
+        assert!([1, 700].into_iter().all(|turn| answers(turn) == whole), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_shortest_solution_is_that_of_the_exact_search_whoever_finds_its_length_first() {
+    let rules = OpenField(40);
+    let Outcome::Solved(first) = solve(&rules, &Budget::new()) else { panic!("solvable") };
+    for threads in [1, 3] {
+        let budget = Budget::new().threads(threads);
+        assert_eq!(solve_best(&rules, &budget).decided().as_ref(), Some(&first));
+    }
+}
+
+#[test]
+fn a_search_that_others_left_no_memory_gets_another_try_alone() {
+    let rules = RandomGraph::new(3, 400_000, u64::MAX);
+    let is_decided = |megabytes: usize| {
+        let budget = Budget::new().threads(1).memory(megabytes << 20);
+        [
+            solve(&rules, &budget) == Outcome::Unsolvable,
+            solve_any(&rules, &budget).is_solvable().is_ok(),
+        ]
+    };
+    let least = (1..).find(|&megabytes| is_decided(megabytes)[0]).unwrap();
+    assert!(is_decided(least)[1], "{least} MiB");
 }

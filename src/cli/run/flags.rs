@@ -59,6 +59,10 @@ impl LevelFlags {
 
 #[derive(clap::Args, Clone)]
 pub struct ModeFlags {
+    /// Give a solution only if it is proven shortest, with no time limit unless one is set
+    #[arg(long, conflicts_with_all = ["any", "best"])]
+    shortest: bool,
+
     /// Stop at the first solution, after a quick shortening; this solves far harder levels
     #[arg(long)]
     any: bool,
@@ -77,7 +81,8 @@ impl ModeFlags {
         match self {
             Self { any: true, .. } => Mode::Any,
             Self { best: true, .. } => Mode::Best,
-            _ => Mode::Shortest,
+            Self { shortest: true, .. } => Mode::Shortest,
+            _ => Mode::Auto,
         }
     }
 }

@@ -111,5 +111,8 @@ fn is_won(level: &Level, draft: &Draft, likely: &[Move], budget: &Budget) -> Res
     if level.wins_after(likely, budget)?.is_some() {
         return Ok(true);
     }
-    level.start(budget)?.can_win_somehow(level.engine, budget).map_err(|stopped| stopped.by)
+    level
+        .start(budget)?
+        .can_win(crate::model::Mode::Any, level.engine, budget)
+        .map_err(|stopped| stopped.by)
 }

@@ -55,7 +55,7 @@ impl SharedGame {
         Self { rules, with_chance, artwork, classes: OnceLock::new(), _memory: None }
     }
 
-    fn as_written(&self) -> &CompiledGame {
+    pub fn as_written(&self) -> &CompiledGame {
         self.with_chance.as_ref().unwrap_or(&self.rules)
     }
 
@@ -184,7 +184,7 @@ impl ScriptLevel {
         })
     }
 
-    /// Callers with limits have built it already, through `Puzzle::prepare`.
+    /// Callers with limits have built it already, through `Script::prepare`.
     #[inline]
     pub fn generic(&self) -> &Generic {
         self.generic
@@ -192,7 +192,7 @@ impl ScriptLevel {
             .unwrap_or_else(|| self.generic_within(&Budget::unlimited()).expect("out of memory"))
     }
 
-    /// Callers with limits have built it already, through `Puzzle::prepare_search`.
+    /// Callers with limits have built it already, through `Script::prepare_search`.
     #[inline]
     pub fn specialised(&self) -> &Engine {
         self.specialised.get().unwrap_or_else(|| {

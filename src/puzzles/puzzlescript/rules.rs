@@ -11,8 +11,8 @@ use super::run::engine::{Engine, MoveError, Simulator};
 use super::run::sliced::BatchPlayer;
 use super::run::turn::Position;
 
-use crate::model::{Move, Puzzle, RandomReplays, Verdict, Warning, Why};
-use crate::search::{Anytime, BatchResults, BreadthFirst, Budget, Quota, Rules, Step, Stop};
+use crate::model::{Chance, Move, Puzzle, RandomReplays, Script, Solver, Warning, Why};
+use crate::search::{BatchResults, BreadthFirst, Budget, Rules, Search, Step, Stop};
 
 #[derive(Clone)]
 pub struct State {
@@ -71,13 +71,13 @@ impl Rules for ScriptLevel {
     type Reason = MoveError;
 
     fn start(&self) -> (State, Step<MoveError>) {
-        self.start_within(&Budget::unlimited())
+        let Generic { engine, start, status } = self.generic();
+        let simulator = engine.simulator(start, &Budget::unlimited());
+        (State { simulator, is_specialised: false, batch_player: BatchPlayer::default() }, *status)
     }
 
-    fn start_within(&self, budget: &Budget) -> (State, Step<MoveError>) {
-        let Generic { engine, start, status } = self.generic();
-        let (simulator, batch_player) = (engine.simulator(start, budget), BatchPlayer::default());
-        (State { simulator, is_specialised: false, batch_player }, *status)
+    fn set_budget(&self, state: &mut State, budget: &Budget) {
+        state.simulator.set_budget(budget.clone());
     }
 
     fn moves(&self) -> &[Move] {
@@ -143,17 +143,41 @@ impl Puzzle for ScriptLevel {
         8 * size_of_val(&*state.simulator.board().words)
     }
 
-    /// The novelty search uses the same pruning, and decides far more levels.
-    fn exact_quota(&self) -> Quota {
-        Quota::share(1.0 / 256.0)
-    }
-
     /// The game's text, with this level as its only one.
     fn text(&self) -> String {
         let source = &self.game().source;
         format!("{}\n\n{}", source.preamble, source.map_text(&self.map))
     }
 
+    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
+        let reduced = self.reduced(search.budget)?.as_ref();
+        Ok(reduced
+            .map_or_else(Why::clone, |reduced| reduced.why_exhausted(search.state_count(), false)))
+    }
+
+    fn solve(&self, solver: &mut Solver<State>) -> Result<(), Stop> {
+        match self.fast_search(solver.from, solver.budget)? {
+            Ok(search) => search.solve(solver),
+            Err(why) => solver.refute(why.clone()),
+        }
+    }
+
+    fn chance(&self) -> Option<&dyn Chance> {
+        (!self.is_exact).then_some(self)
+    }
+
+    fn script(&self) -> Option<&dyn Script<State, MoveError>> {
+        Some(self)
+    }
+}
+
+impl Chance for ScriptLevel {
+    fn replay(&self, moves: &[Move], budget: &Budget) -> RandomReplays {
+        chance::replay(self.shared.as_written(), &self.map, moves, budget)
+    }
+}
+
+impl Script<State, MoveError> for ScriptLevel {
     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
         self.generic_within(budget).map(drop)
     }
@@ -162,19 +186,10 @@ impl Puzzle for ScriptLevel {
         self.specialised_within(budget).map(drop)
     }
 
-    fn step_within(
-        &self,
-        state: &mut State,
-        mv: Move,
-        budget: &Budget,
-    ) -> Result<Step<MoveError>, Stop> {
+    fn play(&self, state: &mut State, mv: Move, budget: &Budget) -> Result<Step<MoveError>, Stop> {
         state.simulator.set_budget(budget.renewed());
         let step = self.step(state, mv);
         state.simulator.unless_stopped(step)
-    }
-
-    fn is_exact(&self) -> bool {
-        self.is_exact
     }
 
     fn win_warnings(&self, from: &State, moves: &[Move], budget: &Budget) -> Vec<Warning> {
@@ -184,42 +199,5 @@ impl Puzzle for ScriptLevel {
         let caveat = "these moves win by this `win` command, in a turn that shows a message; \
                       PuzzleScript's web player drops such a win";
         Vec::from_iter(line.map(|line| Warning::new(line, caveat)))
-    }
-
-    fn random_replays(&self, moves: &[Move], budget: &Budget) -> Option<RandomReplays> {
-        let game = self.shared.with_chance.as_ref().filter(|_| !self.is_exact)?;
-        Some(chance::replay(game, &self.map, moves, budget))
-    }
-
-    fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        let reduced = self.reduced(search.budget())?.as_ref();
-        Ok(reduced
-            .map_or_else(Why::clone, |reduced| reduced.why_exhausted(search.state_count(), false)))
-    }
-
-    fn explain_exhausted(&self, states: usize, budget: &Budget) -> Why {
-        match self.reduced(budget) {
-            Ok(Ok(reduced)) => reduced.why_exhausted(states, true),
-            _ => Why::exhausted(states),
-        }
-    }
-
-    fn search_anytime_fast(
-        &self,
-        from: &State,
-        anytime: &mut Anytime<Move>,
-        budget: &Budget,
-    ) -> Option<Result<(), Stop>> {
-        // For a level without a way to win, the exact search has given the reason already.
-        let search = self.fast_search(from, budget);
-        Some(search.and_then(|it| it.map_or(Ok(()), |it| it.run_anytime(anytime, budget))))
-    }
-
-    fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        Some(match self.fast_search(from, budget) {
-            Ok(Ok(search)) => search.solve(budget),
-            Ok(Err(why)) => Verdict::Unsolvable(why.clone()),
-            Err(stop) => Verdict::Unknown(stop.at_least(1)),
-        })
     }
 }

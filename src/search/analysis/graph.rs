@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::platform::for_each_parallel;
 use crate::search::bfs::{Batch, Successor};
-use crate::search::{BreadthFirst, Budget, BudgetSlice, BudgetVec, Rules, Stop, Stopped};
+use crate::search::{BreadthFirst, Budget, BudgetSlice, BudgetVec, Rules, Search, Stop, Stopped};
 
 /// The successor that stands for a win.
 pub const WIN: u32 = u32::MAX;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::{BreadthFirst, Budget, BudgetVec, Rules, Step, Stop, Stopped};
+use super::{BreadthFirst, Budget, BudgetVec, Rules, Search, Step, Stop, Stopped, scratch};
 use graph::{Graph, NO_WIN, WIN};
 
 /// How many states a level has, and whether it can be won.
@@ -54,7 +54,7 @@ pub(crate) fn count_states<R: Rules>(rules: &R, budget: &Budget) -> Result<State
     if !matches!(step, Step::On) {
         return Ok(StateCount { states: 0, solvable: matches!(step, Step::Won) });
     }
-    let mut search = BreadthFirst::new(rules, &start, budget)?;
+    let mut search = BreadthFirst::new(rules, &start, budget).map_err(|stop| stop.at_least(1))?;
     search.exhaustive = true;
     while search.next_layer()? {}
     Ok(StateCount { states: search.state_count() as u64, solvable: search.win.is_some() })
@@ -73,7 +73,7 @@ pub(crate) fn analyze<R: Rules>(rules: &R, budget: &Budget) -> Result<Analysis<R
             first_moves: Vec::new(),
         });
     }
-    let mut search = BreadthFirst::new(rules, &start, budget)?;
+    let mut search = BreadthFirst::new(rules, &start, budget).map_err(|stop| stop.at_least(1))?;
     let mut layers = BudgetVec::new(budget).map_err(|stop| search.stopped(stop))?;
     let graph = Graph::explore(&mut search, |layer| layers.push((layer.start, layer.end)))?;
     measure(&search, &graph, &layers).map_err(|stop| search.stopped(stop))
@@ -153,7 +153,7 @@ fn first_moves<R: Rules>(
     let rules = search.rules;
     let mut key = vec![0; rules.key_words()];
     let mut first_move = |mv| {
-        let mut state = rules.start_within(search.budget).0;
+        let mut state = scratch(rules, search.budget);
         match rules.step(&mut state, mv) {
             _ if rules.horizon() == Some(0) => FirstMove::Illegal,
             Step::Illegal(_) => FirstMove::Illegal,

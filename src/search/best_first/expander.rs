@@ -3,6 +3,7 @@
 //! A batch is cut into tasks, whose results are read back in order. So what a search does with a
 //! batch doesn't depend on how many threads worked on it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::space::{Estimate, StateSpace, Successors};
@@ -11,18 +12,22 @@ use crate::platform::{Instant, for_each_parallel};
 use crate::search::{Budget, Stop};
 
 const TASK_STATES: usize = 16;
+/// Expanding a state counts as so many edges, for the moves that lead nowhere.
+const EXPANSION_WORK: u64 = 2;
 /// Work that one thread finishes sooner than this isn't worth waking others for.
 const MIN_PARALLEL_TIME: Duration = Duration::from_micros(100);
 
-pub struct Expander<'a, S: StateSpace> {
-    space: &'a S,
-    budget: &'a Budget,
+pub struct Expander<S: StateSpace> {
+    pub space: Arc<S>,
+    budget: Budget,
     workers: Vec<Worker<S>>,
     tasks: Vec<Task>,
     /// How many of `tasks` the last batch used.
     used: usize,
     /// See [`Successors::wants_walks`].
     pub wants_walks: bool,
+    /// The states expanded and the edges followed so far.
+    pub work: u64,
 }
 
 #[repr(align(128))] // so that two threads never share a cache line
@@ -39,9 +44,17 @@ struct Task {
     features: Vec<u32>,
 }
 
-impl<'a, S: StateSpace> Expander<'a, S> {
-    pub fn new(space: &'a S, budget: &'a Budget) -> Self {
-        Self { space, budget, workers: Vec::new(), tasks: Vec::new(), used: 0, wants_walks: true }
+impl<S: StateSpace> Expander<S> {
+    pub fn new(space: Arc<S>, budget: &Budget) -> Self {
+        Self {
+            space,
+            budget: budget.clone(),
+            workers: Vec::new(),
+            tasks: Vec::new(),
+            used: 0,
+            wants_walks: true,
+            work: 0,
+        }
     }
 
     /// Calls `visit` for each edge from `states`, adding new states to `tree`. If one of `states`
@@ -52,8 +65,9 @@ impl<'a, S: StateSpace> Expander<'a, S> {
         states: &[u32],
         mut visit: impl FnMut(&mut Tree, Arrival) -> Result<(), Stop>,
     ) -> Result<Option<u32>, Stop> {
-        let (space, wants_walks) = (self.space, self.wants_walks);
-        self.run(tree, states, |state, Worker { scratch, key }, task| {
+        let wants_walks = self.wants_walks;
+        self.work += EXPANSION_WORK * states.len() as u64;
+        self.run(tree, states, |space, state, Worker { scratch, key }, task| {
             (task.edges.parent, task.edges.wants_walks) = (state, wants_walks);
             space.expand(key, tree.node(state).note, scratch, &mut task.edges);
         })?;
@@ -70,7 +84,8 @@ impl<'a, S: StateSpace> Expander<'a, S> {
                 .filter_map(|it| tree.store.guess(it.hash))
                 .for_each(|it| tree.prefetch(it));
             for successor in edges.iter() {
-                let arrival = tree.follow(successor, self.budget)?;
+                self.work += 1;
+                let arrival = tree.follow(successor, &self.budget)?;
                 visit(tree, arrival)?;
             }
         }
@@ -82,9 +97,8 @@ impl<'a, S: StateSpace> Expander<'a, S> {
         &mut self,
         tree: &Tree,
         states: &[u32],
-    ) -> Result<impl Iterator<Item = (Estimate, &[u32])> + use<'_, 'a, S>, Stop> {
-        let space = self.space;
-        self.run(tree, states, |_, Worker { scratch, key }, task| {
+    ) -> Result<impl Iterator<Item = (Estimate, &[u32])> + use<'_, S>, Stop> {
+        self.run(tree, states, |space, _, Worker { scratch, key }, task| {
             let estimate = space.evaluate(key, scratch, &mut task.features);
             task.estimates.push((estimate, task.features.len()));
         })?;
@@ -100,9 +114,11 @@ impl<'a, S: StateSpace> Expander<'a, S> {
         &mut self,
         tree: &Tree,
         states: &[u32],
-        work: impl Fn(u32, &mut Worker<S>, &mut Task) + Sync,
+        work: impl Fn(&S, u32, &mut Worker<S>, &mut Task) + Sync,
     ) -> Result<(), Stop> {
-        let (space, budget, words) = (self.space, self.budget, tree.store.words());
+        let space = &*self.space;
+        let budget = &self.budget;
+        let words = tree.store.words();
         self.used = states.len().div_ceil(TASK_STATES);
         while self.tasks.len() < self.used {
             let edges = Successors::new(words, budget)?;
@@ -115,7 +131,7 @@ impl<'a, S: StateSpace> Expander<'a, S> {
             states.iter().for_each(|&state| tree.store.prefetch_key(state as usize));
             for &state in states {
                 tree.store.read(state as usize, &mut worker.key);
-                work(state, worker, task);
+                work(space, state, worker, task);
             }
         };
         let hire = |workers: &mut Vec<Worker<S>>, count: usize| {

@@ -10,8 +10,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::tree::{Ending, Exhaustion, Node, Path, Tree, UNREACHED};
-use crate::search::{Budget, Reservation, Stop};
+use super::tree::{Node, Tree, UNREACHED};
+use crate::search::{Budget, Path, Reservation, Stop};
 
 /// The power by which turns lean towards the better cells.
 const SKEW: usize = 4;
@@ -110,6 +110,12 @@ impl Frontier {
     }
 }
 
+pub enum Ending {
+    /// The path has the goal as its last key.
+    Won(Path),
+    Exhausted,
+}
+
 pub struct FeatureSearch<S> {
     pub space: S,
     frontier: Frontier,
@@ -135,15 +141,14 @@ impl<S: FeatureSpace> FeatureSearch<S> {
         self.frontier.tree.len()
     }
 
-    /// Makes up to `passes` more passes. A path that it ends with has the goal as its last key.
+    /// Makes up to `passes` more passes.
     pub fn advance(&mut self, passes: usize) -> Result<Option<Ending>, Stop> {
         let Self { space, frontier } = self;
         let mut key = vec![0; frontier.tree.store.words()];
         for _ in 0..passes {
             frontier.budget.poll()?;
             let Some((cell, entry)) = frontier.pop() else {
-                let states = frontier.tree.len();
-                return Ok(Some(Ending::Exhausted(Exhaustion { states, hit_move_limit: false })));
+                return Ok(Some(Ending::Exhausted));
             };
             let node = frontier.tree.node(entry.state);
             frontier.parent = (entry.state, cell);

@@ -3,12 +3,14 @@
 //! The lists take turns, and share one tree. They only order the search: every state is expanded in
 //! the end, so running out of states proves that there is no solution.
 
+use std::sync::Arc;
+
 use super::expander::Expander;
 use super::novelty::{Novelty, RANKINGS};
 use super::open_list::OpenList;
 use super::space::StateSpace;
-use super::tree::{Arrival, Ending, Exhaustion, Finder, Node, Tree, UNREACHED};
-use crate::search::{Budget, Stop};
+use super::tree::{Arrival, Node, Tree, UNREACHED};
+use crate::search::{Best, Budget, Search, Status, Stop};
 
 /// The most states in a batch for each of several threads. A batch is picked before any of it is
 /// expanded, so a larger one follows up good states more slowly.
@@ -16,10 +18,10 @@ const MAX_BATCH: usize = 1024;
 /// With several threads, a batch has one state for each this many that have been found.
 const STATES_PER_BATCHED: usize = 64;
 
-pub struct NoveltySearch<'a, S: StateSpace> {
-    budget: &'a Budget,
+pub struct NoveltySearch<S: StateSpace> {
+    budget: Budget,
     tree: Tree,
-    expander: Expander<'a, S>,
+    expander: Expander<S>,
     novelty: Novelty,
     lists: Vec<OpenList>,
     /// States that a walk has reached. They skip the lists, since only other moves make progress.
@@ -29,10 +31,10 @@ pub struct NoveltySearch<'a, S: StateSpace> {
     hit_move_limit: bool,
 }
 
-impl<'a, S: StateSpace> NoveltySearch<'a, S> {
-    pub fn new(space: &'a S, budget: &'a Budget) -> Result<Self, Stop> {
+impl<S: StateSpace> NoveltySearch<S> {
+    pub fn new(space: Arc<S>, budget: &Budget) -> Result<Self, Stop> {
         Ok(Self {
-            budget,
+            budget: budget.clone(),
             tree: Tree::new(space.start(), budget)?,
             expander: Expander::new(space, budget),
             novelty: Novelty::new(budget)?,
@@ -45,7 +47,7 @@ impl<'a, S: StateSpace> NoveltySearch<'a, S> {
 
     /// Makes `batch` the next states to expand, and closes them.
     fn pick(&mut self, batch: &mut Vec<u32>) {
-        let size = match self.budget.available_threads() {
+        let size = match self.budget.planned_threads() {
             1 => RANKINGS,
             threads => (self.tree.len() / STATES_PER_BATCHED).clamp(RANKINGS, MAX_BATCH * threads),
         };
@@ -63,8 +65,12 @@ impl<'a, S: StateSpace> NoveltySearch<'a, S> {
 
     /// Makes `opened` the states that are now due to be ranked, unless one of `batch` has a winning
     /// move.
-    fn expand(&mut self, batch: &[u32], opened: &mut Vec<u32>) -> Result<Option<u32>, Stop> {
-        let limit = self.budget.max_moves();
+    fn expand(
+        &mut self,
+        batch: &[u32],
+        opened: &mut Vec<u32>,
+        limit: u64,
+    ) -> Result<Option<u32>, Stop> {
         let Self { walked, hit_move_limit, expander, tree, .. } = self;
         opened.clear();
         expander.expand(tree, batch, |tree, Arrival { edge, state, known, offered }| {
@@ -88,22 +94,27 @@ impl<'a, S: StateSpace> NoveltySearch<'a, S> {
     }
 }
 
-impl<S: StateSpace> Finder for NoveltySearch<'_, S> {
+impl<S: StateSpace> Search for NoveltySearch<S> {
+    type Move = S::Move;
+
     fn state_count(&self) -> usize {
         self.tree.len()
     }
 
-    fn advance(&mut self, states: u64) -> Result<Option<Ending>, Stop> {
-        let (mut batch, mut opened) = (Vec::new(), Vec::new());
-        while (self.tree.len() as u64) < states {
-            self.budget.report(0, self.tree.len() as u64);
+    fn step(&mut self, effort: u64, best: Option<&Best>) -> Result<Status<S::Move>, Stop> {
+        let limit = self.budget.max_moves().min(Best::to_beat(best));
+        let mut batch = Vec::new();
+        let mut opened = Vec::new();
+        while self.expander.work < effort {
+            self.budget.report(None, self.tree.len() as u64);
             self.pick(&mut batch);
-            if batch.is_empty() {
-                let (states, hit_move_limit) = (self.tree.len(), self.hit_move_limit);
-                return Ok(Some(Ending::Exhausted(Exhaustion { states, hit_move_limit })));
+            if batch.is_empty() || limit == 0 {
+                return Ok(Status::exhausted(self.hit_move_limit || limit == 0));
             }
-            if let Some(last) = self.expand(&batch, &mut opened)? {
-                return Ok(Some(Ending::Won(self.tree.path_to(last, self.budget)?)));
+            if let Some(last) = self.expand(&batch, &mut opened, limit)? {
+                let path = self.tree.path_to(last, &self.budget)?;
+                let moves = self.expander.space.moves_along(&path, &self.budget)?;
+                return Ok(Status::Found(moves, path));
             }
             let evaluations = self.expander.evaluate(&self.tree, &opened)?;
             for (&state, (estimate, features)) in opened.iter().zip(evaluations) {
@@ -113,6 +124,6 @@ impl<S: StateSpace> Finder for NoveltySearch<'_, S> {
                 }
             }
         }
-        Ok(None)
+        Ok(Status::Paused)
     }
 }

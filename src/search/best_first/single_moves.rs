@@ -1,7 +1,7 @@
 //! Any [`Rules`] as a state space, with an edge for each move.
 
 use super::space::{Edge, Estimate, StateSpace, Successors};
-use crate::search::{Budget, Rules, Step};
+use crate::search::{Budget, Rules, Step, scratch};
 
 pub struct SingleMoves<'a, R> {
     rules: &'a R,
@@ -26,7 +26,7 @@ impl<R: Rules> StateSpace for SingleMoves<'_, R> {
     }
 
     fn scratch(&self, budget: &Budget) -> R::State {
-        self.rules.start_within(budget).0
+        scratch(self.rules, budget)
     }
 
     fn expand(&self, key: &[u64], _note: u8, scratch: &mut R::State, edges: &mut Successors) {

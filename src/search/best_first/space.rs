@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::search::store::hash;
-use crate::search::{Budget, BudgetVec, Stop};
+use crate::search::{Budget, BudgetVec, Path, Stop};
 
 /// A guess at how far a position is from a win. It only orders a search, so it may be wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +54,19 @@ pub trait StateSpace: Sync {
         scratch: &mut Self::Scratch,
         features: &mut Vec<u32>,
     ) -> Estimate;
+
+    /// The moves along `path`. Only states are stored, so the moves between them are found again.
+    fn moves_along(&self, path: &Path, budget: &Budget) -> Result<Vec<Self::Move>, Stop> {
+        let mut scratch = self.scratch(budget);
+        let mut moves = Vec::new();
+        let next_keys = path.keys().skip(1).map(Some).chain([None]);
+        for (from, to) in path.keys().zip(next_keys) {
+            let edge = self.moves_between(from, to, &mut scratch);
+            budget.poll()?;
+            moves.extend(edge.ok_or(Stop::Bug)?);
+        }
+        Ok(moves)
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

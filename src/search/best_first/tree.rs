@@ -1,9 +1,9 @@
 //! The states that a best-first search has found, each with the cheapest known way to it.
 
-use super::space::{Edge, StateSpace, Successor};
+use super::space::{Edge, Successor};
 use crate::platform::prefetch;
 use crate::search::store::{Arena, StateStore, hash};
-use crate::search::{Budget, BudgetVec, Stop};
+use crate::search::{Budget, BudgetVec, Path, Stop};
 
 /// What is kept beside each key. It packs into one word.
 #[derive(Clone, Copy)]
@@ -38,34 +38,6 @@ pub struct Arrival {
     /// The state's node as it is, and as it would be by way of this edge.
     pub known: Node,
     pub offered: Node,
-}
-
-/// How a search ended, unless a limit stopped it.
-pub enum Ending {
-    Won(Path),
-    Exhausted(Exhaustion),
-}
-
-/// Every state was expanded, and none wins.
-#[derive(Clone, Copy)]
-pub struct Exhaustion {
-    pub states: usize,
-    /// Whether some were left out for being too many moves away.
-    pub hit_move_limit: bool,
-}
-
-/// A search for any solution, which can take turns with others.
-pub trait Finder {
-    fn state_count(&self) -> usize;
-
-    /// Searches until it ends, or pauses once it holds `states` states.
-    fn advance(&mut self, states: u64) -> Result<Option<Ending>, Stop>;
-}
-
-/// The keys from the start to a state that has a winning move.
-pub struct Path {
-    keys: BudgetVec<u64>,
-    words: usize,
 }
 
 /// States are numbered in the order they are found. The start is state 0.
@@ -154,28 +126,6 @@ impl Tree {
             self.store.read(state as usize, &mut keys.spare(words)?[..words]);
             keys.keep(words);
         }
-        Ok(Path { keys, words })
-    }
-}
-
-impl Path {
-    pub fn new(keys: BudgetVec<u64>, words: usize) -> Self {
-        Self { keys, words }
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = &[u64]> {
-        self.keys.chunks_exact(self.words)
-    }
-
-    /// Only states are stored, so the moves between them are found again.
-    pub fn moves<S: StateSpace>(&self, space: &S, budget: &Budget) -> Result<Vec<S::Move>, Stop> {
-        let (mut scratch, mut moves) = (space.scratch(budget), Vec::new());
-        let next_keys = self.keys().skip(1).map(Some).chain([None]);
-        for (from, to) in self.keys().zip(next_keys) {
-            let edge = space.moves_between(from, to, &mut scratch);
-            budget.poll()?;
-            moves.extend(edge.ok_or(Stop::Bug)?);
-        }
-        Ok(moves)
+        Ok(Path::new(keys, words))
     }
 }

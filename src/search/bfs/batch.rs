@@ -7,7 +7,7 @@ use super::parents::ParentIndex;
 use super::results::{BatchResults, RECENT_KEYS};
 use crate::platform::chunks;
 use crate::search::store::{StateStore, StoreView, hash};
-use crate::search::{Budget, BudgetSlice, Rules, Stop};
+use crate::search::{Budget, BudgetSlice, Rules, Stop, scratch};
 
 const MAX_PARENTS: usize = 32;
 /// Wide keys mean slow moves. Fewer parents then keep the time between polls short.
@@ -45,7 +45,7 @@ impl<R: Rules> Batch<R> {
         let size = rules.batch_size().unwrap_or(usual);
         Ok(Self {
             size,
-            scratch: rules.start_within(budget).0,
+            scratch: scratch(rules, budget),
             parent_keys: BudgetSlice::new(size * words, budget)?,
             keys: BudgetSlice::new(size * moves * words, budget)?,
             hashes: BudgetSlice::new(size * moves, budget)?,

@@ -13,5 +13,3 @@ mod search;
 pub(super) use batch::{Batch, Successor};
 pub(crate) use results::BatchResults;
 pub(crate) use search::BreadthFirst;
-pub use search::solve;
-pub(super) use search::solve_renewed;

@@ -9,38 +9,10 @@ use super::parents::ParentIndex;
 use crate::platform::Instant;
 use crate::search::rules::move_between;
 use crate::search::store::StateStore;
-use crate::search::{Budget, Outcome, Rules, Step, Stop, Stopped};
+use crate::search::{Best, Budget, Rules, Search, Status, Stop, Stopped, scratch};
 
 /// A layer that one thread finishes sooner than this isn't worth waking others for.
 const MIN_PARALLEL_TIME: Duration = Duration::from_micros(250);
-
-/// Finds a shortest solution, or proves that there is none.
-///
-/// Of several shortest solutions it gives the first in the order of [`Rules::moves`], at any thread
-/// count. In a large search, a state costs its key and at most 9 bytes. See the
-/// [module](crate::search) for an example.
-pub fn solve<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
-    let budget = &*budget.for_call();
-    solve_renewed(rules, &budget.renewed())
-}
-
-/// Likewise, in a budget that is this search's own, so that `rules` can stop it through that.
-pub(in crate::search) fn solve_renewed<R: Rules>(rules: &R, budget: &Budget) -> Outcome<R::Move> {
-    let start = match rules.start_within(budget) {
-        (start, Step::On) => start,
-        (_, Step::Won) => return Outcome::Solved(Vec::new()),
-        // The start may have given up for lack of time, as a move may.
-        (_, Step::Illegal(_)) if let Err(stop) = budget.poll() => {
-            return Outcome::Unknown(stop.at_least(0));
-        }
-        (_, Step::Lost(_) | Step::Illegal(_)) => return Outcome::Unsolvable,
-    };
-    match BreadthFirst::new(rules, &start, budget).and_then(|mut search| search.solve()) {
-        Ok(Some(moves)) => Outcome::Solved(moves),
-        Ok(None) => Outcome::Unsolvable,
-        Err(stopped) => Outcome::Unknown(stopped),
-    }
-}
 
 /// A search under way. States are numbered from 0 in the order they are found, which is by parent
 /// and then by move.
@@ -51,8 +23,10 @@ pub(crate) struct BreadthFirst<'a, R: Rules> {
     parent_index: ParentIndex,
     batch: Batch<R>,
     parallel: Option<ParallelExpander<'a, R>>,
-    /// The states that are `depth` moves from the start, none of them expanded yet.
+    /// The states that are `depth` moves from the start.
     pub(in crate::search) layer: Range<usize>,
+    /// The first of them that has not been expanded.
+    next: usize,
     pub(in crate::search) depth: u64,
     max_depth: u64,
     /// The first state found to have a winning move, and the length of that solution.
@@ -61,50 +35,62 @@ pub(crate) struct BreadthFirst<'a, R: Rules> {
     pub(in crate::search) exhaustive: bool,
 }
 
-impl<'a, R: Rules> BreadthFirst<'a, R> {
-    /// Begins at `start`, a position in which play goes on.
-    pub fn new(rules: &'a R, start: &R::State, budget: &'a Budget) -> Result<Self, Stopped> {
-        let begin = || {
-            budget.check_states(1)?;
-            let mut key = vec![0; rules.key_words()];
-            rules.pack(start, &mut key);
-            let mut store = StateStore::new(key.len(), budget)?;
-            store.insert(&key, budget)?;
-            Ok(Self {
-                rules,
-                budget,
-                store,
-                parent_index: ParentIndex::new(budget)?,
-                batch: Batch::deduplicating(rules, budget)?,
-                parallel: None,
-                layer: 0..1,
-                depth: 0,
-                max_depth: budget.max_moves().min(rules.horizon().unwrap_or(u64::MAX)),
-                win: None,
-                exhaustive: false,
-            })
-        };
-        begin().map_err(|stop: Stop| stop.at_least(1))
+impl<R: Rules> Search for BreadthFirst<'_, R> {
+    type Move = R::Move;
+
+    /// It pauses at the same state on any number of threads.
+    fn step(&mut self, effort: u64, _: Option<&Best>) -> Result<Status<R::Move>, Stop> {
+        let pause = effort / self.rules.moves().len().max(1) as u64;
+        let pause = usize::try_from(pause).unwrap_or(usize::MAX);
+        while self.has_layer() {
+            self.expand_until(pause.min(self.layer.end))?;
+            if let Some((last, _)) = self.win {
+                return self.route(last).map(Status::Shortest);
+            } else if self.next < self.layer.end {
+                return Ok(Status::Paused);
+            }
+            self.begin_layer();
+        }
+        let is_limited = self.max_depth < self.rules.horizon().unwrap_or(u64::MAX);
+        Ok(Status::exhausted(is_limited && !self.exhausted()))
     }
 
-    /// A shortest solution, or `None` if there is none within the moves allowed.
-    pub fn solve(&mut self) -> Result<Option<Vec<R::Move>>, Stopped> {
-        while self.win.is_none() && self.next_layer()? {}
-        let route = self.win.map(|(last, _)| self.route(last));
-        route.transpose().map_err(|stop| self.stopped(stop))
+    fn state_count(&self) -> usize {
+        self.store.len()
+    }
+
+    fn at_least(&self) -> u64 {
+        self.win.map_or(self.depth + 1, |(_, length)| length)
+    }
+}
+
+impl<'a, R: Rules> BreadthFirst<'a, R> {
+    /// Begins at `start`, a position in which play goes on.
+    pub fn new(rules: &'a R, start: &R::State, budget: &'a Budget) -> Result<Self, Stop> {
+        budget.check_states(1)?;
+        let mut key = vec![0; rules.key_words()];
+        rules.pack(start, &mut key);
+        let mut store = StateStore::new(key.len(), budget)?;
+        store.insert(&key, budget)?;
+        Ok(Self {
+            rules,
+            budget,
+            store,
+            parent_index: ParentIndex::new(budget)?,
+            batch: Batch::deduplicating(rules, budget)?,
+            parallel: None,
+            layer: 0..1,
+            next: 0,
+            depth: 0,
+            max_depth: budget.max_moves().min(rules.horizon().unwrap_or(u64::MAX)),
+            win: None,
+            exhaustive: false,
+        })
     }
 
     /// Whether every reachable state was expanded, so that more moves would not help.
     pub fn exhausted(&self) -> bool {
         self.layer.is_empty()
-    }
-
-    pub fn budget(&self) -> &Budget {
-        self.budget
-    }
-
-    pub fn state_count(&self) -> usize {
-        self.store.len()
     }
 
     /// Calls `visit` with every state found.
@@ -119,43 +105,54 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
     }
 
     pub(in crate::search) fn stopped(&self, stop: Stop) -> Stopped {
-        stop.at_least(self.win.map_or(self.depth + 1, |(_, length)| length))
+        stop.at_least(self.at_least())
     }
 
     /// Expands the current layer, unless it is empty or no more moves are allowed.
     pub(in crate::search) fn next_layer(&mut self) -> Result<bool, Stopped> {
-        self.next_layer_by(Self::expand_layer)
+        self.next_layer_by(|search| search.expand_until(search.layer.end))
     }
 
     pub(in crate::search) fn next_layer_by(
         &mut self,
         expand: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<bool, Stopped> {
-        if self.layer.is_empty() || self.depth == self.max_depth {
+        if !self.has_layer() {
             return Ok(false);
         }
         expand(self).map_err(|stop| self.stopped(stop))?;
-        self.layer = self.layer.end..self.store.len();
-        self.depth += 1;
+        self.begin_layer();
         Ok(true)
     }
 
-    fn expand_layer(&mut self) -> Result<(), Stop> {
-        let Range { start: mut next, end } = self.layer;
+    fn has_layer(&self) -> bool {
+        !self.layer.is_empty() && self.depth < self.max_depth
+    }
+
+    fn begin_layer(&mut self) {
+        self.layer = self.layer.end..self.store.len();
+        self.next = self.layer.start;
+        self.depth += 1;
+    }
+
+    /// Expands the states before `end`, which is within the layer.
+    fn expand_until(&mut self, end: usize) -> Result<(), Stop> {
+        let first = self.next;
         // The first batch is timed to decide whether the rest is worth threads. That can't change
         // the result, because both ways of expanding give the same indices.
         let mut is_worth_threads = false;
-        while next < end && (self.exhaustive || self.win.is_none()) {
+        while self.next < end && (self.exhaustive || self.win.is_none()) {
             self.budget.report(self.depth, self.store.len() as u64);
+            let next = self.next;
             let shared = if is_worth_threads { self.expand_in_parallel(next..end)? } else { 0 };
             if shared > 0 {
-                next += shared;
+                self.next += shared;
                 continue;
             }
             let parents = next..end.min(next + self.batch.size);
             let batches_left = ((end - parents.end) / parents.len()) as u32;
-            let sample = (next == self.layer.start && batches_left > 1).then(Instant::now);
-            next = parents.end;
+            let sample = (next == first && batches_left > 1).then(Instant::now);
+            self.next = parents.end;
             self.expand_serially(parents)?;
             if let Some(began) = sample {
                 is_worth_threads = began.elapsed() * batches_left > MIN_PARALLEL_TIME;
@@ -200,7 +197,7 @@ impl<'a, R: Rules> BreadthFirst<'a, R> {
     /// each move is found again by trying them all.
     fn route(&self, last: usize) -> Result<Vec<R::Move>, Stop> {
         let rules = self.rules;
-        let mut state = rules.start_within(self.budget).0;
+        let mut state = scratch(rules, self.budget);
         let (mut from, mut to) = (vec![0; rules.key_words()], vec![0; rules.key_words()]);
         let mut moves = Vec::new();
         for parent in self.parent_index.ancestors(last) {

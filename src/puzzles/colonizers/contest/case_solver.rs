@@ -7,7 +7,7 @@ use fearless_simd::Level as SimdLevel;
 use super::tiny_board::{self, TinyFill};
 use super::wide_board;
 use crate::format::Settings;
-use crate::model::{AnyPuzzle, Engine};
+use crate::model::{AnyPuzzle, Engine, Mode};
 use crate::puzzles::colonizers::rules::{Colonizers, Options};
 use crate::puzzles::colonizers::solve::flood_fill::FloodFill;
 use crate::search::{Budget, Stop};
@@ -44,7 +44,7 @@ impl CaseSolver {
 
     #[inline(never)]
     fn search(&self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
-        self.level.play().can_win(engine, budget).map_err(|stopped| stopped.by)
+        self.level.play().can_win(Mode::Shortest, engine, budget).map_err(|stopped| stopped.by)
     }
 
     #[inline(never)]

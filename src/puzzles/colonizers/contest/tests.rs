@@ -9,7 +9,7 @@ use crate::contest::StreamJudge;
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::{Blocks, Lines, Text};
 use crate::format::{PuzzleFormat, ReadError};
-use crate::model::{AnyPuzzle, Engine};
+use crate::model::{AnyPuzzle, Engine, Mode};
 use crate::puzzles::colonizers::test_support::{case, read, settings};
 use crate::puzzles::colonizers::{KIND, parse};
 use crate::search::{Budget, seeded};
@@ -89,7 +89,7 @@ proptest! {
     ) {
         let (level, budget) = (read(&case, &settings(true, free_mine)), Budget::new());
         prop_assume!(level.start != level.mine);
-        let expected = level.play().can_win(Engine::Fast, &budget).unwrap();
+        let expected = level.play().can_win(Mode::Shortest, Engine::Fast, &budget).unwrap();
         for simd_level in [SimdLevel::new(), SimdLevel::fallback()] {
             prop_assert_eq!(wide_board::can_take_mine(&level, simd_level, &budget), Ok(expected));
         }

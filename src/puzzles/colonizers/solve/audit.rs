@@ -34,8 +34,9 @@ fn every_claim_holds_in_every_state() {
         for (key, distance) in graph.keys.iter().zip(distances) {
             let state = unpack(&level, key);
             check_bound(Some(state.player.distance(level.mine)), distance);
-            if let Some(can_win) = level.can_win_fast(&state, &budget) {
-                assert_eq!(can_win, Ok(distance.is_some()));
+            let can_win = level.can_take_mine(&state, &budget).unwrap();
+            if level.is_greedy_exact() || !can_win {
+                assert_eq!(can_win, distance.is_some());
                 audit.note(if distance.is_some() { "can win" } else { "can't win" }, true);
             }
         }

@@ -16,8 +16,8 @@ use self::flood_fill::{FloodFill, Observer};
 use self::walk::{MAX_WALK, WalkBuilder};
 use super::parse;
 use super::rules::{Colonizers, Options, State};
-use crate::model::{CellSet, Puzzle, Route, Solution, Verdict, Why, plural};
-use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
+use crate::model::{CellSet, Mode, Puzzle, Solver, Why, breadth_first, plural, solve_plainly};
+use crate::search::{BreadthFirst, Budget, Rules, Stop, Wanted};
 
 /// On a board of at most this many cells, the general search is tried for a shortest walk.
 const SHORTEST_MAX_CELLS: usize = 64;
@@ -29,18 +29,13 @@ impl Puzzle for Colonizers {
         state.cleared.size().area().div_ceil(8)
     }
 
-    fn exact_quota(&self) -> Quota {
-        let usual = Quota::share(0.25);
-        let is_small = self.size.area() <= SHORTEST_MAX_CELLS;
-        Quota { head_start: if is_small { SHORTEST_MAX_STATES } else { usual.head_start }, ..usual }
-    }
     fn text(&self) -> String {
         parse::write(self)
     }
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
         let start = self.start().0;
-        if let Err(why) = self.plan_fights(&start, search.budget())? {
+        if let Err(why) = self.plan_fights(&start, search.budget)? {
             return Ok(why);
         }
         let (mut cleared, mut strongest) = (start.cleared, 0);
@@ -56,25 +51,21 @@ impl Puzzle for Colonizers {
         Ok(Why::new("no-way-back", text).showing(cleared, Some(self.mine)))
     }
 
-    fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        let verdict = self.solve_within(from, MAX_WALK, budget);
-        verdict.unwrap_or_else(|stop| Some(Verdict::Unknown(self.stopped(from, stop))))
-    }
-
-    fn can_win_fast(&self, from: &State, budget: &Budget) -> Option<Result<bool, Stopped>> {
-        let run = || {
-            FloodFill::new(budget)?.run(
-                self,
-                from.player,
-                saturated_strength(from),
-                &mut AlreadyCleared(from),
-                budget,
-            )
-        };
-        let can_win = run().map_err(|stop| self.stopped(from, stop));
+    fn solve(&self, solver: &mut Solver<State>) -> Result<(), Stop> {
+        let Solver { from, request, budget, .. } = *solver;
         // Forbidding moves can only make a level harder.
         let is_restricted = !self.is_greedy_exact() || budget.max_moves() < u64::MAX;
-        (can_win != Ok(true) || !is_restricted).then_some(can_win)
+        let result = match request.wanted {
+            Wanted::Difficulty => solve_plainly(self, solver),
+            Wanted::Verdict if !is_restricted => self.can_take_mine(from, budget).map(|can_win| {
+                if !can_win {
+                    solver.scheduler.refute(None);
+                }
+            }),
+            _ => self.solve_by_walk(MAX_WALK, solver),
+        };
+        let distance = from.player.distance(self.mine).into();
+        result.or_else(|stop| solver.scheduler.raise_bound(distance).and(Err(stop)))
     }
 }
 
@@ -86,39 +77,42 @@ impl Colonizers {
         matches!(self.options, Options { walk_back: true, mine_is_free: _ })
     }
 
-    /// Returns `None` where only the general search can answer. A walk of more than `max_walk`
-    /// moves is given as the order of its fights.
-    fn solve_within(
-        &self,
-        from: &State,
-        max_walk: usize,
-        budget: &Budget,
-    ) -> Result<Option<Verdict>, Stop> {
-        let walk = match self.plan_fights(from, budget)? {
-            Err(why) => return Ok(Some(Verdict::Unsolvable(why))),
-            Ok(_) if !self.is_greedy_exact() => return Ok(None),
-            Ok(walk) => walk,
-        };
+    /// A walk of more than `max_walk` moves is given as the order of its fights.
+    fn solve_by_walk(&self, max_walk: usize, solver: &mut Solver<State>) -> Result<(), Stop> {
+        let Solver { from, request, budget, .. } = *solver;
         let distance = u64::from(from.player.distance(self.mine));
-        if distance > budget.max_moves() {
-            return Ok(Some(Verdict::Unsolvable(Why::move_limit(budget.max_moves()))));
-        }
-        // There is no route only if the flood fill's fights break the plain rules.
-        let route = walk.route(max_walk, budget)?.ok_or(Stop::Bug)?;
-        // Only a search calls a walk the shortest, so the bound stays under its length.
-        let is_straight = matches!(&route, Route::Moves(moves) if moves.len() as u64 == distance);
-        let solution = Solution::new(route, distance - u64::from(is_straight));
-        if solution.moves().map_or(u64::MAX, |moves| moves.len() as u64) > budget.max_moves() {
-            return Ok(None);
-        }
-        let small_search = || {
-            BreadthFirst::new(self, from, &budget.within_states(SHORTEST_MAX_STATES))
-                .ok()?
-                .solve()
-                .ok()?
+        let route = match self.plan_fights(from, budget)? {
+            Err(why) => return solver.refute(why),
+            Ok(_) if !self.is_greedy_exact() => return solve_plainly(self, solver),
+            Ok(_) if distance > budget.max_moves() => {
+                return solver.refute(Why::move_limit(budget.max_moves()));
+            }
+            // There is no route only if the flood fill's fights break the plain rules.
+            Ok(walk) => walk.route(max_walk, budget)?.ok_or(Stop::Bug)?,
         };
-        let shortest = (self.size.area() <= SHORTEST_MAX_CELLS).then(small_search).flatten();
-        Ok(Some(shortest.map_or(Verdict::Solved(solution), Verdict::shortest)))
+        let length = route.length();
+        if length > budget.max_moves() {
+            return solve_plainly(self, solver);
+        }
+        if self.size.area() <= SHORTEST_MAX_CELLS {
+            let small = budget.within_states(SHORTEST_MAX_STATES);
+            let exact = breadth_first(self, from, |search| self.explain(search), &small);
+            if solver.scheduler.run([exact]).is_ok() {
+                return Ok(());
+            }
+        }
+        // Only a search calls a walk the shortest, so the bound stays under its length.
+        solver.scheduler.raise_bound(distance.min(length - 1))?;
+        solver.scheduler.offer(route, None)?;
+        match request.mode {
+            Mode::Best if length < u64::MAX => solve_plainly(self, solver),
+            _ => Ok(()),
+        }
+    }
+
+    fn can_take_mine(&self, from: &State, budget: &Budget) -> Result<bool, Stop> {
+        let strength = saturated_strength(from);
+        FloodFill::new(budget)?.run(self, from.player, strength, &mut AlreadyCleared(from), budget)
     }
 
     /// The fights that take the mine if walking back is allowed, or why none do.
@@ -148,10 +142,6 @@ impl Colonizers {
             self.strength_at(cheapest),
         );
         Ok(Err(Why::new("too-weak", text).showing(cleared, Some(cheapest))))
-    }
-
-    fn stopped(&self, from: &State, stop: Stop) -> Stopped {
-        stop.at_least(from.player.distance(self.mine).into())
     }
 }
 

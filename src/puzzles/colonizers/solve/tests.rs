@@ -2,14 +2,16 @@
 
 use proptest::prelude::*;
 
-use crate::model::{AnyPuzzle, Check, Ending, Engine, Move, Route, Solution, Verdict};
+use crate::model::{
+    AnyPuzzle, Check, Ending, Engine, Mode, Move, Route, Solution, Verdict, solve_by,
+};
 use crate::puzzles::colonizers::rules::State;
 use crate::puzzles::colonizers::test_support::{case, read, settings};
 use crate::search::{Budget, Rules, Step, seeded};
 
 fn length(verdict: Verdict) -> Option<usize> {
     let Verdict::Solved(solution) = verdict else { return None };
-    assert!(solution.shortest);
+    assert!(solution.is_shortest());
     solution.moves().map(<[Move]>::len)
 }
 
@@ -26,9 +28,9 @@ proptest! {
         let (level, budget) = (read(&case, &settings(walk_back, free_mine)), Budget::new().moves(limit));
         let mut position = level.play();
         moves.into_iter().for_each(|mv| _ = position.step(mv, &Budget::new()));
-        let plain = length(position.solve(Engine::Plain, &budget));
-        prop_assert_eq!(length(position.solve(Engine::Fast, &budget)), plain);
-        prop_assert_eq!(position.can_win(Engine::Fast, &budget), Ok(plain.is_some()));
+        let plain = length(position.shortest(Engine::Plain, &budget));
+        prop_assert_eq!(length(position.shortest(Engine::Fast, &budget)), plain);
+        prop_assert_eq!(position.can_win(Mode::Shortest, Engine::Fast, &budget), Ok(plain.is_some()));
     }
 
     #[test]
@@ -36,11 +38,12 @@ proptest! {
         let (level, budget) = (read(&case, &settings(true, free_mine)), Budget::new());
         prop_assume!(level.start != level.mine);
         let start = level.start().0;
-        match level.solve_within(&start, usize::MAX, &budget).unwrap().unwrap() {
+        let solve = |max_walk| solve_by(&start, &budget, |solver| level.solve_by_walk(max_walk, solver));
+        match solve(usize::MAX) {
             Verdict::Solved(solution) => {
                 prop_assert_eq!(Check::of(&mut *level.play(), solution.moves().unwrap()).ending, Ending::Won);
-                let listed = level.solve_within(&start, 0, &budget).unwrap();
-                let Some(Verdict::Solved(Solution { route: Route::Order(order), .. })) = listed else { panic!("{listed:?}") };
+                let listed = solve(0);
+                let Verdict::Solved(Solution { route: Route::Order(order), .. }) = listed else { panic!("{listed:?}") };
                 prop_assert_eq!(order.last(), Some(&level.mine));
             }
             Verdict::Unsolvable(why) => {

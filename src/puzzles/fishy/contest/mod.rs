@@ -11,7 +11,7 @@ use crate::contest::stress::TestInputs;
 use crate::contest::{Contest, StrictReader};
 use crate::format::text::Lines;
 use crate::format::{Fault, ReadError, Settings};
-use crate::model::{AnyPuzzle, Engine};
+use crate::model::{AnyPuzzle, Engine, Mode};
 use crate::search::Budget;
 
 pub const CONTEST: Contest = Contest {
@@ -36,7 +36,8 @@ fn judge(
     output: &mut String,
 ) -> Result<(), ReadError> {
     let level = parse::read(body, settings)?;
-    let solvable = level.play().can_win(engine, budget).map_err(|stopped| stopped.by)?;
+    let solvable =
+        level.play().can_win(Mode::Shortest, engine, budget).map_err(|stopped| stopped.by)?;
     output.extend([if solvable { CONTEST.yes } else { CONTEST.no }, "\n"]);
     Ok(())
 }

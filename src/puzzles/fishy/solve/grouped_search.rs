@@ -37,6 +37,12 @@ pub struct GroupedSearch<'a, const WORDS: usize> {
     /// Successors that are yet to be stepped and stored, and the urchin's cells for each.
     batch_boards: Vec<Board<WORDS>>,
     batch_urchins: Vec<Board<WORDS>>,
+    /// The groups of the day before that are still to be expanded.
+    waiting: Range<usize>,
+    /// Whether pruning is worth trying on the day's next batch.
+    pruning_pays: bool,
+    /// How many successors it has made, restarts included.
+    pub work: u64,
 }
 
 impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
@@ -50,6 +56,9 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
             earlier: (0, 0),
             batch_boards: Vec::new(),
             batch_urchins: Vec::new(),
+            waiting: 0..0,
+            pruning_pays: true,
+            work: 0,
         })
     }
 
@@ -58,7 +67,7 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         self.day_starts.push(0)?;
         self.batch_boards.push(Board::from_rows(&from.fish));
         self.batch_urchins.push(Board::single(from.urchin));
-        self.flush_batch(days_left, true).map(drop)
+        self.flush_batch(days_left)
     }
 
     /// Forgets everything, and makes some `groups` of another search those of day 0.
@@ -77,7 +86,7 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         groups.map(|group| other.group(group)).try_for_each(|it| self.insert(it.0, it.1))
     }
 
-    /// How many days have been expanded.
+    /// How many days have been begun.
     pub fn day(&self) -> u64 {
         self.day_starts.len() as u64 - 1
     }
@@ -87,13 +96,25 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         self.day_starts[self.day_starts.len() - 1]..self.groups.len()
     }
 
-    /// Expands the frontier, after which so many days are left. Returns whether a successor is the
-    /// target.
-    pub fn expand_day(&mut self, days_left: u64) -> Result<bool, Stop> {
-        let yesterday = self.frontier();
-        self.day_starts.push(yesterday.end)?;
-        let (mut won, mut pruning_pays) = (false, true);
-        for group in yesterday.clone() {
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
+    pub fn is_within_day(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn begin_day(&mut self) -> Result<(), Stop> {
+        self.waiting = self.frontier();
+        self.pruning_pays = true;
+        self.day_starts.push(self.waiting.end)
+    }
+
+    /// Goes on with a day after which so many are left, and pauses once it has done `effort` work.
+    /// Returns whether a successor is the target.
+    pub fn expand(&mut self, days_left: u64, effort: u64) -> Result<bool, Stop> {
+        let mut won = false;
+        for group in self.waiting.clone() {
             let (stepped, urchins) = self.group(group);
             self.rules.for_each_successor(stepped, urchins, |fish, urchins| {
                 won |= fish == self.rules.target;
@@ -103,24 +124,29 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
             if won {
                 return Ok(true);
             }
-            if self.batch_boards.len() * WORDS >= BATCH_WORDS || group + 1 == yesterday.end {
-                pruning_pays = self.flush_batch(days_left, pruning_pays)?;
+            if self.batch_boards.len() * WORDS >= BATCH_WORDS || group + 1 == self.waiting.end {
+                self.flush_batch(days_left)?;
+                self.waiting.start = group + 1;
+                if self.work >= effort {
+                    break;
+                }
             }
         }
         Ok(false)
     }
 
-    /// Steps the batch by Life, prunes it if asked, and stores the states that are new. Returns
-    /// whether pruning dropped enough to be worth trying on the day's next batch.
-    fn flush_batch(&mut self, days_left: u64, prune: bool) -> Result<bool, Stop> {
+    /// Steps the batch by Life, prunes it if that pays, and stores the states that are new.
+    fn flush_batch(&mut self, days_left: u64) -> Result<(), Stop> {
+        self.work += self.batch_boards.len() as u64;
         self.budget.poll()?;
         self.budget.report(self.earlier.0 + self.day(), self.earlier.1 + self.groups.len() as u64);
         self.rules.step_life(&mut self.batch_boards);
-        let prune = prune && days_left <= MAX_PRUNING_DAYS;
+        let prune = self.pruning_pays && days_left <= MAX_PRUNING_DAYS;
         if prune {
             self.rules.prune(&self.batch_boards, &mut self.batch_urchins, days_left);
         }
-        let (total, mut kept) = (self.batch_boards.len(), 0);
+        let total = self.batch_boards.len();
+        let mut kept = 0;
         let (boards, urchins) = (&mut self.batch_boards[..], &mut self.batch_urchins[..total]);
         for nth in 0..total {
             let (board, cells) = (boards[nth], urchins[nth]);
@@ -135,7 +161,8 @@ impl<'a, const WORDS: usize> GroupedSearch<'a, WORDS> {
         self.batch_urchins.clear();
         self.budget.check_states(self.groups.len() as u64)?;
         // With one day left or none, pruning drops nearly everything, so one batch doesn't stop it.
-        Ok(prune && (days_left <= 1 || kept < total - total / 32))
+        self.pruning_pays = prune && (days_left <= 1 || kept < total - total / 32);
+        Ok(())
     }
 
     #[inline(always)]

@@ -15,15 +15,23 @@ mod tests;
 
 use fearless_simd::Level as SimdLevel;
 
-use self::day_search::{DaySearch, PART_WORDS, SearchResult};
+use self::day_search::{DaySearch, PART_WORDS};
 use self::packed_rules::PackedRules;
 use super::parse;
 use super::rules::{DayLimit, Fishy, Options, State};
-use crate::model::{Move, Puzzle, Verdict, Why, plural};
-use crate::search::{BreadthFirst, Budget, Quota, Rules, Stop, Stopped};
+use crate::model::{
+    self, Engine, Entrant, Mode, Puzzle, Request, Solver, Why, plural, solve_plainly,
+};
+use crate::search::{BreadthFirst, Budget, End, Role, Rules, Stop, Wanted};
 
 /// How many words of states an explanation may store to see whether more days would help.
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
+
+/// A move takes about this many times as long in best-first search as in the grouped search.
+const BEST_FIRST_COST: f64 = 30.0;
+/// Within this many days of the limit, the grouped search prunes so much that it is far the more
+/// likely to answer.
+const FEW_DAYS: u64 = 40;
 
 /// Choices that affect only the speed. Tests vary them.
 #[derive(Clone, Copy)]
@@ -43,10 +51,6 @@ impl Puzzle for Fishy {
         size_of_val(&*state.fish)
     }
 
-    /// The grouped search is several times as fast for a state.
-    fn exact_quota(&self) -> Quota {
-        Quota::share(4.0)
-    }
     fn text(&self) -> String {
         parse::write(self)
     }
@@ -55,64 +59,49 @@ impl Puzzle for Fishy {
         Ok(if search.exhausted() {
             never_reachable()
         } else {
-            self.explain_day_limit(&self.start, search.budget())
+            self.explain_day_limit(&self.start, search.budget)
         })
     }
 
-    fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        let (limit, mut moves) = (budget.max_moves(), Vec::new());
-        let explain = || match self.horizon() {
-            _ if limit < self.horizon().unwrap_or(u64::MAX) => Why::move_limit(limit),
-            Some(_) => self.explain_day_limit(from, budget),
-            None => never_reachable(),
-        };
-        let result = self.search(from, Some(&mut moves), Tuning::best(), budget)?;
-        Some(Verdict::of(
-            result.map(
-                |result| if result == SearchResult::NoWin { Err(explain()) } else { Ok(moves) },
-            ),
-        ))
-    }
-
-    fn can_win_fast(&self, from: &State, budget: &Budget) -> Option<Result<bool, Stopped>> {
-        Some(
-            self.search(from, None, Tuning::best(), budget)?
-                .map(|result| result != SearchResult::NoWin),
-        )
+    fn solve(&self, solver: &mut Solver<State>) -> Result<(), Stop> {
+        self.solve_tuned(Tuning::best(), solver)
     }
 }
 
 impl Fishy {
-    /// Runs the engine on the smallest bitboard that fits. Returns `None` under `erase: both`,
-    /// where the urchin erases before Life steps, so that states can't be grouped.
-    fn search(
-        &self,
-        from: &State,
-        route: Option<&mut Vec<Move>>,
-        tuning: Tuning,
-        budget: &Budget,
-    ) -> Option<Result<SearchResult, Stopped>> {
-        let search = match self.side() {
-            0..=8 => Self::search_on::<1>,
-            9..=16 => Self::search_on::<4>,
-            17..=32 => Self::search_on::<16>,
-            _ => Self::search_on::<64>,
-        };
+    /// Runs the engine on the smallest bitboard that fits. Under `erase: both` the urchin erases
+    /// before Life steps, so that states can't be grouped.
+    fn solve_tuned(&self, tuning: Tuning, solver: &mut Solver<State>) -> Result<(), Stop> {
         // Every option is named, so that a new one has to be thought through.
         let is_safe =
             matches!(self.options, Options { erase_first: false, may_wait: _, origin: _, days: _ });
-        is_safe.then(|| search(self, from, route, tuning, budget))
+        match self.side() {
+            _ if !is_safe => solve_plainly(self, solver),
+            0..=8 => self.solve_on::<1>(tuning, solver),
+            9..=16 => self.solve_on::<4>(tuning, solver),
+            17..=32 => self.solve_on::<16>(tuning, solver),
+            _ => self.solve_on::<64>(tuning, solver),
+        }
     }
 
-    fn search_on<const WORDS: usize>(
+    fn solve_on<const WORDS: usize>(
         &self,
-        from: &State,
-        route: Option<&mut Vec<Move>>,
         tuning: Tuning,
-        budget: &Budget,
-    ) -> Result<SearchResult, Stopped> {
+        solver: &mut Solver<State>,
+    ) -> Result<(), Stop> {
+        let Solver { from, request, budget, .. } = *solver;
         let rules = PackedRules::<WORDS>::new(self, tuning.simd_level);
-        DaySearch { rules, part_groups: tuning.part_words.div_ceil(WORDS), budget }.run(from, route)
+        let part_groups = tuning.part_words.div_ceil(WORDS);
+        let wants_moves = request.wanted == Wanted::Solution;
+        let start = || DaySearch::new(&rules, from, part_groups, wants_moves, budget);
+        let limit = budget.max_moves();
+        let exact = Entrant::new(Role::Exact, start, |_| match self.horizon() {
+            _ if limit < self.horizon().unwrap_or(u64::MAX) => Why::move_limit(limit),
+            Some(_) => self.explain_day_limit(from, budget),
+            None => never_reachable(),
+        });
+        let cost = if limit <= FEW_DAYS { 8.0 * BEST_FIRST_COST } else { BEST_FIRST_COST };
+        solver.run_with_best_first([exact], self, cost)
     }
 
     /// Explains why there is no win within the day limit. A small search without that limit usually
@@ -120,15 +109,14 @@ impl Fishy {
     fn explain_day_limit(&self, from: &State, budget: &Budget) -> Why {
         let budget =
             budget.within_states(LOOK_AHEAD_WORDS / self.key_words() as u64).moves(u64::MAX);
-        let result = self.search(from, None, Tuning::best(), &budget).unwrap_or_else(|| {
-            let unlimited = self.without_day_limit();
-            let moves = BreadthFirst::new(&unlimited, from, &budget)?.solve()?;
-            Ok(moves.map_or(SearchResult::NoWin, |moves| SearchResult::Won(moves.len() as u64)))
-        });
-        let more = match result {
-            Ok(SearchResult::NoWin) => return never_reachable(),
-            Ok(SearchResult::Won(days)) => format!("it takes {days}"),
-            Err(_) => "more days might be enough, which `--rule days=any` would settle".into(),
+        let request = Request::new(Mode::Shortest, Engine::Fast);
+        let findings = model::solve(&self.without_day_limit(), from, 0, request, &budget);
+        let more = match findings.end {
+            End::Unsolvable(_) => return never_reachable(),
+            End::Solved => format!("it takes {}", findings.at_least),
+            End::Stopped(_) => {
+                "more days might be enough, which `--rule days=any` would settle".into()
+            }
         };
         let days = plural(self.horizon().unwrap_or(u64::MAX), "day");
         Why::new(

@@ -3,12 +3,11 @@
 use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
-use super::Tuning;
-use super::day_search::SearchResult;
-use crate::model::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict};
+use super::{DaySearch, PackedRules, Tuning};
+use crate::model::{AnyPuzzle, Cell, Check, Ending, Engine, Move, Verdict, solve_by};
 use crate::puzzles::fishy::life;
 use crate::puzzles::fishy::rules::{DayLimit, Fishy, Options, State};
-use crate::search::{self, Budget, Outcome, Rules, seeded};
+use crate::search::{self, Budget, Outcome, Rules, Search, Status, seeded};
 
 /// Random boards, with sides on and around those at which the bitboard takes more words.
 fn fish() -> impl Strategy<Value = Vec<u64>> {
@@ -62,17 +61,21 @@ proptest! {
     fn the_engine_finds_the_same_length_as_the_general_search(level in level()) {
         prop_assume!(level.start.fish != level.target);
         let expected = match search::solve(&level, &Budget::new()) {
-            Outcome::Solved(moves) => SearchResult::Won(moves.len() as u64),
-            _ => SearchResult::NoWin,
+            Outcome::Solved(moves) => Some(moves.len()),
+            _ => None,
         };
         let in_parts = Tuning { simd_level: SimdLevel::fallback(), part_words: 1 };
         let mut routes = Vec::new();
         for (tuning, threads) in [(Tuning::best(), 1), (in_parts, 1), (in_parts, 3)] {
-            let (budget, mut moves) = (Budget::new().moves(level.written_days).threads(threads), Vec::new());
-            prop_assert_eq!(level.search(&level.start, Some(&mut moves), tuning, &budget), Some(Ok(expected)));
-            if let SearchResult::Won(days) = expected {
-                let check = Check::of(&mut *level.play(), &moves);
-                prop_assert_eq!((check.ending, moves.len() as u64), (Ending::Won, days));
+            let budget = Budget::new().moves(level.written_days).threads(threads);
+            let moves = match solve_by(&level.start, &budget, |solver| level.solve_tuned(tuning, solver)) {
+                Verdict::Solved(solution) => solution.moves().map(<[Move]>::to_vec),
+                Verdict::Unsolvable(_) => None,
+                Verdict::Unknown(stopped) => panic!("{stopped}"),
+            };
+            prop_assert_eq!(moves.as_ref().map(Vec::len), expected);
+            if let Some(moves) = &moves {
+                prop_assert_eq!(Check::of(&mut *level.play(), moves).ending, Ending::Won);
             }
             routes.push(moves);
         }
@@ -80,10 +83,26 @@ proptest! {
     }
 
     #[test]
+    fn pausing_changes_no_move(level in level().prop_filter("one word", |level| level.side() <= 8)) {
+        prop_assume!(level.start.fish != level.target);
+        let rules = PackedRules::<1>::new(&level, SimdLevel::new());
+        let budget = Budget::new().moves(level.written_days).threads(2);
+        let [whole, paused] = [u64::MAX, 1].map(|turn| {
+            let mut search = DaySearch::new(&rules, &level.start, 1, true, &budget).unwrap();
+            (1..).find_map(|turns| match search.step(turn.saturating_mul(turns), None).unwrap() {
+                Status::Paused => None,
+                Status::Shortest(moves) => Some(Some(moves)),
+                _ => Some(None),
+            })
+        });
+        prop_assert_eq!(whole, paused);
+    }
+
+    #[test]
     fn never_is_reported_only_if_no_number_of_days_is_enough(level in level().prop_filter("small", |level| level.side() < 5)) {
         let unlimited = search::solve(&level.without_day_limit(), &Budget::new());
         for engine in [Engine::Fast, Engine::Plain] {
-            if let Verdict::Unsolvable(why) = level.play().solve(engine, &Budget::new()) {
+            if let Verdict::Unsolvable(why) = level.play().shortest(engine, &Budget::new()) {
                 prop_assert_eq!(why.kind(), if unlimited == Outcome::Unsolvable { "never" } else { "out-of-days" });
             }
         }

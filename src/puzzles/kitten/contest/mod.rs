@@ -8,7 +8,7 @@ use crate::contest::stress::TestInputs;
 use crate::contest::{Contest, MoveChecker, StrictReader};
 use crate::format::text::Lines;
 use crate::format::{Fault, ReadError, Settings};
-use crate::model::{AnyPuzzle, Engine, Move, Size, Verdict};
+use crate::model::{AnyPuzzle, Engine, Mode, Move, Request, Size, Verdict};
 use crate::search::Budget;
 
 pub const CONTEST: Contest = Contest {
@@ -41,7 +41,10 @@ fn judge(
     output: &mut String,
 ) -> Result<(), ReadError> {
     let level = parse::read(body, settings)?;
-    match level.play().solve(engine, &budget.within_moves(max_moves(level.size()))) {
+    match level
+        .play()
+        .solve(Request::new(Mode::Shortest, engine), &budget.within_moves(max_moves(level.size())))
+    {
         Verdict::Solved(solution) => {
             let moves = Move::spell(solution.moves().unwrap_or_default());
             output.extend([CONTEST.yes, "\n", &moves, "\n"]);

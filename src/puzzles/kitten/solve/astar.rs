@@ -8,11 +8,11 @@
 
 use std::collections::VecDeque;
 
-use super::explain::EXPLAINER;
-
-use crate::model::{Cell, CellSet, Move, Why, ones};
+use crate::model::{Cell, CellSet, Move, ones};
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
-use crate::search::{Budget, BudgetSlice, BudgetVec, Rules, StateMap, Step, Stop, Stopped};
+use crate::search::{
+    Best, Budget, BudgetSlice, BudgetVec, Rules, Search, StateMap, Status, Step, Stop,
+};
 
 /// The bits of a key that give the cat's cell within its block of 8×8 cells.
 const WITHIN_BLOCK: u64 = 7 << 16 | 7;
@@ -55,54 +55,60 @@ pub struct AStar<'a> {
     parents: BudgetVec<u32>,
 }
 
+impl Search for AStar<'_> {
+    type Move = Move;
+
+    fn step(&mut self, effort: u64, _: Option<&Best>) -> Result<Status<Move>, Stop> {
+        let expansions = effort / Move::STEPS.len() as u64;
+        loop {
+            if self.f_value > self.budget.max_moves() {
+                return Ok(Status::OutOfMoves);
+            } else if self.moves.len() as u64 > expansions {
+                return Ok(Status::Paused);
+            } else if let Some(entry) = self.open[self.f_value as usize % 4].pop() {
+                if let Some(last) = self.expand(entry)? {
+                    return Ok(Status::Shortest(self.path(last)));
+                }
+            } else if self.open.iter().all(|stack| stack.is_empty()) {
+                return Ok(Status::Exhausted);
+            } else {
+                self.f_value += 1;
+            }
+        }
+    }
+
+    fn state_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn at_least(&self) -> u64 {
+        self.f_value
+    }
+}
+
 impl<'a> AStar<'a> {
-    /// Returns `None` if the kitten is walled off.
-    pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Option<Self>, Stop> {
+    /// If the kitten is walled off, it has no state to expand.
+    pub fn new(level: &'a Kitten, from: State, budget: &'a Budget) -> Result<Self, Stop> {
         // Under each of these the cat takes at most one step a move, and wins only on the kitten.
         let Options { may_wait: _, touch_wins: _, dog_steps: _ } = level.options;
         let mut step_masks = BudgetSlice::new(level.size().area(), budget)?;
-        let Some(f_value) = fill_step_masks(level, from.cat, &mut step_masks, budget)? else {
-            return Ok(None);
-        };
+        let distance = fill_step_masks(level, from.cat, &mut step_masks, budget)?;
         let stack = || BudgetVec::new(budget);
         let mut open = [stack()?, stack()?, stack()?, stack()?];
-        open[f_value as usize % 4].push((pack(level, &from), NO_PARENT, 0))?;
-        Ok(Some(Self {
+        if let Some(distance) = distance {
+            open[distance as usize % 4].push((pack(level, &from), NO_PARENT, 0))?;
+        }
+        Ok(Self {
             level,
             budget,
             step_masks,
-            f_value,
+            f_value: distance.unwrap_or(0),
             open,
             visited: StateMap::new(budget)?,
             last_block: (u64::MAX, 0),
             parents: BudgetVec::new(budget)?,
             moves: BudgetVec::new(budget)?,
-        }))
-    }
-
-    /// Searches until it has a solution or the reason that there is none. Returns `None` once it
-    /// has expanded `max_expanded` states in all, and can then be called again.
-    pub fn advance(
-        &mut self,
-        max_expanded: u64,
-    ) -> Result<Option<Result<Vec<Move>, Why>>, Stopped> {
-        while (self.moves.len() as u64) < max_expanded {
-            if self.f_value > self.budget.max_moves() {
-                return Ok(Some(Err(Why::move_limit(self.budget.max_moves()))));
-            }
-            if let Some(entry) = self.open[self.f_value as usize % 4].pop() {
-                if let Some(last) =
-                    self.expand(entry).map_err(|stop| stop.at_least(self.f_value))?
-                {
-                    return Ok(Some(Ok(self.path(last))));
-                }
-            } else if self.open.iter().all(|stack| stack.is_empty()) {
-                return Ok(Some(Err(EXPLAINER.caught(self.safe_cells(), self.level.kitten))));
-            } else {
-                self.f_value += 1;
-            }
-        }
-        Ok(None)
+        })
     }
 
     /// Expands a state, unless it was visited before. Returns its winning move, if it has one.
@@ -191,7 +197,7 @@ impl<'a> AStar<'a> {
     }
 
     /// The cat's cells in all the visited states.
-    fn safe_cells(&self) -> CellSet {
+    pub fn safe_cells(&self) -> CellSet {
         let (mut safe, mut state) = (CellSet::new(self.level.size()), self.level.start);
         for (index, &cells) in self.visited.values.iter().enumerate() {
             self.level.unpack(&self.visited.key(index), &mut state);

@@ -8,8 +8,8 @@ use crate::generate::Dice;
 use crate::model::{CellSet, Puzzle, Size};
 use crate::puzzles::audit::check_verdicts;
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
-use crate::search::Budget;
 use crate::search::audit::{StateGraph, audit_each, check_bound, scaled, unpack};
+use crate::search::{Budget, Search};
 
 /// Some boards are wider than one of the flood fill's tiles.
 fn random_level(dice: &mut Dice) -> Kitten {
@@ -39,12 +39,11 @@ fn every_claim_holds_in_every_state() {
         let Some(graph) = StateGraph::of(&level, 2000) else { return };
         let (distances, budget) = (graph.distances(), Budget::new().threads(1));
         check_verdicts(&level, (&graph, &distances), 4, audit);
-        let no_states = budget.clone().states(0);
         for (key, distance) in graph.keys.iter().zip(distances) {
             let state = unpack(&level, key);
-            // A search that is stopped at once gives the bound of its first state.
-            let astar = AStar::new(&level, state, &no_states).unwrap();
-            let bound = astar.map(|mut it| it.advance(1).unwrap_err().at_least as u32);
+            // A search begins with the bound of its first state.
+            let bound = AStar::new(&level, state, &budget).unwrap().at_least() as u32;
+            let bound = (bound > 0).then_some(bound);
             check_bound(bound, distance);
             audit.note("walled off", bound.is_none());
             audit.note("tight bound", bound.is_some() && bound == distance);

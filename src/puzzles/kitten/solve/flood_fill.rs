@@ -18,17 +18,10 @@ use super::worklist::Worklist;
 use crate::model::{Cell, CellSet, Move, Size};
 use crate::platform::for_each_parallel;
 use crate::puzzles::kitten::rules::{Kitten, State};
-use crate::search::{Budget, Reservation, Stop};
+use crate::search::{Best, Budget, Reservation, Search, Status, Stop};
 
 /// A round needs more crossings than this to be worth waking other threads for.
 const MIN_PARALLEL_CROSSINGS: usize = 1000;
-
-pub enum Solvability {
-    Undecided,
-    Solvable,
-    /// With the cells on which the cat can be alive.
-    Unsolvable(CellSet),
-}
 
 pub struct FloodFill<'a> {
     level: &'a Kitten,
@@ -46,6 +39,26 @@ pub struct FloodFill<'a> {
     workers: Vec<(Worklist, Result<(), Stop>)>,
     stats: Stats,
     reservations: Vec<Reservation>,
+}
+
+impl Search for FloodFill<'_> {
+    type Move = Move;
+
+    /// It uses more of `effort` as it finds more states. In corridors the bitboards are nearly
+    /// empty and the flood fill gains nothing, so there it uses little.
+    fn step(&mut self, effort: u64, _: Option<&Best>) -> Result<Status<Move>, Stop> {
+        let work_limit = |states: u64| (effort / 2).min(effort / 128 + states / 6);
+        while !self.has_won() && self.stats.work <= work_limit(self.stats.states) {
+            if !self.run_round()? {
+                return Ok(Status::Exhausted);
+            }
+        }
+        Ok(if self.has_won() { Status::Winnable } else { Status::Paused })
+    }
+
+    fn state_count(&self) -> usize {
+        self.stats.states as usize
+    }
 }
 
 impl<'a> FloodFill<'a> {
@@ -82,19 +95,10 @@ impl<'a> FloodFill<'a> {
         self.stats.has_won
     }
 
-    /// Runs rounds until it knows whether there is a win, or has done its share of work, given that
-    /// A* has expanded `astar_work` states. The share grows with the states found: in corridors the
-    /// bitboards are nearly empty and the flood fill gains nothing, so there it gets little.
-    pub fn advance(&mut self, astar_work: u64) -> Result<Solvability, Stop> {
-        let work_limit =
-            |states: u64| astar_work.saturating_mul(2).min(astar_work / 32 + states / 6);
-        while !self.has_won() && self.stats.work <= work_limit(self.stats.states) {
-            if !self.run_round()? {
-                let safe = self.tiles.iter().flatten().flat_map(|tile| tile.safe_cells());
-                return Ok(Solvability::Unsolvable(CellSet::of(self.level.size(), safe)));
-            }
-        }
-        Ok(if self.has_won() { Solvability::Solvable } else { Solvability::Undecided })
+    /// The cells on which the cat can be alive, once there is nothing left to search.
+    pub fn safe_cells(&self) -> CellSet {
+        let safe = self.tiles.iter().flatten().flat_map(|tile| tile.safe_cells());
+        CellSet::of(self.level.size(), safe)
     }
 
     /// Returns false if there was nothing left to search.
@@ -113,7 +117,7 @@ impl<'a> FloodFill<'a> {
             self.tiles[self.tile_grid.index(coords)] = Some(tile);
             searched.push(coords);
         }
-        self.budget.report(0, self.stats.states);
+        self.budget.report(None, self.stats.states);
         self.budget.check_states(self.stats.states)?;
         self.pass_crossings(&searched)?;
         Ok(true)

@@ -23,21 +23,19 @@ use fearless_simd::Level as SimdLevel;
 
 use self::astar::AStar;
 use self::explain::EXPLAINER;
-use self::flood_fill::{FloodFill, Solvability};
+use self::flood_fill::FloodFill;
 use super::parse;
 use super::rules::{Kitten, Options, State};
 
-use crate::model::{Puzzle, Verdict, Why};
-use crate::search::{BreadthFirst, Budget, Quota, StateCount, Stop, Stopped};
+use crate::model::{Entrant, Puzzle, Solver, Why};
+use crate::search::{self, BreadthFirst, Budget, Role, Search, StateCount, Stop, Stopped};
 
-/// How many states A* may expand before the flood fill starts. Most levels need no more.
-const HEAD_START: u64 = 1 << 14;
+/// The work that A* does before the flood fill starts. Most levels need no more.
+const HEAD_START: u64 = 1 << 16;
+/// A* is a best-first search already, so the others matter only once a limit has stopped it.
+const BEST_FIRST_COST: f64 = 200.0;
 
 impl Puzzle for Kitten {
-    /// A* is a best-first search already, and the flood fill is the quickest way to a proof.
-    fn exact_quota(&self) -> Quota {
-        Quota::share(f64::INFINITY)
-    }
     fn text(&self) -> String {
         parse::write(self)
     }
@@ -46,21 +44,45 @@ impl Puzzle for Kitten {
         self.why_unsolvable(search)
     }
 
-    fn solve_fast(&self, from: &State, budget: &Budget) -> Option<Verdict> {
-        Some(self.solve_interleaved(*from, HEAD_START, SimdLevel::new(), budget))
+    fn solve(&self, solver: &mut Solver<State>) -> Result<(), Stop> {
+        let Solver { from, budget, .. } = *solver;
+        solver.scheduler.raise_bound(from.cat.distance(self.kitten).into())?;
+        let searches = self.exact_searches(*from, HEAD_START, SimdLevel::new(), budget);
+        solver.run_with_best_first(searches, self, BEST_FIRST_COST)
     }
 
-    fn count_states_fast(&self, budget: &Budget) -> Option<Result<StateCount, Stopped>> {
+    fn count_states_fast(&self, budget: &Budget) -> Result<StateCount, Stopped> {
+        if self.options != Options::CONTEST {
+            return search::count_states(self, budget);
+        }
         let lower_bound = self.start.cat.distance(self.kitten).into();
-        let count_states = || {
-            self.count_by_flood_fill(SimdLevel::new(), budget)
-                .map_err(|stop| stop.at_least(lower_bound))
-        };
-        (self.options == Options::CONTEST).then(count_states)
+        let count = self.count_by_flood_fill(SimdLevel::new(), budget);
+        count.map_err(|stop| stop.at_least(lower_bound))
     }
 }
 
 impl Kitten {
+    /// The flood fill handles only the contest's rules.
+    fn exact_searches<'a>(
+        &'a self,
+        from: State,
+        head_start: u64,
+        simd_level: SimdLevel,
+        budget: &'a Budget,
+    ) -> impl Iterator<Item = Entrant<'a>> {
+        let astar = move || AStar::new(self, from, budget);
+        let astar = Entrant::new(Role::Exact, astar, move |astar| match astar.state_count() {
+            0 => EXPLAINER.walled_off(self.walkable(from), self.kitten),
+            _ => EXPLAINER.caught(astar.safe_cells(), self.kitten),
+        });
+        let flood = move || FloodFill::new(self, from, simd_level, budget);
+        let flood = Entrant::new(Role::Exact, flood, |flood| {
+            EXPLAINER.caught(flood.safe_cells(), self.kitten)
+        });
+        let flood = (self.options == Options::CONTEST).then(|| flood.head_start(head_start));
+        [astar.head_start(head_start)].into_iter().chain(flood)
+    }
+
     fn count_by_flood_fill(
         &self,
         simd_level: SimdLevel,
@@ -69,45 +91,5 @@ impl Kitten {
         let mut flood = FloodFill::new(self, self.start, simd_level, budget)?;
         while flood.run_round()? {}
         Ok(StateCount { states: flood.states(), solvable: flood.has_won() })
-    }
-
-    /// Runs A* and the flood fill in turns, doubling their work limit each time, until one of them
-    /// has the answer. The flood fill handles only the contest's rules.
-    fn solve_interleaved(
-        &self,
-        from: State,
-        head_start: u64,
-        simd_level: SimdLevel,
-        budget: &Budget,
-    ) -> Verdict {
-        let mut astar = match AStar::new(self, from, budget) {
-            Ok(Some(astar)) => Ok(astar),
-            Ok(None) => {
-                return Verdict::Unsolvable(EXPLAINER.walled_off(self.walkable(from), self.kitten));
-            }
-            Err(stop) => Err(stop.at_least(from.cat.distance(self.kitten).into())),
-        };
-        let (mut flood, mut work_limit) = (None, head_start);
-        loop {
-            match astar.as_mut().map(|astar| astar.advance(work_limit)) {
-                Ok(Ok(Some(answer))) => return Verdict::of(Ok(answer)),
-                // Dropping A* frees its memory for the flood fill, which needs far less per state.
-                Ok(Err(stopped)) => astar = Err(stopped),
-                Ok(Ok(None)) | Err(_) => {}
-            }
-            if work_limit == head_start && self.options == Options::CONTEST {
-                flood = FloodFill::new(self, from, simd_level, budget).ok();
-            }
-            match (flood.as_mut().map(|flood| flood.advance(work_limit)), &astar) {
-                (Some(Ok(Solvability::Unsolvable(safe))), _) => {
-                    return Verdict::Unsolvable(EXPLAINER.caught(safe, self.kitten));
-                }
-                (Some(Ok(Solvability::Undecided)), _) => {}
-                (_, Err(stopped)) => return Verdict::Unknown(*stopped),
-                // The flood fill can tell nothing more, so A* goes on alone.
-                (Some(Ok(Solvability::Solvable) | Err(_)) | None, Ok(_)) => flood = None,
-            }
-            work_limit = work_limit.saturating_mul(2);
-        }
     }
 }

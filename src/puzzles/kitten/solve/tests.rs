@@ -3,7 +3,9 @@
 use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
-use crate::model::{AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Puzzle, Size, Verdict};
+use crate::model::{
+    AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Puzzle, Size, Verdict, solve_by,
+};
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
 use crate::search::{self, Budget, seeded};
 
@@ -36,8 +38,14 @@ fn level(options: impl Strategy<Value = Options>) -> impl Strategy<Value = Kitte
     })
 }
 
+fn in_turns(level: &Kitten, head_start: u64, simd_level: SimdLevel, budget: &Budget) -> Verdict {
+    let searches = level.exact_searches(level.start, head_start, simd_level, budget);
+    // With a high cost, turns are so short that both searches get some on a small board.
+    solve_by(&level.start, budget, |it| it.scheduler.run(searches.map(|it| it.cost(1000.0))))
+}
+
 fn assert_matches_plain(level: &Kitten, fast: Verdict, budget: &Budget) {
-    match (fast, level.play().solve(Engine::Plain, budget)) {
+    match (fast, level.play().shortest(Engine::Plain, budget)) {
         (Verdict::Solved(fast), Verdict::Solved(plain)) => {
             let moves = fast.moves().unwrap();
             assert_eq!(moves.len(), plain.moves().unwrap().len());
@@ -70,7 +78,7 @@ proptest! {
         let budget = Budget::new();
         let (best, fallback) = (SimdLevel::new(), SimdLevel::fallback());
         for (head_start, simd_level) in [(1, best), (1, fallback), (u64::MAX, best)] {
-            let fast = level.solve_interleaved(level.start, head_start, simd_level, &budget);
+            let fast = in_turns(&level, head_start, simd_level, &budget);
             assert_matches_plain(&level, fast, &budget);
         }
     }
@@ -83,7 +91,7 @@ proptest! {
         limit in prop_oneof![0..40u64, Just(u64::MAX)],
     ) {
         let budget = Budget::new().moves(limit);
-        let fast = level.solve_interleaved(level.start, 1, SimdLevel::new(), &budget);
+        let fast = in_turns(&level, 1, SimdLevel::new(), &budget);
         assert_matches_plain(&level, fast, &budget);
     }
 }

@@ -12,16 +12,13 @@ use self::packed::PackedRules;
 use super::parse;
 use super::rules::Maze;
 
-use crate::model::{Move, Puzzle, Verdict, Why};
-use crate::search::{
-    self, Analysis, BreadthFirst, Budget, Quota, Rules, StateCount, Stop, Stopped,
-};
+use crate::model::{Move, Puzzle, Solver, Why, breadth_first, solve_plainly};
+use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
+
+/// A win mostly takes a detour, which distance to the exit does nothing to find.
+const BEST_FIRST_COST: f64 = 100.0;
 
 impl Puzzle for Maze {
-    /// A win mostly takes a detour, which distance to the exit does nothing to find.
-    fn exact_quota(&self) -> Quota {
-        Quota::share(16.0)
-    }
     fn text(&self) -> String {
         parse::write(self)
     }
@@ -30,21 +27,30 @@ impl Puzzle for Maze {
         self.walled_off(self.start.hero).map_or_else(|| self.caught(search, |state| state.hero), Ok)
     }
 
-    fn solve_fast(&self, from: &Self::State, budget: &Budget) -> Option<Verdict> {
-        if let Some(why) = self.walled_off(from.hero) {
-            return Some(Verdict::Unsolvable(why));
+    fn solve(&self, solver: &mut Solver<Self::State>) -> Result<(), Stop> {
+        if let Some(why) = self.walled_off(solver.from.hero) {
+            return solver.refute(why);
         }
-        let packed = PackedRules::new(self, from)?;
-        Some(Verdict::search(&packed, &packed.start().0, budget, |search| {
-            self.caught(search, |state| state.hero())
-        }))
+        let Some(packed) = PackedRules::new(self, solver.from) else {
+            return solve_plainly(self, solver);
+        };
+        let from = packed.start().0;
+        let explain = |search: &BreadthFirst<PackedRules>| self.caught(search, |it| it.hero());
+        let exact = breadth_first(&packed, &from, explain, solver.budget);
+        solver.run_with_best_first([exact], self, BEST_FIRST_COST)
     }
 
-    fn count_states_fast(&self, budget: &Budget) -> Option<Result<StateCount, Stopped>> {
-        Some(search::count_states(&PackedRules::new(self, &self.start)?, budget))
+    fn count_states_fast(&self, budget: &Budget) -> Result<StateCount, Stopped> {
+        match PackedRules::new(self, &self.start) {
+            Some(packed) => search::count_states(&packed, budget),
+            None => search::count_states(self, budget),
+        }
     }
 
-    fn analyze_fast(&self, budget: &Budget) -> Option<Result<Analysis<Move>, Stopped>> {
-        Some(search::analyze(&PackedRules::new(self, &self.start)?, budget))
+    fn analyze_fast(&self, budget: &Budget) -> Result<Analysis<Move>, Stopped> {
+        match PackedRules::new(self, &self.start) {
+            Some(packed) => search::analyze(&packed, budget),
+            None => search::analyze(self, budget),
+        }
     }
 }

@@ -43,7 +43,7 @@ fn the_packed_rules_give_the_plain_analysis_and_solutions() {
 
         let (mut position, budget) = (maze.play(), Budget::new().moves([u64::MAX, 4][round % 2]));
         position.step(dice.pick(Move::steps(true)), &budget).unwrap();
-        match [Engine::Fast, Engine::Plain].map(|engine| position.solve(engine, &budget)) {
+        match [Engine::Fast, Engine::Plain].map(|engine| position.shortest(engine, &budget)) {
             [Verdict::Solved(fast), Verdict::Solved(plain)] => {
                 assert_eq!(fast.moves(), plain.moves());
                 solved += 1;

@@ -21,11 +21,11 @@ impl Rules for ReducedRules<'_> {
     type Reason = MoveError;
 
     fn start(&self) -> (Simulator, Step<MoveError>) {
-        self.start_within(&Budget::unlimited())
+        (self.engine.simulator(self.from, &Budget::unlimited()), Step::On)
     }
 
-    fn start_within(&self, budget: &Budget) -> (Simulator, Step<MoveError>) {
-        (self.engine.simulator(self.from, budget), Step::On)
+    fn set_budget(&self, simulator: &mut Simulator, budget: &Budget) {
+        simulator.set_budget(budget.clone());
     }
 
     fn moves(&self) -> &[Move] {

@@ -1,15 +1,19 @@
 //! Choosing a search for one position of a reduced level.
 
+use std::sync::Arc;
+
 use super::breadth_first::ReducedRules;
 use super::reduced::ReducedLevel;
 use super::space::WalkSpace;
-use crate::model::{Move, Verdict, Why};
+use crate::model::{Entrant, Move, Solver, breadth_first};
 use crate::puzzles::puzzlescript::compile::{CompiledGame, ObjectPlanes};
 use crate::puzzles::puzzlescript::run::turn::Position;
-use crate::search::{AStar, Anytime, Budget, Rules, Stop, Stopped};
+use crate::search::{AStar, BreadthFirst, Budget, Role, Rules, Search, Stop, best_first};
 
 /// Breadth-first search gets this many states before anything is worked out for A*.
-const HEAD_START: u64 = 1 << 11;
+const FEW_STATES: u64 = 1 << 11;
+/// The novelty search plays the same turns as the exact one, and also estimates each state.
+const NOVELTY_COST: f64 = 2.0;
 
 pub struct FastSearch<'a> {
     game: &'a CompiledGame,
@@ -39,45 +43,34 @@ impl<'a> FastSearch<'a> {
         Ok(WalkSpace::new(self.rules(), self.level.guides(self.game, budget)?, budget))
     }
 
-    pub fn run_anytime(&self, anytime: &mut Anytime<Move>, budget: &Budget) -> Result<(), Stop> {
-        anytime.search(&self.space(budget)?.with_walks_if_they_pay(budget)?)
-    }
-
-    /// Finds a shortest solution: by A* where walks or a lower bound make that pay.
-    pub fn solve(&self, budget: &Budget) -> Verdict {
-        let verdict = self.breadth_first(&budget.within_states(HEAD_START));
-        let Verdict::Unknown(Stopped { by: Stop::States, at_least }) = verdict else {
-            return verdict;
-        };
-        if budget.max_states() <= HEAD_START {
-            return verdict;
-        }
-        let verdict = match self.space(budget).and_then(|it| it.with_walks_if_they_pay(budget)) {
-            Ok(space) if space.suits_astar(budget) => Verdict::of(self.astar(&space, budget)),
-            Ok(_) | Err(Stop::Memory) => self.breadth_first(budget),
-            Err(stop) => Verdict::Unknown(stop.at_least(0)),
-        };
-        match verdict {
-            Verdict::Unknown(it) => Verdict::Unknown(it.by.at_least(it.at_least.max(at_least))),
-            decided => decided,
-        }
-    }
-
-    pub fn astar(
-        &self,
-        space: &WalkSpace,
-        budget: &Budget,
-    ) -> Result<Result<Vec<Move>, Why>, Stopped> {
-        let why = |end| Why::after(end, budget, |states| self.level.why_exhausted(states, true));
-        Ok(AStar::solve(space, budget)?.map_err(why))
-    }
-
-    fn breadth_first(&self, budget: &Budget) -> Verdict {
+    /// The exact search is A* where walks or a lower bound make that pay.
+    pub fn solve<S>(&self, solver: &mut Solver<S>) -> Result<(), Stop> {
+        let budget = solver.budget;
         let rules = self.rules();
+        let from = rules.start().0;
         let was_reduced =
             self.level.merged.is_some() || rules.deadlocks.is_some_and(|it| !it.is_empty());
-        Verdict::search(&rules, &rules.start().0, budget, |search| {
+        let explain = |search: &BreadthFirst<ReducedRules>| {
             Ok(self.level.why_exhausted(search.state_count(), was_reduced))
-        })
+        };
+        let small = budget.within_states(FEW_STATES);
+        match solver.scheduler.run([breadth_first(&rules, &from, explain, &small)]) {
+            Err(Stop::States) => {}
+            ended => return ended,
+        }
+
+        let plain = breadth_first(&rules, &from, explain, budget);
+        let space = match self.space(budget).and_then(|it| it.with_walks_if_they_pay(budget)) {
+            Err(Stop::Memory) => return solver.scheduler.run([plain]),
+            space => Arc::new(space?),
+        };
+        let explain = |states| self.level.why_exhausted(states, true);
+        let astar = || AStar::new(space.clone(), budget);
+        let exact = match space.suits_astar(budget) {
+            true => Entrant::new(Role::Exact, astar, |search| explain(search.state_count())),
+            false => plain,
+        };
+        let others = best_first(&space, NOVELTY_COST, &explain, budget);
+        solver.scheduler.run([exact].into_iter().chain(others))
     }
 }

@@ -14,7 +14,7 @@ use crate::puzzles::puzzlescript::bitboard::ones;
 use crate::puzzles::puzzlescript::grid::Motion;
 use crate::puzzles::puzzlescript::run::board::Board;
 use crate::puzzles::puzzlescript::run::engine::{Engine, Simulator};
-use crate::search::{Budget, Edge, Estimate, Rules, StateSpace, Step, Stop, Successors};
+use crate::search::{Budget, Edge, Estimate, Rules, StateSpace, Step, Stop, Successors, scratch};
 
 /// How many positions of a random game are sampled to decide whether mapping walks pays.
 const SAMPLES: usize = 128;
@@ -44,7 +44,7 @@ pub struct Scratch {
 impl<'a> WalkSpace<'a> {
     pub(super) fn new(rules: ReducedRules<'a>, guides: &'a Guides, budget: &Budget) -> Self {
         let (engine, mut start) = (rules.engine, vec![0; rules.key_words()]);
-        engine.pack(&rules.start_within(budget).0, &mut start);
+        engine.pack(&scratch(&rules, budget), &mut start);
         let inputs = rules.moves.iter().map(|&mv| 1 << Motion::from_move(mv) as u8).sum();
         Self { rules, engine, guides, start, inputs, walkers: &guides.walkers }
     }
@@ -69,7 +69,7 @@ impl<'a> WalkSpace<'a> {
 
     /// Whether A* is likely to be faster here than breadth-first search, which costs less a state.
     pub fn suits_astar(&self, budget: &Budget) -> bool {
-        let bound = self.lower_bound(self.rules.start_within(budget).0.board(), None);
+        let bound = self.lower_bound(scratch(&self.rules, budget).board(), None);
         !self.walkers.is_empty() || bound.is_none_or(|bound| bound >= MIN_USEFUL_BOUND)
     }
 
@@ -133,7 +133,7 @@ impl StateSpace for WalkSpace<'_> {
     }
 
     fn scratch(&self, budget: &Budget) -> Scratch {
-        let (program, simulator) = (&self.engine.program, self.rules.start_within(budget).0);
+        let (program, simulator) = (&self.engine.program, scratch(&self.rules, budget));
         Scratch {
             map: WalkMap::new(program, simulator.board(), self.inputs),
             flood: Flood::new(&program.grid),

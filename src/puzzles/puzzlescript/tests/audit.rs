@@ -6,6 +6,7 @@
 //! specialised one.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::{TestGame, level, random, read};
 use crate::model::{AnyPuzzle, Move};
@@ -21,8 +22,8 @@ use crate::puzzles::puzzlescript::run::turn::Position;
 use crate::search::audit::{
     Audit, Distance, Key, Next, StateGraph, audit_each, check_bound, check_space, merged, scaled,
 };
-use crate::search::tests::anytime_alone;
-use crate::search::{Budget, Rules, Step, Stop, count_states};
+use crate::search::tests::best_first_alone;
+use crate::search::{AStar, Budget, Mode, Rules, Search, Status, Step, Stop, count_states};
 
 /// A published level with more states than this gets only the audit of its prunings, on the state
 /// graph of the general search. The rest would take most of the time.
@@ -143,7 +144,7 @@ fn a_win_condition_without_a_target_can_guide_a_search() {
 }
 
 fn shortest(level: &ScriptLevel) -> usize {
-    match level.play().solve(crate::model::Engine::Fast, &Budget::new()) {
+    match level.play().shortest(crate::model::Engine::Fast, &Budget::new()) {
         crate::model::Verdict::Solved(it) if it.is_shortest() => it.moves().unwrap().len(),
         other => panic!("{other:?}"),
     }
@@ -346,12 +347,16 @@ fn check_walks(
 /// A small level is settled by the breadth-first head start, so these searches are run directly.
 fn check_best_first(level: &ScriptLevel, shortest: Distance) {
     let (Some(search), budget) = (exact_search(level), Budget::new().threads(1)) else { return };
-    let space = search.space(&budget).unwrap();
+    let space = Arc::new(search.space(&budget).unwrap());
     let length = |moves: Vec<Move>| {
         let mut state = level.start().0;
         assert_eq!(moves.iter().map(|&mv| level.step(&mut state, mv)).last(), Some(Step::Won));
         moves.len() as u32
     };
-    assert_eq!(search.astar(&space, &budget).unwrap().ok().map(length), shortest);
-    assert_eq!(anytime_alone(&space, u64::MAX, &budget).solution().map(length), shortest);
+    let by_astar = match AStar::new(space.clone(), &budget).unwrap().step(u64::MAX, None).unwrap() {
+        Status::Shortest(moves) => Some(moves),
+        _ => None,
+    };
+    assert_eq!(by_astar.map(length), shortest);
+    assert_eq!(best_first_alone(&space, Mode::Best, &budget).decided().map(length), shortest);
 }

@@ -47,7 +47,7 @@ fn where_chance_is_called_harmless_real_draws_play_as_the_fixed_ones() {
 
 fn wins_of_100(rules: &str, win_conditions: &str, map: &str, moves: &str) -> u32 {
     let level = level(&TestGame { rules, win_conditions, map, ..TestGame::default() }.text());
-    let replays = level.random_replays(&Move::parse(moves).unwrap(), &Budget::new()).unwrap();
+    let replays = level.chance().unwrap().replay(&Move::parse(moves).unwrap(), &Budget::new());
     assert_eq!(replays.played, 100);
     replays.won
 }

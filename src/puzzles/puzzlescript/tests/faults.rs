@@ -225,7 +225,7 @@ fn no_damage_to_a_game_causes_a_panic() {
             damaged[rng.random_range(0..pieces.len())] = source.choose(&mut rng).unwrap();
         }
         for level in read(&damaged.concat()).into_iter().flatten().flatten() {
-            level.play().solve(Engine::Fast, &Budget::new().states(20));
+            level.play().shortest(Engine::Fast, &Budget::new().states(20));
             loaded += 1;
         }
     }

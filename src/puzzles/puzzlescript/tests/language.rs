@@ -186,7 +186,7 @@ fn prelude_flags_affect_play() {
 /// The shortest solution, or the kind of reason why there is none.
 fn solution(game: &TestGame) -> String {
     let level = level(&game.text());
-    match crate::model::AnyPuzzle::play(&level).solve(Engine::Fast, &Budget::new()) {
+    match crate::model::AnyPuzzle::play(&level).shortest(Engine::Fast, &Budget::new()) {
         Verdict::Solved(solution) => {
             solution.moves().unwrap().iter().map(Move::to_string).collect()
         }

@@ -71,7 +71,7 @@ fn both_searches_agree_with_one_that_uses_no_bounds() {
         let Some((states, length)) = naive_search(&level, 40) else { continue };
         assert_eq!(search::count_states(&level, &budget).unwrap().states, states, "{text}");
         for engine in [Engine::Fast, Engine::Plain] {
-            let found = match level.play().solve(engine, &budget) {
+            let found = match level.play().shortest(engine, &budget) {
                 Verdict::Solved(solution) => solution.moves().map(<[_]>::len),
                 Verdict::Unknown(stopped) if stopped.by != Stop::Chance => {
                     panic!("{stopped}: {text}")
@@ -188,7 +188,7 @@ fn the_reductions_change_no_answer() {
         // From the start, and from a later position as a hint would.
         let mut game = level.play();
         for &mv in &Rules::moves(&level)[2..4] {
-            let answer = |engine| match game.solve(engine, &budget) {
+            let answer = |engine| match game.shortest(engine, &budget) {
                 Verdict::Solved(solution) => Some(solution.moves().map(<[_]>::to_vec)),
                 Verdict::Unsolvable(_) => Some(None),
                 Verdict::Unknown(_) => None,

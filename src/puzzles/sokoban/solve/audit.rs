@@ -8,9 +8,9 @@ use super::matching::Matching;
 use super::packer::Packer;
 use super::perimeter::Perimeter;
 use super::problem::Problem;
-use super::space::{PushSpace, Unit};
+use super::space::PushSpace;
 use super::tests::level;
-use crate::model::{AnyPuzzle, Engine, Move, Puzzle, Verdict};
+use crate::model::{AnyPuzzle, Engine, Fewest, Mode, Puzzle, Request, Verdict};
 use crate::puzzles::audit::check_verdicts;
 use crate::puzzles::sokoban::rules::State;
 use crate::search::Budget;
@@ -36,7 +36,9 @@ fn every_claim_holds_in_every_state() {
         let pushes =
             graph.distances_by(|from, to| Some((states[from].boxes != states[to].boxes).into()));
         check_verdicts(&level, (&graph, &moves), 3, audit);
-        let by_plain_rules = match level.play().solve_pushes(Engine::Plain, None, &Budget::new()) {
+        let request =
+            Request { fewest: Fewest::Pushes, ..Request::new(Mode::Shortest, Engine::Plain) };
+        let by_plain_rules = match level.play().solve(request, &Budget::new()) {
             Verdict::Solved(solution) => solution.pushes().map(|it| it as u32),
             _ => None,
         };
@@ -47,11 +49,11 @@ fn every_claim_holds_in_every_state() {
             return assert_eq!(moves[0], None);
         }
         let positions: Vec<Position> = states.iter().map(|it| position(&problem, it)).collect();
-        let by_pushes = PushSpace::<Push>::new(&problem, &budget).unwrap();
+        let by_pushes = PushSpace::new(&problem, Fewest::Pushes, &budget).unwrap();
         check_deadlocks(&by_pushes, &positions, &pushes, audit);
         check_searching(&by_pushes, &positions, &pushes);
 
-        let mut by_moves = PushSpace::<Move>::new(&problem, &budget).unwrap();
+        let by_moves = PushSpace::new(&problem, Fewest::Moves, &budget).unwrap();
         for ((board, player), state) in positions.iter().zip(0..) {
             let matching = &mut Matching::default();
             let bound = by_moves.bound.of(&problem, board.boxes(), *player, matching);
@@ -59,8 +61,8 @@ fn every_claim_holds_in_every_state() {
             audit.note("walks counted", moves[state].is_some() && bound > pushes[state]);
         }
         let size = [0, 1, 10, 40, 200, MAX_STATES, 0][seed as usize % 7];
-        by_moves.perimeter = (size > 0).then(|| Perimeter::new(&problem, size, &budget).unwrap());
-        check_searching(&by_moves, &positions, &moves);
+        let perimeter = (size > 0).then(|| Perimeter::new(&problem, size, &budget).unwrap());
+        check_searching(&by_moves.with_perimeter(perimeter), &positions, &moves);
     });
 }
 
@@ -71,7 +73,7 @@ fn position(Problem { floor, .. }: &Problem, state: &State) -> Position {
 
 /// A search makes the slower tests only now and then. Here each is made of every position.
 fn check_deadlocks(
-    PushSpace { problem, bound, .. }: &PushSpace<Push>,
+    PushSpace { problem, bound, .. }: &PushSpace,
     positions: &[Position],
     pushes: &[Distance],
     audit: &mut Audit,
@@ -114,8 +116,8 @@ fn check_deadlocks(
 }
 
 /// Positions that share a key must be equally far from a win, and the edges must keep that distance.
-fn check_searching<U: Unit>(space: &PushSpace<U>, positions: &[Position], distances: &[Distance]) {
-    let (problem, mut packer) = (space.problem, Packer::new(space.problem, U::COUNTS_WALKS));
+fn check_searching(space: &PushSpace, positions: &[Position], distances: &[Distance]) {
+    let (problem, mut packer) = (space.problem, Packer::new(space.problem, space.counts_walks));
     let has_key = |(board, _): &Position| board.boxes().iter().all(|&it| problem.is_live[it]);
     let states = positions.iter().zip(distances).filter(|(position, _)| has_key(position));
     let keys = states.map(|((board, player), &it)| (packer.key(problem, board, *player), it));

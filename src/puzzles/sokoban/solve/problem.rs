@@ -1,10 +1,10 @@
 //! One position to be solved, and what the empty floor tells about it.
 
 use super::board::{Board, Push, Reach};
-use super::floor::{Floor, Square, WALL, WAYS, opposite};
+use super::floor::{Floor, Square, WALL, WAYS};
 use super::routes::{Direction, Placement, Routes};
 use super::sides::Sides;
-use crate::model::{Move, ones};
+use crate::model::ones;
 use crate::puzzles::sokoban::rules::{Sokoban, State};
 use crate::search::{Budget, Stop};
 
@@ -91,13 +91,13 @@ impl Problem {
         pushes.truncate(count);
     }
 
-    /// Plays `pushes` from the start, as far as the first win. `visit` gets each with the board and
-    /// the reach before it.
+    /// Plays `pushes` from the start, as far as the first win. `visit` gets each with the board
+    /// before it.
     pub fn replay(
         &self,
         pushes: &[Push],
         budget: &Budget,
-        mut visit: impl FnMut(Push, &Board, &Reach) -> Result<(), Stop>,
+        mut visit: impl FnMut(Push, &Board) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (mut board, mut reach, mut player) =
             (self.start(), Reach::new(&self.floor), self.player);
@@ -105,7 +105,7 @@ impl Problem {
             budget.poll_periodically(count)?;
             let is_legal = reach.fill(&self.floor, &board, player).allows(&self.floor, push);
             let nth = board.index_of(push.from).filter(|_| is_legal).ok_or(Stop::Bug)?;
-            visit(push, &board, &reach)?;
+            visit(push, &board)?;
             board.place(nth, self.floor.next(push.from, push.way));
             player = push.from;
             if self.is_solved(&board) {
@@ -113,17 +113,6 @@ impl Problem {
             }
         }
         Ok(())
-    }
-
-    /// `pushes` with a shortest walk before each.
-    pub fn moves(&self, pushes: &[Push], budget: &Budget) -> Result<Vec<Move>, Stop> {
-        let mut moves = Vec::new();
-        self.replay(pushes, budget, |Push { from, way }, _, reach| {
-            moves.extend(reach.walk_to(&self.floor, self.floor.next(from, opposite(way))));
-            moves.push(Move::STEPS[way]);
-            Ok(())
-        })?;
-        Ok(moves)
     }
 }
 

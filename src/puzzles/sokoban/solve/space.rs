@@ -1,6 +1,6 @@
 //! A level as a state space, in which an edge is a walk and the push after it.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -12,7 +12,7 @@ use super::matching::Matching;
 use super::packer::Packer;
 use super::perimeter::Perimeter;
 use super::problem::Problem;
-use crate::model::Move;
+use crate::model::{Fewest, Move};
 use crate::search::{Budget, BudgetVec, Edge, Estimate, Path, StateSpace, Stop, Successors};
 
 /// With no more boxes than this, searching a corral costs more than it saves.
@@ -21,49 +21,14 @@ const FEW_BOXES: usize = 4;
 /// On a floor of more squares than this, expanding a few states can outlast a time limit.
 const LARGE_FLOOR: usize = 1000;
 
-/// What the length of a solution is counted in: [`Move`]s or [`Push`]es.
-pub trait Unit: Sized + Sync {
-    /// If not, all the squares that the player can walk to are one state.
-    const COUNTS_WALKS: bool;
-
-    /// Whatever counts of a shortest walk.
-    fn walk(problem: &Problem, to: Square, reach: &Reach) -> Vec<Self>;
-
-    fn push(push: Push) -> Self;
-}
-
-impl Unit for Move {
-    const COUNTS_WALKS: bool = true;
-
-    fn walk(problem: &Problem, to: Square, reach: &Reach) -> Vec<Self> {
-        reach.walk_to(&problem.floor, to)
-    }
-
-    fn push(push: Push) -> Self {
-        Move::STEPS[push.way]
-    }
-}
-
-impl Unit for Push {
-    const COUNTS_WALKS: bool = false;
-
-    fn walk(_: &Problem, _: Square, _: &Reach) -> Vec<Self> {
-        Vec::new()
-    }
-
-    fn push(push: Push) -> Self {
-        push
-    }
-}
-
-pub struct PushSpace<'a, U> {
+pub struct PushSpace<'a> {
     pub problem: &'a Problem,
-    pub bound: LowerBound,
-    /// Only for moves.
-    pub perimeter: Option<Perimeter>,
+    /// If not, all the squares that the player can walk to are one state.
+    pub counts_walks: bool,
+    pub bound: Arc<LowerBound>,
+    perimeter: Option<Perimeter>,
     packer: Packer,
     start: Vec<u64>,
-    unit: PhantomData<U>,
 }
 
 pub struct Scratch {
@@ -82,26 +47,32 @@ pub struct Scratch {
     budget: Budget,
 }
 
-impl<'a, U: Unit> PushSpace<'a, U> {
-    pub fn new(problem: &'a Problem, budget: &Budget) -> Result<Self, Stop> {
-        let bound = if U::COUNTS_WALKS { LowerBound::on_moves } else { LowerBound::on_pushes };
-        let mut packer = Packer::new(problem, U::COUNTS_WALKS);
+impl<'a> PushSpace<'a> {
+    pub fn new(problem: &'a Problem, fewest: Fewest, budget: &Budget) -> Result<Self, Stop> {
+        let counts_walks = fewest == Fewest::Moves;
+        let bound = if counts_walks { LowerBound::on_moves } else { LowerBound::on_pushes };
+        let bound = Arc::new(bound(problem, budget)?);
+        let mut packer = Packer::new(problem, counts_walks);
         let start = packer.key(problem, &problem.start(), problem.player);
-        Ok(Self {
-            problem,
-            bound: bound(problem, budget)?,
-            perimeter: None,
-            packer,
-            start,
-            unit: PhantomData,
-        })
+        Ok(Self { problem, counts_walks, bound, perimeter: None, packer, start })
+    }
+
+    /// A copy with a better bound. It is only for a space that counts walks.
+    pub fn with_perimeter(&self, perimeter: Option<Perimeter>) -> Self {
+        Self {
+            perimeter,
+            bound: self.bound.clone(),
+            packer: self.packer.clone(),
+            start: self.start.clone(),
+            ..*self
+        }
     }
 
     /// The states along a solution.
     pub fn path(&self, pushes: &[Push], budget: &Budget) -> Result<Path, Stop> {
         let (words, mut packer) = (self.problem.codec.words, self.packer.clone());
         let (mut keys, mut player) = (BudgetVec::new(budget)?, self.problem.player);
-        self.problem.replay(pushes, budget, |push, board, _| {
+        self.problem.replay(pushes, budget, |push, board| {
             let key = packer.key(self.problem, board, std::mem::replace(&mut player, push.from));
             key.into_iter().try_for_each(|word| keys.push(word))
         })?;
@@ -111,7 +82,7 @@ impl<'a, U: Unit> PushSpace<'a, U> {
     /// What it costs to walk up to a push.
     #[inline(always)]
     fn walk(&self, Push { from, way }: Push, reach: &Reach) -> u32 {
-        if U::COUNTS_WALKS {
+        if self.counts_walks {
             reach.steps_to(self.problem.floor.next(from, opposite(way)))
         } else {
             0
@@ -119,8 +90,8 @@ impl<'a, U: Unit> PushSpace<'a, U> {
     }
 }
 
-impl<U: Unit> StateSpace for PushSpace<'_, U> {
-    type Move = U;
+impl StateSpace for PushSpace<'_> {
+    type Move = Move;
     type Scratch = Scratch;
 
     fn start(&self) -> &[u64] {
@@ -163,7 +134,7 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
         // last push can have been.
         let beside: SmallVec<[Square; 4]> =
             problem.floor.around(player).into_iter().filter(|&it| board.has_box(it)).collect();
-        let moved = if U::COUNTS_WALKS { &beside } else { board.boxes() };
+        let moved = if self.counts_walks { &beside } else { board.boxes() };
         if freeze.is_in_the_way(problem, board, moved, player)
             || (board.boxes().len() > FEW_BOXES
                 && subproblems.deadlock(problem, (board, reach), moved).is_some())
@@ -172,7 +143,7 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
             return;
         }
         packer.set(problem, board);
-        let boxes = match U::COUNTS_WALKS {
+        let boxes = match self.counts_walks {
             true => board.boxes(),
             false => corrals.boxes_to_push(problem, (board, reach), true),
         };
@@ -217,7 +188,7 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
         _: &[u64],
         to: Option<&[u64]>,
         scratch: &mut Scratch,
-    ) -> Option<Vec<U>> {
+    ) -> Option<Vec<Move>> {
         let (problem, Scratch { board, reach, packer, pushes, played, .. }) =
             (self.problem, scratch);
         self.problem.load(played, board, reach);
@@ -241,7 +212,9 @@ impl<U: Unit> StateSpace for PushSpace<'_, U> {
         });
         let (_, behind, made, end) = edges.min_by_key(|edge| edge.0)?;
         *played = end;
-        Some(U::walk(problem, behind, reach).into_iter().chain(made.map(U::push)).collect())
+        let mut moves = reach.walk_to(&problem.floor, behind);
+        moves.extend(made.map(|push| Move::STEPS[push.way]));
+        Some(moves)
     }
 
     fn evaluate(&self, key: &[u64], scratch: &mut Scratch, features: &mut Vec<u32>) -> Estimate {

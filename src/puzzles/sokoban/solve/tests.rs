@@ -1,15 +1,19 @@
 //! Compares the answers of each search with those of the plain rules.
 
+use std::sync::Arc;
+
 use super::fess::{Portfolio, Strategy};
 use super::perimeter::Perimeter;
 use super::problem::Problem;
 use super::routes::Direction;
 use super::space::PushSpace;
 use crate::generate::Dice;
-use crate::model::{AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Move, Size, Verdict};
+use crate::model::{
+    AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Fewest, Mode, Request, Size, Verdict,
+};
 use crate::puzzles::sokoban::generate::scramble;
 use crate::puzzles::sokoban::rules::{Sokoban, State};
-use crate::search::{self, Budget, Finder, Outcome, Rules, Step};
+use crate::search::{self, AStar, Budget, Outcome, Rules, Search, Status, Step};
 
 /// Small and crowded, so that boxes get in each other's way. Two in three can surely be won.
 fn random_level(seed: u64, most_boxes: u64) -> Sokoban {
@@ -72,12 +76,15 @@ fn a_perimeter_of_any_size_keeps_the_fewest_moves() {
         let length = |outcome| {
             if let Outcome::Solved(moves) = outcome { Some(Vec::len(&moves)) } else { None }
         };
-        let found = level.with_space(&level.start, &budget, |space: &mut PushSpace<Move>| {
-            space.perimeter = Some(Perimeter::new(space.problem, states, &budget).unwrap());
-            super::shortest(space, &budget)
-        });
+        let problem = Problem::new(&level, &level.start);
+        if super::explain::walled_off(&level, &level.start, &problem).is_some() {
+            continue;
+        }
+        let space = PushSpace::new(&problem, Fewest::Moves, &budget).unwrap();
+        let space = space.with_perimeter(Some(Perimeter::new(&problem, states, &budget).unwrap()));
+        let found = AStar::new(Arc::new(space), &budget).unwrap().step(u64::MAX, None).unwrap();
         assert_eq!(
-            found.unwrap().ok().map(|it| it.len()),
+            if let Status::Shortest(moves) = found { Some(moves.len()) } else { None },
             length(search::solve(&level, &budget)),
             "\n{}",
             level.body()
@@ -98,20 +105,19 @@ fn the_fewest_moves_and_pushes_are_those_of_the_plain_rules() {
             other => panic!("{other:?}\n{}", level.body()),
         };
         let [fast, plain] =
-            [Engine::Fast, Engine::Plain].map(|it| measure(start.solve(it, &budget), false));
+            [Engine::Fast, Engine::Plain].map(|it| measure(start.shortest(it, &budget), false));
         assert_eq!(fast, plain, "\n{}", level.body());
-        let fewest = measure(start.solve_pushes(Engine::Plain, None, &budget), true);
-        for effort in [None, Some(u64::MAX)] {
-            assert_eq!(
-                measure(start.solve_pushes(Engine::Fast, effort, &budget), true),
-                fewest,
-                "\n{}",
-                level.body()
-            );
+        let pushes = |mode, engine| {
+            let request = Request { fewest: Fewest::Pushes, ..Request::new(mode, engine) };
+            measure(start.solve(request, &budget), true)
+        };
+        let fewest = pushes(Mode::Shortest, Engine::Plain);
+        for mode in [Mode::Shortest, Mode::Auto, Mode::Best] {
+            assert_eq!(pushes(mode, Engine::Fast), fewest, "\n{}", level.body());
         }
         if let Some(moves) = plain {
             let within = |limit: u32| {
-                measure(start.solve(Engine::Fast, &budget.clone().moves(limit.into())), false)
+                measure(start.shortest(Engine::Fast, &budget.clone().moves(limit.into())), false)
             };
             assert_eq!([within(moves - 1), within(moves)], [None, plain], "\n{}", level.body());
         }
@@ -129,8 +135,8 @@ fn macro_moves_find_a_solution_exactly_where_there_is_one() {
         if super::explain::walled_off(&level, &level.start, &problem).is_some() {
             continue;
         }
-        let space = PushSpace::<Move>::new(&problem, &budget).unwrap();
-        let can_win = level.play().can_win(Engine::Plain, &budget).unwrap();
+        let space = PushSpace::new(&problem, Fewest::Moves, &budget).unwrap();
+        let can_win = level.play().can_win(Mode::Shortest, Engine::Plain, &budget).unwrap();
         let all = [
             Strategy::usual(Direction::Push),
             Strategy::usual(Direction::Pull),
@@ -138,11 +144,9 @@ fn macro_moves_find_a_solution_exactly_where_there_is_one() {
         ];
         for strategies in all.chunks(1).chain([&all[..]]) {
             let mut search = Portfolio::of(&space, strategies, &budget);
-            let ending = match search.advance(u64::MAX).unwrap().unwrap() {
-                search::Ending::Won(path) => {
-                    Check::of(&mut *level.play(), &path.moves(&space, &budget).unwrap()).ending
-                }
-                search::Ending::Exhausted(_) => Ending::Lost,
+            let ending = match search.step(u64::MAX, None).unwrap() {
+                Status::Found(moves, _) => Check::of(&mut *level.play(), &moves).ending,
+                _ => Ending::Lost,
             };
             assert_eq!(
                 ending,

@@ -6,12 +6,13 @@ use super::packing;
 use super::plan::Plan;
 use super::space::MacroSpace;
 use super::strategy::Strategy;
+use crate::model::Move;
 use crate::platform::for_each_parallel;
 use crate::puzzles::sokoban::solve::board::Push;
 use crate::puzzles::sokoban::solve::problem::Problem;
 use crate::puzzles::sokoban::solve::routes::Direction;
-use crate::puzzles::sokoban::solve::space::{PushSpace, Unit};
-use crate::search::{Budget, Ending, FeatureSearch, Finder, Path, Stop};
+use crate::puzzles::sokoban::solve::space::PushSpace;
+use crate::search::{Best, Budget, Ending, FeatureSearch, Path, Search, StateSpace, Status, Stop};
 
 /// How many short searches run at a time, unless there are threads for more.
 const SHORT_SEARCHES: usize = 3;
@@ -64,8 +65,8 @@ impl<'a> Member<'a> {
     }
 }
 
-pub struct Portfolio<'a, U> {
-    space: &'a PushSpace<'a, U>,
+pub struct Portfolio<'a> {
+    space: &'a PushSpace<'a>,
     members: Vec<Member<'a>>,
     /// How many short searches have begun, and the states of those that have ended.
     begun: u64,
@@ -73,13 +74,12 @@ pub struct Portfolio<'a, U> {
     budget: &'a Budget,
 }
 
-impl<'a, U: Unit> Portfolio<'a, U> {
-    pub fn new(space: &'a PushSpace<'a, U>, budget: &'a Budget) -> Self {
+impl<'a> Portfolio<'a> {
+    pub fn new(space: &'a PushSpace<'a>, budget: &'a Budget) -> Self {
         let usual =
             Self::of(space, &[Direction::Push, Direction::Pull].map(Strategy::usual), budget);
-        let begun = SHORT_SEARCHES
-            .max(budget.available_threads().saturating_sub(usual.members.len()))
-            as u64;
+        let begun =
+            SHORT_SEARCHES.max(budget.planned_threads().saturating_sub(usual.members.len())) as u64;
         Self {
             members: usual.members.into_iter().chain((0..begun).map(Member::varied)).collect(),
             begun,
@@ -88,28 +88,29 @@ impl<'a, U: Unit> Portfolio<'a, U> {
     }
 
     /// Runs just these, each to its end.
-    pub fn of(space: &'a PushSpace<'a, U>, strategies: &[Strategy], budget: &'a Budget) -> Self {
+    pub fn of(space: &'a PushSpace<'a>, strategies: &[Strategy], budget: &'a Budget) -> Self {
         let members = strategies.iter().map(|&it| Member::new(it, usize::MAX)).collect();
         Self { space, members, begun: 0, dropped_states: 0, budget }
     }
 
     /// Joins the paths of searches that have reached their goal, or each other.
-    fn won(&self, mut paths: Vec<(Direction, Path)>) -> Result<Option<Ending>, Stop> {
+    fn won(&self, mut paths: Vec<(Direction, Path)>) -> Result<Status<Move>, Stop> {
         paths.sort_by_key(|&(direction, _)| direction == Direction::Pull);
         let parts =
             paths.iter().map(|(direction, path)| pushes(self.space.problem, *direction, path));
         let pushes = parts.collect::<Result<Vec<_>, _>>()?.concat();
-        Ok(Some(Ending::Won(self.space.path(&pushes, self.budget)?)))
+        let path = self.space.path(&pushes, self.budget)?;
+        Ok(Status::Found(self.space.moves_along(&path, self.budget)?, path))
     }
 
     /// Takes the outcome of the last turn of the `nth` search.
-    fn conclude(&mut self, nth: usize) -> Result<Option<Ending>, Stop> {
+    fn conclude(&mut self, nth: usize) -> Result<Status<Move>, Stop> {
         let member = &mut self.members[nth];
         let (direction, first) = (member.strategy.direction, member.compared);
         member.compared = member.state_count();
         match std::mem::replace(&mut member.ending, Ok(None))? {
             Some(Ending::Won(path)) => return self.won(vec![(direction, path)]),
-            Some(exhausted) => return Ok(Some(exhausted)),
+            Some(Ending::Exhausted) => return Ok(Status::Exhausted),
             None => {}
         }
         let others = self.members.iter().filter(|it| it.strategy.direction != direction);
@@ -120,20 +121,24 @@ impl<'a, U: Unit> Portfolio<'a, U> {
                 return self.won(vec![(direction, own), (direction.reversed(), other)]);
             }
         }
-        Ok(None)
+        Ok(Status::Paused)
     }
 }
 
-impl<U: Unit> Finder for Portfolio<'_, U> {
+impl Search for Portfolio<'_> {
+    type Move = Move;
+
     fn state_count(&self) -> usize {
         self.dropped_states + self.members.iter().map(Member::state_count).sum::<usize>()
     }
 
-    fn advance(&mut self, states: u64) -> Result<Option<Ending>, Stop> {
-        let (problem, budget) = (self.space.problem, self.budget);
-        while (self.state_count() as u64) < states {
+    /// Its unit of work is a state.
+    fn step(&mut self, effort: u64, _: Option<&Best>) -> Result<Status<Move>, Stop> {
+        let problem = self.space.problem;
+        let budget = self.budget;
+        while (self.state_count() as u64) < effort {
             budget.check_states(self.state_count() as u64)?;
-            budget.report(0, self.state_count() as u64);
+            budget.report(None, self.state_count() as u64);
             // Turns grow, so that a small level is solved soon and threads seldom wait.
             let passes = (self.state_count() / 64).clamp(16, 256);
             let threads = budget.available_threads().min(self.members.len());
@@ -147,8 +152,9 @@ impl<U: Unit> Finder for Portfolio<'_, U> {
                 },
             );
             for nth in 0..self.members.len() {
-                if let Some(ending) = self.conclude(nth)? {
-                    return Ok(Some(ending));
+                match self.conclude(nth)? {
+                    Status::Paused => {}
+                    ended => return Ok(ended),
                 }
             }
             for member in self.members.iter_mut().filter(|it| it.passes_left == 0) {
@@ -157,7 +163,7 @@ impl<U: Unit> Finder for Portfolio<'_, U> {
                 self.begun += 1;
             }
         }
-        Ok(None)
+        Ok(Status::Paused)
     }
 }
 
