@@ -10,7 +10,7 @@ use super::{
 
 /// About how many times as long a move takes in best-first search as in breadth-first search, if
 /// the rules themselves are quick.
-pub(crate) const BEST_FIRST_COST: f64 = 4.0;
+pub(crate) const BEST_FIRST_COST: f64 = 8.0;
 
 /// Finds a shortest solution, or proves that there is none.
 ///
@@ -79,8 +79,8 @@ pub(crate) fn best_first<'a, S: StateSpace + 'a, R>(
     [finder.cost(cost), shortener, fresh_start]
 }
 
-/// One search looks near the best solution. The other starts afresh with fewer moves allowed, and
-/// may find quite another way.
+/// One search looks near the best solution. The other starts afresh with fewer moves allowed: it may
+/// find quite another way, but pays less often.
 pub(crate) fn improvers<'a, S: StateSpace + 'a, R>(
     space: &'a Arc<S>,
     cost: f64,
@@ -90,7 +90,7 @@ pub(crate) fn improvers<'a, S: StateSpace + 'a, R>(
     let shortener = move || Ok(Shortener::new(space.clone(), budget));
     let fresh_start = move || NoveltySearch::new(space.clone(), budget);
     [
-        Entrant::new(Role::Improver, shortener, |it| explain(it.state_count())).cost(cost / 2.0),
-        Entrant::new(Role::Improver, fresh_start, |it| explain(it.state_count())).cost(cost * 2.0),
+        Entrant::new(Role::Improver, shortener, |it| explain(it.state_count())).cost(cost * 0.75),
+        Entrant::new(Role::Improver, fresh_start, |it| explain(it.state_count())).cost(cost * 3.0),
     ]
 }

@@ -28,7 +28,7 @@ use crate::search::{BreadthFirst, Budget, End, Role, Rules, Stop, Wanted};
 const LOOK_AHEAD_WORDS: u64 = 1 << 17;
 
 /// A move takes about this many times as long in best-first search as in the grouped search.
-const BEST_FIRST_COST: f64 = 30.0;
+const BEST_FIRST_COST: f64 = 10.0;
 /// Within this many days of the limit, the grouped search prunes so much that it is far the more
 /// likely to answer.
 const FEW_DAYS: u64 = 40;
@@ -100,7 +100,7 @@ impl Fishy {
             Some(_) => self.explain_day_limit(from, budget),
             None => never_reachable(),
         });
-        let cost = if limit <= FEW_DAYS { 8.0 * BEST_FIRST_COST } else { BEST_FIRST_COST };
+        let cost = if limit <= FEW_DAYS { 16.0 * BEST_FIRST_COST } else { BEST_FIRST_COST };
         solver.run_with_best_first([exact], self, cost)
     }
 

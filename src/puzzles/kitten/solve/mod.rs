@@ -33,7 +33,7 @@ use crate::search::{self, BreadthFirst, Budget, Role, Search, StateCount, Stop, 
 /// The work that A* does before the flood fill starts. Most levels need no more.
 const HEAD_START: u64 = 1 << 16;
 /// A* is a best-first search already, so the others matter only once a limit has stopped it.
-const BEST_FIRST_COST: f64 = 200.0;
+const BEST_FIRST_COST: f64 = 1000.0;
 
 impl Puzzle for Kitten {
     fn text(&self) -> String {

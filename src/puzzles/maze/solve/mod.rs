@@ -16,7 +16,7 @@ use crate::model::{Move, Puzzle, Solver, Why, breadth_first, solve_plainly};
 use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
 
 /// A win mostly takes a detour, which distance to the exit does nothing to find.
-const BEST_FIRST_COST: f64 = 100.0;
+const BEST_FIRST_COST: f64 = 300.0;
 
 impl Puzzle for Maze {
     fn text(&self) -> String {

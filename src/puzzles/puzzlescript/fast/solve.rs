@@ -13,7 +13,7 @@ use crate::search::{AStar, BreadthFirst, Budget, Role, Rules, Search, Stop, best
 /// Breadth-first search gets this many states before anything is worked out for A*.
 const FEW_STATES: u64 = 1 << 11;
 /// The novelty search plays the same turns as the exact one, and also estimates each state.
-const NOVELTY_COST: f64 = 2.0;
+const NOVELTY_COST: f64 = 1.25;
 
 pub struct FastSearch<'a> {
     game: &'a CompiledGame,

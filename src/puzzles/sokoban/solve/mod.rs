@@ -43,8 +43,10 @@ use crate::search::{AStar, BreadthFirst, Role, Search, Stop, best_first, improve
 /// The most squares times boxes for feature space search.
 const MAX_MACRO_MOVES: usize = 1 << 17;
 
+/// Feature space search is slow to set up, so A* first gets this much work.
+const HEAD_START: u64 = 1 << 16;
 /// What a state of feature space search costs, in pushes tried by A*.
-const FESS_COST: f64 = 8.0;
+const FESS_COST: f64 = 14.0;
 const NOVELTY_COST: f64 = 2.0;
 
 impl Puzzle for Sokoban {
@@ -67,10 +69,11 @@ impl Puzzle for Sokoban {
         if let Some(why) = explain::deadlock(&problem, &space.bound.distances, budget) {
             return solver.refute(why);
         }
-        let mut entrants = vec![match space.counts_walks {
+        let exact = match space.counts_walks {
             true => Entrant::new(Role::Exact, || Ok(FewestMoves::new(&space, budget)), exhausted),
             false => Entrant::new(Role::Exact, || AStar::new(space.clone(), budget), exhausted),
-        }];
+        };
+        let mut entrants = vec![exact.head_start(HEAD_START)];
         // Feature space search doesn't count moves, and a huge level has too many macro moves for
         // it. In those cases the novelty search goes in its place.
         let macro_moves = problem.floor.len() * problem.boxes.len();
