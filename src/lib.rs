@@ -66,20 +66,40 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 
-pub use api::{
-    AllShortest, Analysis, Board, CheckReport, Document, Edit, Entry, Episode, Error,
-    GenerateOptions, GenerateSummary, Grade, GradedLine, ReadOptions, Report, Session, Simplified,
-    WrittenLevel, entries, generate, grade_line, read, read_with,
-};
-pub use design::{DesignReport, Hint, NeedlessRule, PlacedObject, RuleSummary, Undecided};
+// Read
+pub use api::{Entry, Error, ReadOptions, entries, read, read_with};
 pub use format::{Fault, Level, RuleOption};
+pub use model::{Cell, Size, Warning};
+pub use puzzles::PuzzleKind;
+
+// Solve
+pub use api::{AllShortest, Analysis, Report};
+pub use model::{Closest, Engine, Fewest, Mode, Move, RandomReplays, Solution, Verdict, Why};
+
+// Check and grade
+pub use api::{CheckReport, Grade, GradedLine, grade_line};
+pub use model::{Check, Ending};
+
+// Play
+pub use api::{Episode, Session};
+pub use design::Hint;
+pub use model::Plane;
+
+// Design
+pub use api::Simplified;
+pub use design::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};
+pub use model::RuleLine;
+
+// Generate
+pub use api::{GenerateOptions, GenerateSummary, generate};
 pub use generate::vary::{Measure, Variation};
 pub use generate::{GeneratedLevel, Shortfall};
-pub use model::{
-    BadMove, Brush, Cell, Check, Closest, Ending, Engine, Fewest, Mode, Move, Plane, RandomReplays,
-    RuleLine, Size, Solution, Spot, Verdict, Warning, Why,
-};
-pub use puzzles::PuzzleKind;
+
+// Edit
+pub use api::{Board, Document, Edit, WrittenLevel};
+pub use model::{Brush, Spot};
+
+// Draw
 #[cfg(feature = "render")]
 pub use {
     api::DrawOptions,

@@ -166,7 +166,7 @@ fn undo_takes_back_moves_and_restarts() {
 fn clones_share_proofs_and_a_limit_proves_nothing() {
     let mut session = read(TRAP).play(&Budget::new()).unwrap();
     let stopped = session.clone().hint(&Budget::new().time(Duration::ZERO));
-    assert_eq!((stopped.unwrap_err().by, session.known_hint()), (Stop::Time, None));
+    assert_eq!((stopped.unwrap_err().stopped_by(), session.known_hint()), (Some(Stop::Time), None));
     assert_eq!(session.can_win(&Budget::new().moves(1)), Ok(true));
     assert_eq!(
         [

@@ -11,7 +11,8 @@ const MAZE: &str = "+-+-+-+\n|T .=K|\n+ +-+:+\n|E M O|\n+-+-+-+\n";
 const CLEAN: [&str; 4] = [KITTEN, FISHY, COLONIZERS, MAZE];
 
 fn read(contents: impl AsRef<[u8]>) -> Vec<Result<Level, Fault>> {
-    outwit::read(contents).collect()
+    let fault = |error: outwit::Error| error.faults().next().unwrap().clone();
+    outwit::read(contents).map(|level| level.map_err(fault)).collect()
 }
 
 /// The only level of a file, written out.

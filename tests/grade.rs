@@ -148,7 +148,7 @@ fn a_limit_ends_the_reading_of_a_long_answer() {
     for text in ["U".repeat(1 << 20), "up ".repeat(20_000) + "?\n\nRRD"] {
         for (stop, budget) in &limits {
             let field = level(FIELD);
-            assert_eq!(field.grade(Some(&text), budget), Err(*stop));
+            assert_eq!(field.grade(Some(&text), budget), Err((*stop).into()));
             assert_eq!(field.check_written(&text, budget).unwrap_err().stopped_by(), Some(*stop));
             let line = json!({"id": 7, "text": FIELD, "moves": text}).to_string();
             let graded = outwit::grade_line(&line, 1, &ReadOptions::new(), budget);

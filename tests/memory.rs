@@ -115,7 +115,7 @@ fn the_history_of_a_session_counts() {
             let mut moves = [Move::Right, Move::Left].into_iter().cycle().take(1 << 20);
             assert_eq!(
                 moves.try_for_each(|mv| session.step(mv, &budget).map(drop)),
-                Err(Stop::Memory)
+                Err(Stop::Memory.into())
             );
             assert_peak_is_within(LIMIT);
             assert!(session.undo() && session.step(Move::Right, &budget).is_ok());

@@ -255,7 +255,7 @@ fn the_library_stops_drawing_when_its_time_is_up() {
     for format in FORMATS {
         let options = DrawOptions::new(ImageFormat::from_extension(format).unwrap());
         let drawn = replay.draw(&options, &Budget::new().time(Duration::ZERO));
-        assert_eq!(drawn.err(), Some(Stop::Time), "{format}");
+        assert_eq!(drawn.err(), Some(Stop::Time.into()), "{format}");
     }
 }
 

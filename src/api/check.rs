@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::Error;
 use crate::design;
-use crate::format::Level;
-use crate::format::answer::{self, Dialect, Moves, Unread};
+use crate::format::answer::{self, Dialect, Moves, Unreadable};
+use crate::format::{Level, ReadError};
 use crate::model::{Check, Ending, Move, Warning};
 use crate::search::{Budget, Stop, Stopped};
 
@@ -25,6 +25,19 @@ pub struct CheckReport {
     pub last_winnable: Option<Result<Option<usize>, Stopped>>,
     /// The level's warnings, and any about these moves.
     pub warnings: Vec<Warning>,
+}
+
+impl Move {
+    /// Reads a move string. Case, white space and commas don't matter.
+    pub fn parse(letters: &str) -> Result<Vec<Move>, Error> {
+        let bad = |number: usize, letter: char| {
+            Error::invalid(format!(
+                "move {number} is {letter:?}, which is none of U, D, L, R, W and X"
+            ))
+        };
+        let moves = Self::of_letters(letters).zip(1..);
+        moves.map(|(mv, number)| mv.map_err(|letter| bad(number, letter))).collect()
+    }
 }
 
 impl Level {
@@ -54,42 +67,43 @@ impl Level {
             Ok(None) => {
                 Err(Error::invalid("that is a claim that there is no solution, and not moves"))
             }
-            Err(Unread::Bad(fault)) => Err(Error::invalid(fault.reason)),
-            Err(Unread::Stopped(stop)) => Err(stop.into()),
+            Err(ReadError::Bad(fault)) => Err(Error::invalid(fault.reason)),
+            Err(ReadError::Stopped(stop)) => Err(stop.into()),
         }
     }
 
-    pub(super) fn read_answer(&self, text: &str, budget: &Budget) -> Result<Option<Moves>, Unread> {
+    pub(super) fn read_answer(
+        &self,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Option<Moves>, ReadError<Unreadable>> {
         let has_action = self.moves().contains(&Move::Action);
         answer::read(text, Dialect { has_action, has_lurd: self.puzzle.has_pushes() }, budget)
     }
 
     /// Replays `moves` under the plain rules. One PuzzleScript move can take hours, and only
-    /// [`Level::check_report`] has limits.
-    ///
-    /// # Panics
-    ///
-    /// If the system has no memory left for the level.
+    /// [`Level::check_report`] has a time limit. Without memory for the level, the ending is
+    /// [`Ending::Stopped`].
     pub fn check(&self, moves: &[Move]) -> Check {
-        Check::of(&mut *self.start(&Budget::new()).expect("out of memory"), moves)
+        self.start(&Budget::new()).map_or_else(Check::stopped, |mut it| Check::of(&mut *it, moves))
     }
 
     /// Like [`Level::check`] within a budget. If the moves don't win, it also searches for the last
     /// position that could have been won, for five seconds if `budget` has no time limit.
-    pub fn check_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Stop> {
+    pub fn check_report(&self, moves: &[Move], budget: &Budget) -> Result<CheckReport, Error> {
         let budget = &*budget.for_call();
         let mut report = self.replay_report(moves, budget)?;
         self.add_last_winnable(&mut report, moves, budget);
         Ok(report)
     }
 
-    /// Likewise, for [moves as they are written](Level::parse_moves).
+    /// [`Level::check_report`] for [moves as they are written](Level::parse_moves).
     pub fn check_written(&self, text: &str, budget: &Budget) -> Result<CheckReport, Error> {
         let budget = &*budget.for_call();
-        Ok(self.check_read(&self.read_moves(text, budget)?, budget)?)
+        self.check_read(&self.read_moves(text, budget)?, budget)
     }
 
-    pub(crate) fn check_read(&self, moves: &Moves, budget: &Budget) -> Result<CheckReport, Stop> {
+    pub(crate) fn check_read(&self, moves: &Moves, budget: &Budget) -> Result<CheckReport, Error> {
         let mut report = self.check_report(&moves.list, budget)?;
         self.explain_w(&mut report.check, moves);
         Ok(report)
@@ -148,6 +162,7 @@ impl Serialize for CheckReport {
             Ending::Lost => "lost",
             Ending::Illegal => "illegal",
             Ending::Unfinished => "unfinished",
+            Ending::Stopped(_) => "unknown",
         };
         let last_winnable = self.last_winnable.and_then(Result::ok);
         Fields { result, last_move, reason, last_winnable, warnings: &self.warnings }

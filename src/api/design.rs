@@ -55,11 +55,17 @@ impl Level {
     /// let level = outwit::read("C.K#@").next().unwrap()?;
     /// let report = level.report(&Budget::new());
     /// assert_eq!(report.needless_objects[0].name, "dog");
-    /// # Ok::<(), outwit::Fault>(())
+    /// # Ok::<(), outwit::Error>(())
     /// ```
     pub fn report(&self, budget: &Budget) -> DesignReport {
         let budget = &*budget.for_call();
         DesignReport::of(self, budget)
+    }
+
+    /// How hard it is: the binary logarithm of the states that a search for any solution stores, to
+    /// one decimal. It is `None` if there is no solution.
+    pub fn difficulty(&self, budget: &Budget) -> Result<Option<f64>, Error> {
+        Ok(self.measure_difficulty(&budget.for_call())?)
     }
 
     /// Removes pieces, decoration and inner walls for as long as the shortest solution keeps its

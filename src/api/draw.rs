@@ -51,16 +51,16 @@ impl DrawOptions {
 
 impl Level {
     /// `moves` being played, as far as they are legal. With none, it is just the level.
-    pub fn replay(&self, moves: &[Move], budget: &Budget) -> Result<Replay, Stop> {
+    pub fn replay(&self, moves: &[Move], budget: &Budget) -> Result<Replay, Error> {
         let budget = &*budget.for_call();
-        render::of_moves(self, moves, budget)
+        Ok(render::of_moves(self, moves, budget)?)
     }
 
     /// Solves the level, and shows the solution, or else why there is none. It fails only if a
     /// limit is reached before the level has a starting position to show.
     ///
     /// Without a limit on time or states, a hard level's solution is improved only for a while.
-    pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Stop> {
+    pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Error> {
         let budget = &*budget.for_call();
         let start = self.start(budget)?;
         let verdict = start.solve(self.request(), &budget.or_improving_for(REPLAY_EFFORT));
@@ -83,19 +83,20 @@ impl Scene<'_> {
 
     /// The board in a thin frame: its size in pixels, and then rows of red, green and blue. A cell
     /// has `cell` pixels a side, which is rounded down to a multiple of 5, and is at least 10.
-    pub fn to_rgb(&self, cell: u32, budget: &Budget) -> Result<(Size, Vec<u8>), Stop> {
+    pub fn to_rgb(&self, cell: u32, budget: &Budget) -> Result<(Size, Vec<u8>), Error> {
         let budget = &*budget.for_call();
-        render::rgb(self, self.size.rows.max(self.size.cols).saturating_mul(cell.max(10)), budget)
+        let side = self.size.rows.max(self.size.cols).saturating_mul(cell.max(10));
+        Ok(render::rgb(self, side, budget)?)
     }
 }
 
 impl ReportPage {
     /// Draws one level's row. A limit that stops the drawing leaves out some of its replays. It
     /// fails only if the page has no memory left.
-    pub fn add(&mut self, report: &Report<DesignReport>, budget: &Budget) -> Result<(), Stop> {
+    pub fn add(&mut self, report: &Report<DesignReport>, budget: &Budget) -> Result<(), Error> {
         let budget = &*budget.for_call();
         let name = (report.file.as_deref().unwrap_or_default(), report.level);
-        self.add_level(name, report.answer.as_ref().map_err(Error::to_string), budget)
+        Ok(self.add_level(name, report.answer.as_ref().map_err(Error::to_string), budget)?)
     }
 }
 
@@ -117,13 +118,13 @@ impl Replay {
 
     /// Draws an image file. The budget's memory must hold its pixels: about 5 bytes each for a PNG,
     /// and 14 for a GIF.
-    pub fn draw(&self, options: &DrawOptions, budget: &Budget) -> Result<Image, Stop> {
+    pub fn draw(&self, options: &DrawOptions, budget: &Budget) -> Result<Image, Error> {
         let budget = &*budget.for_call();
-        options.format.write(self, options.image, budget)
+        Ok(options.format.write(self, options.image, budget)?)
     }
 
     /// Draws plain text, as `outwit show` prints it into a pipe.
-    pub fn to_text(&self, budget: &Budget) -> Result<String, Stop> {
+    pub fn to_text(&self, budget: &Budget) -> Result<String, Error> {
         let budget = &*budget.for_call();
         let styled = terminal::still(self, View { colours: Colours::None, ..View::PAGE }, budget)?;
         let _with_copy = budget.reserve(2 * styled.len())?;

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use super::Error;
 use crate::design::{Hint, Outlook};
 use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Cell, Marker, Move, Plane, Position, Verdict};
-use crate::search::{Budget, Step, Stop, Stopped};
+use crate::search::{Budget, Step, Stop};
 
 /// A game in progress. Unlike a [`Session`](crate::Session) it has no undo, so a step copies
 /// nothing.
@@ -32,7 +33,7 @@ pub struct Episode {
 
 impl Level {
     /// Starts an episode. The budget is for its opening turn, if it has one.
-    pub fn episode(&self, budget: &Budget) -> Result<Episode, Stop> {
+    pub fn episode(&self, budget: &Budget) -> Result<Episode, Error> {
         let budget = &*budget.for_call();
         Ok(Episode {
             position: self.start(budget)?,
@@ -51,7 +52,7 @@ impl Episode {
     /// Makes a move, and tells whether it was legal. An illegal one changes nothing, and nor does
     /// one that a limit cuts short.
     #[inline]
-    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Error> {
         let budget = &*budget.for_call();
         let is_legal = self.position.try_step(mv, budget)?;
         if is_legal {
@@ -78,19 +79,19 @@ impl Episode {
         self.level.puzzle.mark_fixed(&mut Marker(&mut mark));
     }
 
-    /// Likewise, for the rest of the present position.
+    /// Calls `mark` as [`Episode::observe_fixed`] does, for the rest of the present position.
     pub fn observe_changing(&self, mut mark: impl FnMut(usize, Cell, f32)) {
         self.position.mark_changing(&mut Marker(&mut mark));
     }
 
     /// The fewest moves that win from here, or `None` if none do. It needs no new search for as
     /// long as play follows the last one's solution, or can't be won.
-    pub fn distance(&mut self, budget: &Budget) -> Result<Option<usize>, Stopped> {
+    pub fn distance(&mut self, budget: &Budget) -> Result<Option<usize>, Error> {
         let budget = &*budget.for_call();
         if self.outlook.hint().is_none() {
             let budget = &budget.clone().moves(u64::MAX);
             self.outlook = match self.level.solve_proven_from(&*self.position, budget) {
-                Verdict::Solved(it) if !it.is_shortest() => return Err(Stop::Chance.at_least(0)),
+                Verdict::Solved(it) if !it.is_shortest() => return Err(Stop::Chance.into()),
                 verdict => Outlook::of(verdict)?,
             };
         }

@@ -1,4 +1,6 @@
-//! Why a request has no answer.
+//! One error type for every public function outside `search`, so that `?` always fits.
+//!
+//! The layers below give narrower errors, which are converted here.
 
 use std::fmt::Display;
 
@@ -7,7 +9,7 @@ use crate::model::printable;
 use crate::search::{Stop, Stopped};
 
 /// Why a request has no answer. Its `Display` form is one line, safe to print on a terminal.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A level's text is wrong.

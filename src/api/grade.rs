@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 
 use super::{CheckReport, Error, ReadOptions, entries};
 use crate::design;
-use crate::format::Level;
-use crate::format::answer::{self, Unread, Unreadable};
+use crate::format::answer::{self, Unreadable};
 use crate::format::text::Line;
+use crate::format::{Level, ReadError};
 use crate::model::{Check, Ending, printable};
 use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Reservation, Stop};
@@ -45,7 +45,7 @@ impl Level {
     /// Grades [moves as they are written](Level::parse_moves), or a claim that there is no
     /// solution. `None` is an answer that isn't text at all. It fails only if a limit stops the
     /// reading of the answer, or its replay.
-    pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Stop> {
+    pub fn grade(&self, answer: Option<&str>, budget: &Budget) -> Result<Grade, Error> {
         let budget = &*budget.for_call();
         let budget = &budget.clone().moves(u64::MAX);
         let missing =
@@ -60,8 +60,8 @@ impl Level {
                 Ok(grade)
             }
             Ok(None) => Ok(self.grade_claim(budget)),
-            Err(Unread::Stopped(stop)) => Err(stop),
-            Err(Unread::Bad(Unreadable { number, reason })) => {
+            Err(ReadError::Stopped(stop)) => Err(stop.into()),
+            Err(ReadError::Bad(Unreadable { number, reason })) => {
                 let report = self.without_replay(number, &reason);
                 Ok(Grade { malformed: true, ..self.against_shortest(report, budget) })
             }
@@ -154,7 +154,7 @@ pub fn grade_line(line: &str, number: usize, options: &ReadOptions, budget: &Bud
             let skipped = moves.get().as_ptr().addr() - line.text.as_ptr().addr();
             not_a_question(line, options, &error, skipped)
         })?;
-        Ok(level.grade(answer.as_deref(), budget)?)
+        level.grade(answer.as_deref(), budget)
     });
     GradedLine { id, grade }
 }

@@ -4,7 +4,7 @@ use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
 use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning};
-use crate::search::{Budget, StateCount, Stopped};
+use crate::search::{Budget, StateCount};
 
 impl Level {
     /// The name of the puzzle, such as `kitten`.
@@ -48,7 +48,7 @@ impl Level {
     /// let level = outwit::read("C.#@\n..K#").next().unwrap()?.with_mode(Mode::Any);
     /// let Verdict::Solved(solution) = level.solve(&Budget::new()) else { panic!() };
     /// assert!(solution.moves().unwrap().len() as u64 >= solution.at_least());
-    /// # Ok::<(), outwit::Fault>(())
+    /// # Ok::<(), outwit::Error>(())
     /// ```
     #[must_use]
     pub fn with_mode(self, mode: Mode) -> Self {
@@ -74,14 +74,14 @@ impl Level {
     }
 
     /// Measures the whole state space.
-    pub fn analyze(&self, budget: &Budget) -> Result<Analysis, Stopped> {
+    pub fn analyze(&self, budget: &Budget) -> Result<Analysis, Error> {
         let budget = &*budget.for_call();
-        self.puzzle.analyze(self.engine, budget).map(Analysis::new)
+        Ok(Analysis::new(self.puzzle.analyze(self.engine, budget)?))
     }
 
     /// Only counts the states, which can be far faster than [`Level::analyze`].
-    pub fn count_states(&self, budget: &Budget) -> Result<StateCount, Stopped> {
+    pub fn count_states(&self, budget: &Budget) -> Result<StateCount, Error> {
         let budget = &*budget.for_call();
-        self.puzzle.count_states(self.engine, budget)
+        Ok(self.puzzle.count_states(self.engine, budget)?)
     }
 }

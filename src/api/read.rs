@@ -9,11 +9,11 @@ use super::{AllShortest, Analysis, Error, Report};
 use crate::design::DesignReport;
 use crate::format::file::{Overrides, UnreadLevel, find_levels};
 use crate::format::text::Text;
-use crate::format::{Fault, Level, SokText};
+use crate::format::{Level, SokText};
 use crate::model::{Engine, Fewest, Mode, Solution, Verdict, plural};
 use crate::platform::Instant;
 use crate::puzzles::{FORMATS, PuzzleKind};
-use crate::search::{Budget, StateCount, Stopped};
+use crate::search::{Budget, StateCount};
 
 /// How to read a file. By default every level is read, as its header or its shape says.
 #[derive(Clone, Debug, Default)]
@@ -84,17 +84,8 @@ impl ReadOptions {
 ///
 /// There is one item for each level, so a fault in one doesn't hide the others, and there is always
 /// at least one item.
-///
-/// # Panics
-///
-/// If the system has no memory left for a level. [`read_with`] gives an error instead.
-pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Fault>> + 'static {
-    read_with(contents.as_ref(), &ReadOptions::new(), &Budget::new()).map(|level| {
-        level.map_err(|error| match error {
-            Error::Fault { fault, .. } => fault,
-            other => panic!("{other}"),
-        })
-    })
+pub fn read(contents: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Level, Error>> + 'static {
+    read_with(contents.as_ref(), &ReadOptions::new(), &Budget::new())
 }
 
 /// Like [`read`], with options and within a budget. Each level gets the budget's time afresh.
@@ -244,17 +235,19 @@ impl Entry {
         let budget = &*budget.for_call();
         let solve = |level: &Level, budget: &Budget| {
             let verdict = level.solve(budget);
-            verdict.is_solvable().map(|_| verdict)
+            verdict.is_solvable()?;
+            Ok(verdict)
         };
         self.ask(budget, solve).with_warnings_of(|verdict| verdict)
     }
 
-    /// Likewise, and [lists](Level::all_shortest) up to `most` shortest solutions.
+    /// Reads the level and [lists](Level::all_shortest) up to `most` shortest solutions.
     pub fn all_shortest(&self, most: NonZero<usize>, budget: &Budget) -> Report<AllShortest> {
         let budget = &*budget.for_call();
         let list = |level: &Level, budget: &Budget| {
             let all = level.all_shortest(most, budget);
-            all.verdict.is_solvable().map(|_| all)
+            all.verdict.is_solvable()?;
+            Ok(all)
         };
         self.ask(budget, list).with_warnings_of(|all| &all.verdict)
     }
@@ -281,11 +274,11 @@ impl Entry {
     fn ask<T>(
         &self,
         budget: &Budget,
-        ask: impl FnOnce(&Level, &Budget) -> Result<T, Stopped>,
+        ask: impl FnOnce(&Level, &Budget) -> Result<T, Error>,
     ) -> Report<T> {
         let began = Instant::now();
         let level = budget.poll().map_err(Error::from).and_then(|()| self.read(budget));
-        let answer = level.as_ref().map_err(Error::clone).and_then(|level| Ok(ask(level, budget)?));
+        let answer = level.as_ref().map_err(Error::clone).and_then(|level| ask(level, budget));
         Report {
             file: self.file.as_deref().map(String::from),
             level: self.number,

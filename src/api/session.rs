@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::Error;
 use crate::design::{Hint, Outlook};
 use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Mode, Move, Position, Verdict};
-use crate::search::{Budget, Reservation, Step, Stop, Stopped};
+use crate::search::{Budget, Reservation, Step, Stop};
 
 /// The work of improving the solution behind a hint, if no limit would end that.
 const HINT_EFFORT: u64 = 1 << 19;
@@ -56,7 +57,7 @@ impl Node {
 
 impl Level {
     /// Starts a game. The budget is for its opening turn, if it has one.
-    pub fn play(&self, budget: &Budget) -> Result<Session, Stop> {
+    pub fn play(&self, budget: &Budget) -> Result<Session, Error> {
         let budget = &*budget.for_call();
         let outlook = Mutex::new(Outlook::Unknown);
         let position = self.start(budget)?;
@@ -75,7 +76,7 @@ impl Session {
     /// Makes a move. An illegal one changes nothing, and nor does one that a limit cuts short.
     ///
     /// The new position is kept for undo, and counts against the budget's memory for as long.
-    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Stop> {
+    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<Step<String>, Error> {
         let budget = &*budget.for_call();
         let _memory = Node::reserve(self.position(), budget)?;
         let mut position = self.position().fork();
@@ -117,7 +118,7 @@ impl Session {
 
     /// Calls `show` with each scene that the last move passed through on the way to the present
     /// one, such as each step of a pursuer. This is for animating a move.
-    pub fn substeps(&self, budget: &Budget, mut show: impl FnMut(Scene<'_>)) -> Result<(), Stop> {
+    pub fn substeps(&self, budget: &Budget, mut show: impl FnMut(Scene<'_>)) -> Result<(), Error> {
         let budget = &*budget.for_call();
         if let [.., before, now] = &self.history[..]
             && let Some(mv) = now.last_move
@@ -134,7 +135,7 @@ impl Session {
     }
 
     /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
-    pub fn can_win(&self, budget: &Budget) -> Result<bool, Stopped> {
+    pub fn can_win(&self, budget: &Budget) -> Result<bool, Error> {
         let budget = &*budget.for_call();
         if let Some(known) = self.outlook().can_win() {
             return Ok(known);
@@ -154,7 +155,7 @@ impl Session {
     /// What to do next: the first move of what [`Session::solve`] gives. Without a limit on time or
     /// states, a hard level's solution is improved only briefly. Further hints are instant for as
     /// long as they are followed.
-    pub fn hint(&self, budget: &Budget) -> Result<Hint, Stopped> {
+    pub fn hint(&self, budget: &Budget) -> Result<Hint, Error> {
         let budget = &*budget.for_call();
         if let Some(known) = self.known_hint() {
             return Ok(known);

@@ -139,7 +139,7 @@ impl DesignReport {
         let needless = |&line| NeedlessRule { line, moves: None };
         self.needless_rules = self.unused_rules.iter().map(needless).collect();
         let draft = level.puzzle.draft(budget);
-        match level.difficulty(&budget.for_part(0.5)) {
+        match level.measure_difficulty(&budget.for_part(0.5)) {
             Ok(difficulty) => self.difficulty = difficulty,
             Err(stop) => _ = self.leave_open("difficulty", stop),
         }

@@ -109,10 +109,10 @@ impl From<Fault> for Warning {
     }
 }
 
-/// Why a level wasn't read: its text is wrong, or a limit came first.
+/// Why a text wasn't read: it is wrong, or a limit came first.
 #[derive(Clone, Debug)]
-pub enum ReadError {
-    Bad(Fault),
+pub enum ReadError<F = Fault> {
+    Bad(F),
     Stopped(Stop),
 }
 
@@ -122,7 +122,7 @@ impl From<Fault> for ReadError {
     }
 }
 
-impl From<Stop> for ReadError {
+impl<F> From<Stop> for ReadError<F> {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
     }

@@ -48,10 +48,8 @@ impl Level {
         }
     }
 
-    /// How hard it is: the binary logarithm of the states that a search for any solution stores, to
-    /// one decimal. It is `None` if there is no solution.
-    pub fn difficulty(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
-        let budget = &*budget.for_call();
+    /// See [`Level::difficulty`].
+    pub(crate) fn measure_difficulty(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
         let effort = self.start(budget)?.effort(budget)?;
         Ok(effort.map(|states| (10.0 * (states as f64).log2()).round() / 10.0))
     }

@@ -130,7 +130,7 @@ pub fn verify_level(
     }
     if spec.measure && generated.solution.is_some() {
         // No limit here costs the level, which is verified.
-        let difficulty = generated.level.difficulty(&budget.within_states(MAX_EFFORT));
+        let difficulty = generated.level.measure_difficulty(&budget.within_states(MAX_EFFORT));
         generated.difficulty = difficulty.ok().flatten();
     }
     Ok(Some(generated))

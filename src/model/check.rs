@@ -27,12 +27,18 @@ pub enum Ending {
     Illegal,
     /// The moves run out while play goes on.
     Unfinished,
+    /// A limit ended the replay. Only [`Level::check`](crate::Level::check) ends so.
+    Stopped(Stop),
 }
 
 impl Check {
     /// Like [`Check::within`], however long it takes.
     pub(crate) fn of(position: &mut dyn Position, moves: &[Move]) -> Self {
-        Self::within(position, moves, &Budget::unlimited()).expect("there are no limits")
+        Self::within(position, moves, &Budget::unlimited()).unwrap_or_else(Self::stopped)
+    }
+
+    pub(crate) fn stopped(stop: Stop) -> Self {
+        Self { ending: Ending::Stopped(stop), last_move: 0, reason: stop.to_string() }
     }
 
     pub(crate) fn within(

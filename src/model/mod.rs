@@ -32,7 +32,7 @@ pub use brush::{Brush, Paint, Spot};
 pub use check::{Check, Ending};
 pub use closest::{Closest, list_cells};
 pub use grid::{Axis, Cell, CellSet, Size, ones};
-pub use moves::{BadMove, Move};
+pub use moves::Move;
 pub use planes::{Marker, Observe, Plane};
 pub use position::Position;
 pub use puzzle::{Chance, Pushes, Puzzle, Script, solve_plainly};

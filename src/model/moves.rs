@@ -20,17 +20,6 @@ pub enum Move {
     Action,
 }
 
-/// A character in a move string that doesn't stand for a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("move {number} is {letter:?}, which is none of U, D, L, R, W and X")]
-#[non_exhaustive]
-pub struct BadMove {
-    /// Which move it is, from 1.
-    pub number: usize,
-    /// The character.
-    pub letter: char,
-}
-
 impl Move {
     pub(crate) const STEPS: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
     const ALL: [Move; 6] =
@@ -42,13 +31,10 @@ impl Move {
         &Self::ALL[..4 + usize::from(may_wait)]
     }
 
-    /// Reads a move string. Case, white space and commas don't matter.
-    pub fn parse(letters: &str) -> Result<Vec<Move>, BadMove> {
+    /// The moves of a move string, with each character that is no move as an error.
+    pub(crate) fn of_letters(letters: &str) -> impl Iterator<Item = Result<Move, char>> {
         let letters = letters.chars().filter(|&letter| !letter.is_whitespace() && letter != ',');
-        let read = |(letter, number): (char, usize)| {
-            Self::of_letter(letter).ok_or(BadMove { number, letter })
-        };
-        letters.zip(1..).map(read).collect()
+        letters.map(|letter| Self::of_letter(letter).ok_or(letter))
     }
 
     /// Writes a move string.

@@ -1,7 +1,8 @@
 //! Repeating moves. A count may come before its move or its brackets, as in `2R`, or after them, as
 //! in `R2`.
 
-use super::tokens::{Gap, Kind, Token, Unread, Unreadable};
+use super::tokens::{Gap, Kind, Token, Unreadable};
+use crate::format::ReadError;
 use crate::format::text::run_length;
 use crate::model::Move;
 use crate::search::Reservation;
@@ -17,7 +18,7 @@ enum Place {
     After,
 }
 
-pub fn expand(tokens: &[Token], memory: &mut Reservation) -> Result<Vec<Move>, Unread> {
+pub fn expand(tokens: &[Token], memory: &mut Reservation) -> Result<Vec<Move>, ReadError<Unreadable>> {
     let places = (0..tokens.len()).map(|nth| evident_place(tokens, nth));
     let is_used = |place| places.clone().any(|it| it == Ok(Some(place)));
     // A count between two moves goes as the answer's other counts do, or else with the second.

@@ -8,8 +8,9 @@ mod counts;
 mod reply;
 mod tokens;
 
-pub use tokens::{Dialect, Unread, Unreadable};
+pub use tokens::{Dialect, Unreadable};
 
+use super::ReadError;
 use crate::model::Move;
 use crate::search::{Budget, Reservation, Stop};
 
@@ -29,7 +30,7 @@ pub struct Moves {
 }
 
 /// Gives `None` for a claim that there is no solution.
-pub fn read(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, Unread> {
+pub fn read(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, ReadError<Unreadable>> {
     if let Some(moves) = read_letters(text, budget)? {
         return Ok(Some(moves));
     }
@@ -40,7 +41,7 @@ pub fn read(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Move
     let mut first_fault = None;
     for part in reply::candidates(text) {
         match read_part(part, dialect, budget) {
-            Err(Unread::Bad(fault)) => _ = first_fault.get_or_insert(fault),
+            Err(ReadError::Bad(fault)) => _ = first_fault.get_or_insert(fault),
             // A limit ends the reading too, since a later part might give another answer.
             result => return result,
         }
@@ -55,7 +56,7 @@ fn read_letters(text: &str, budget: &Budget) -> Result<Option<Moves>, Stop> {
     loop {
         let piece;
         (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-        let Ok(more) = Move::parse(piece) else { return Ok(None) };
+        let Ok(more) = Result::<Vec<_>, _>::from_iter(Move::of_letters(piece)) else { return Ok(None) };
         moves.memory.grow_to(text.len())?;
         moves.list.reserve_exact(text.len() - moves.list.len());
         moves.has_lone_w |= more.contains(&Move::Wait);
@@ -67,7 +68,7 @@ fn read_letters(text: &str, budget: &Budget) -> Result<Option<Moves>, Stop> {
     }
 }
 
-fn read_part(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, Unread> {
+fn read_part(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, ReadError<Unreadable>> {
     if reply::claims_no_solution(text) {
         return Ok(None);
     }

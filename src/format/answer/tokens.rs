@@ -1,5 +1,6 @@
 //! From the text of an answer to its moves, counts and brackets.
 
+use crate::format::ReadError;
 use crate::format::text::quote;
 use crate::model::Move;
 use crate::search::{Budget, Reservation, Stop};
@@ -64,22 +65,9 @@ impl Unreadable {
     }
 }
 
-/// Why an answer wasn't read: its text is wrong, or a limit came first.
-#[derive(Debug)]
-pub enum Unread {
-    Bad(Unreadable),
-    Stopped(Stop),
-}
-
-impl From<Unreadable> for Unread {
+impl From<Unreadable> for ReadError<Unreadable> {
     fn from(fault: Unreadable) -> Self {
         Self::Bad(fault)
-    }
-}
-
-impl From<Stop> for Unread {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
     }
 }
 
@@ -142,7 +130,7 @@ pub fn read(
     dialect: Dialect,
     memory: &mut Reservation,
     budget: &Budget,
-) -> Result<Vec<Token>, Unread> {
+) -> Result<Vec<Token>, ReadError<Unreadable>> {
     let is_drawn = |it: char| "vV".contains(it) || (it.is_ascii() && !it.is_alphabetic());
     let has_ascii_arrows = text.chars().all(is_drawn);
     let mut lexer =
@@ -204,7 +192,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<(), Unread> {
+    fn word(&mut self) -> Result<(), ReadError<Unreadable>> {
         let word = self.take(char::is_alphabetic);
         let find = |list: &[&str]| list.iter().position(|it| it.eq_ignore_ascii_case(word));
         if let Some(nth) = find(&NUMBERS).or(find(&ADVERBS)) {
@@ -236,8 +224,7 @@ impl<'a> Lexer<'a> {
 
     fn unknown(&self, text: &str) -> Unreadable {
         let before = self.tokens.iter().filter(|it| matches!(it.kind, Kind::Move(..))).count();
-        let within = Move::parse(text).err().map_or(1, |bad| bad.number);
-        let number = before + within;
+        let number = 1 + before + Move::of_letters(text).position(|it| it.is_err()).unwrap_or(0);
         let reason = format!(
             "move {number} can't be read: {} is neither a word such as `up`, nor made of U, D, L, \
              R, W and X",

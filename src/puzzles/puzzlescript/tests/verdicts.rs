@@ -45,7 +45,7 @@ fn a_move_with_too_many_matches_runs_out_of_memory_and_changes_nothing() {
     let (level, budget) =
         (crate::read(&text).next().unwrap().unwrap(), Budget::new().memory(8 << 20));
     let mut session = level.play(&budget).unwrap();
-    assert_eq!(session.step(Move::Action, &budget), Err(Stop::Memory));
+    assert_eq!(session.step(Move::Action, &budget), Err(Stop::Memory.into()));
     assert_eq!(session.step(Move::Left, &budget), Ok(Step::On));
     assert!(
         matches!(level.solve(&budget), Verdict::Unknown(stopped) if stopped.by == Stop::Memory)
