@@ -2,8 +2,8 @@
 //!
 //! Arrays cross as bytes, so that only the `gym` extra needs NumPy.
 
-use outwit::search::{Budget, Stop};
-use outwit::{Cell, Episode, Move, Size};
+use outwit::search::Budget;
+use outwit::{Cell, Episode, Error, Move, Size};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -61,7 +61,7 @@ impl Slot {
         (level, size): &(outwit::Level, Size),
         layout: Layout,
         budget: &Budget,
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, Error> {
         let (episode, mut background) = (level.episode(budget)?, vec![0; layout.bytes()]);
         size.cells().for_each(|cell| layout.write(&mut background, 0, cell, 1.0));
         episode.observe_fixed(|plane, cell, value| {
@@ -71,7 +71,7 @@ impl Slot {
     }
 
     #[inline]
-    fn step(&mut self, mv: Move, max_steps: u64, budget: &Budget) -> Result<u8, Stop> {
+    fn step(&mut self, mv: Move, max_steps: u64, budget: &Budget) -> Result<u8, Error> {
         let is_legal = self.episode.step(mv, budget)?;
         self.steps += 1;
         let end = match self.episode.is_over() {
@@ -125,10 +125,11 @@ impl Environments {
         let sized = limits.get().run(py, |budget| {
             let sized = levels.into_iter().map(|level| {
                 let budget = limits.get().restarted(budget);
-                let size = budget.poll().and_then(|()| level.episode(&budget))?.scene().size;
+                budget.poll()?;
+                let size = level.episode(&budget)?.scene().size;
                 Ok((level, size))
             });
-            sized.collect::<Result<Vec<_>, Stop>>()
+            sized.collect::<Result<Vec<_>, Error>>()
         });
         let levels = sized?.map_err(raise)?;
         let largest = |side: fn(&Size) -> u32| levels.iter().map(|(_, size)| side(size)).max();
@@ -187,7 +188,7 @@ impl Environments {
                     }
                     slot.observe(*layout, bytes);
                 }
-                Ok::<_, Stop>(())
+                Ok::<_, Error>(())
             });
             stepped?.map_err(raise)
         })?;
@@ -223,7 +224,7 @@ impl Environments {
             let (pixels, bytes) = scene.to_rgb(cell, budget)?;
             let padding =
                 (cell * (all.rows - scene.size.rows), cell * (all.cols - scene.size.cols));
-            Ok::<_, Stop>(((pixels.rows, pixels.cols), padding, bytes))
+            Ok::<_, Error>(((pixels.rows, pixels.cols), padding, bytes))
         };
         let pictures = self.limits.get().run(py, |budget| {
             self.slots.iter().map(|slot| picture(slot, budget)).collect::<Result<_, _>>()

@@ -96,10 +96,13 @@ impl Level {
     }
 
     fn analyze(&self, py: Python, limits: &Limits) -> PyResult<String> {
-        limits.search(py, |budget| match self.0.analyze(budget) {
-            Ok(analysis) => self.with_warnings(&analysis, None),
-            Err(stopped) => self.with_warnings(&Verdict::Unknown(stopped), None),
-        })
+        match limits.search(py, |budget| self.0.analyze(budget))? {
+            Ok(analysis) => Ok(self.with_warnings(&analysis, None)),
+            Err(Error::Stopped(stopped)) => {
+                Ok(self.with_warnings(&Verdict::Unknown(stopped), None))
+            }
+            Err(error) => Err(raise(error)),
+        }
     }
 
     fn report(&self, py: Python, limits: &Limits) -> PyResult<String> {
@@ -112,7 +115,7 @@ impl Level {
     }
 
     fn grade(&self, py: Python, answer: Option<&str>, limits: &Limits) -> PyResult<String> {
-        unless_stopped(limits.search(py, |budget| Ok(self.0.grade(answer, budget)?))?)
+        unless_stopped(limits.search(py, |budget| self.0.grade(answer, budget))?)
     }
 
     fn simplify(&self, py: Python, limits: &Limits) -> PyResult<Option<Self>> {
@@ -130,8 +133,8 @@ impl Level {
     ) -> PyResult<Vec<u8>> {
         let options = draw_options(format)?;
         let replay = limits.search(py, |budget| match moves {
-            Some(text) => Ok(self.0.replay(&self.0.parse_moves_within(text, budget)?, budget)?),
-            None => self.0.replay_solution(budget).map_err(Error::from),
+            Some(text) => self.0.replay(&self.0.parse_moves_within(text, budget)?, budget),
+            None => self.0.replay_solution(budget),
         })?;
         let replay = replay.map_err(raise)?;
         Ok(limits.run(py, |budget| replay.draw(&options, budget))?.map_err(raise)?.bytes)

@@ -94,7 +94,9 @@ fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> Stri
         Ending::Won => format!("{GOOD}won{GOOD:#} in {}\n", plural(last_move, "move")),
         Ending::Lost => format!("{BAD}lost{BAD:#} {place}: {reason}\n"),
         Ending::Illegal => format!("{BAD}illegal{BAD:#} {place}: {reason}\n"),
-        Ending::Unfinished => format!("{UNSURE}unfinished{UNSURE:#}: {reason}\n"),
+        Ending::Unfinished | Ending::Stopped(_) => {
+            format!("{UNSURE}unfinished{UNSURE:#}: {reason}\n")
+        }
     }
 }
 

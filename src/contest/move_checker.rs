@@ -39,7 +39,7 @@ impl MoveChecker {
             Ending::Unfinished => {
                 Err(format!("the level isn't won after {}", plural(moves.len(), "move")))
             }
-            Ending::Lost | Ending::Illegal => {
+            Ending::Lost | Ending::Illegal | Ending::Stopped(_) => {
                 Err(format!("move {}: {}", check.last_move, check.reason))
             }
         }

@@ -70,6 +70,7 @@ pub fn of_moves(level: &Level, moves: &[Move], budget: &Budget) -> Result<Replay
         Ending::Won => format!("Won in {}.", plural(grouped(last_move), "move")),
         Ending::Lost => format!("Lost {place}: {reason}."),
         Ending::Illegal => format!("Illegal {place}: {reason}."),
+        Ending::Stopped(stop) => return Err(stop),
         Ending::Unfinished if moves.is_empty() => String::new(),
         Ending::Unfinished => format!("Unfinished after {}.", plural(grouped(last_move), "move")),
     };

@@ -2,11 +2,11 @@
 
 use super::controls;
 use super::solver_thread::{Pending, Question, SolverThread};
-use crate::api::Session;
+use crate::api::{Error, Session};
 use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
 use crate::design::Hint;
 use crate::model::{Move, plural, printable};
-use crate::search::{Budget, Step, Stop};
+use crate::search::{Budget, Step};
 
 pub struct Game<'a> {
     pub session: Session,
@@ -19,7 +19,7 @@ pub struct Game<'a> {
 struct Turn {
     pending: Option<Pending>,
     /// How the last search of this position ended.
-    searched: Option<Result<(), Stop>>,
+    searched: Option<Result<(), Error>>,
     wants_hint: bool,
     /// Why the last move couldn't be made.
     illegal: Option<String>,
@@ -31,7 +31,7 @@ impl<'a> Game<'a> {
     }
 
     /// Tells whether the move could be made.
-    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Stop> {
+    pub fn step(&mut self, mv: Move, budget: &Budget) -> Result<bool, Error> {
         let step = self
             .session
             .step(mv, budget)
@@ -66,7 +66,7 @@ impl<'a> Game<'a> {
     /// Starts whichever search is wanted now, and tells whether the messages may have changed.
     pub fn poll_solver(&mut self) -> bool {
         let turn = &mut self.turn;
-        turn.searched = turn.pending.as_ref().and_then(Pending::result).or(turn.searched);
+        turn.searched = turn.pending.as_ref().and_then(Pending::result).or(turn.searched.take());
         let question = match turn.searched {
             _ if *self.session.status() != Step::On || self.session.known_hint().is_some() => None,
             None | Some(Ok(())) if turn.wants_hint => Some(Question::Hint),
@@ -115,7 +115,7 @@ impl<'a> Game<'a> {
     }
 
     fn hint(&self) -> String {
-        match (self.session.known_hint(), self.turn.searched) {
+        match (self.session.known_hint(), &self.turn.searched) {
             (Some(Hint::Move { next, remaining }), _) => {
                 let (next, remaining) = (controls::name(next), plural(remaining, "more move"));
                 format!("Hint: {GOOD}{next}{GOOD:#}. It can be won in {remaining}.")

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use crate::api::Session;
-use crate::search::{Budget, Stop};
+use crate::api::{Error, Session};
+use crate::search::Budget;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -18,7 +18,7 @@ struct Job {
     session: Session,
     question: Question,
     cancelled: Arc<AtomicBool>,
-    done: Sender<Result<(), Stop>>,
+    done: Sender<Result<(), Error>>,
 }
 
 /// Runs one search at a time, so that each has all the memory. It works on a clone of the session,
@@ -31,7 +31,7 @@ pub struct SolverThread {
 pub struct Pending {
     pub question: Question,
     cancelled: Arc<AtomicBool>,
-    done: Receiver<Result<(), Stop>>,
+    done: Receiver<Result<(), Error>>,
 }
 
 impl SolverThread {
@@ -46,7 +46,7 @@ impl SolverThread {
                     Question::Hint => job.session.hint(&budget).map(drop),
                 };
                 // This fails only if the player has moved on.
-                let _ = job.done.send(result.map_err(|stopped| stopped.by));
+                let _ = job.done.send(result);
             }
         });
         Self { jobs }
@@ -63,7 +63,7 @@ impl SolverThread {
 
 impl Pending {
     /// How the search ended, once it has.
-    pub fn result(&self) -> Option<Result<(), Stop>> {
+    pub fn result(&self) -> Option<Result<(), Error>> {
         self.done.try_recv().ok()
     }
 }

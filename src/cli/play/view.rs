@@ -56,7 +56,7 @@ impl LevelView<'_> {
             .level
             .as_ref()
             .map_err(Error::clone)
-            .and_then(|level| Ok(self.within_limits(|budget| level.play(budget))?));
+            .and_then(|level| self.within_limits(|budget| level.play(budget)));
         match session {
             Ok(session) => self.play_game(Game::new(session, solver)),
             Err(_) if self.is_interrupted() => Ok((Leave::Quit, None)),
@@ -66,12 +66,12 @@ impl LevelView<'_> {
 
     /// Runs a turn that may be slow. In raw mode Ctrl-C is only a keystroke, so it watches for
     /// that.
-    fn within_limits<T>(&self, turn: impl FnOnce(&Budget) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn within_limits<T>(&self, turn: impl FnOnce(&Budget) -> Result<T, Error>) -> Result<T, Error> {
         let budget = self.budget.clone().time_from_now(self.time).progress(|progress| {
             let is_cancelled = progress.elapsed > TYPE_AHEAD_TIME && controls::wants_to_stop();
             if is_cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        turn(&budget).inspect_err(|&stop| self.stopped_by.set(Some(stop)))
+        turn(&budget).inspect_err(|error| self.stopped_by.set(error.stopped_by()))
     }
 
     fn is_interrupted(&self) -> bool {

@@ -18,7 +18,10 @@ enum Place {
     After,
 }
 
-pub fn expand(tokens: &[Token], memory: &mut Reservation) -> Result<Vec<Move>, ReadError<Unreadable>> {
+pub fn expand(
+    tokens: &[Token],
+    memory: &mut Reservation,
+) -> Result<Vec<Move>, ReadError<Unreadable>> {
     let places = (0..tokens.len()).map(|nth| evident_place(tokens, nth));
     let is_used = |place| places.clone().any(|it| it == Ok(Some(place)));
     // A count between two moves goes as the answer's other counts do, or else with the second.

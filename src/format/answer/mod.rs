@@ -30,7 +30,11 @@ pub struct Moves {
 }
 
 /// Gives `None` for a claim that there is no solution.
-pub fn read(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, ReadError<Unreadable>> {
+pub fn read(
+    text: &str,
+    dialect: Dialect,
+    budget: &Budget,
+) -> Result<Option<Moves>, ReadError<Unreadable>> {
     if let Some(moves) = read_letters(text, budget)? {
         return Ok(Some(moves));
     }
@@ -56,7 +60,9 @@ fn read_letters(text: &str, budget: &Budget) -> Result<Option<Moves>, Stop> {
     loop {
         let piece;
         (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-        let Ok(more) = Result::<Vec<_>, _>::from_iter(Move::of_letters(piece)) else { return Ok(None) };
+        let Ok(more) = Result::<Vec<_>, _>::from_iter(Move::of_letters(piece)) else {
+            return Ok(None);
+        };
         moves.memory.grow_to(text.len())?;
         moves.list.reserve_exact(text.len() - moves.list.len());
         moves.has_lone_w |= more.contains(&Move::Wait);
@@ -68,7 +74,11 @@ fn read_letters(text: &str, budget: &Budget) -> Result<Option<Moves>, Stop> {
     }
 }
 
-fn read_part(text: &str, dialect: Dialect, budget: &Budget) -> Result<Option<Moves>, ReadError<Unreadable>> {
+fn read_part(
+    text: &str,
+    dialect: Dialect,
+    budget: &Budget,
+) -> Result<Option<Moves>, ReadError<Unreadable>> {
     if reply::claims_no_solution(text) {
         return Ok(None);
     }
