@@ -165,7 +165,7 @@ fn answer_fields<T: Serialize, S: Serializer>(
                 line: fault.line(),
                 column: fault.column(),
                 message: fault.cause(),
-                help: fault.mend(),
+                help: fault.help(),
             });
             Fields::Error { message: error.to_string(), errors: errors.collect() }
                 .serialize(serializer)

@@ -42,7 +42,7 @@ impl Fault {
 
     /// Adds a suggestion of how to fix it.
     #[must_use]
-    pub(crate) fn help(mut self, help: impl fmt::Display) -> Self {
+    pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
         self.0.help = Some(printable(&help.to_string()));
         self
     }
@@ -82,7 +82,7 @@ impl Fault {
     }
 
     /// How to fix it, where that is clear.
-    pub fn mend(&self) -> Option<&str> {
+    pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
 
@@ -96,7 +96,7 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}: {}", self.line(), self.column(), self.cause())?;
-        self.mend().map_or(Ok(()), |help| write!(f, " ({help})"))
+        self.help().map_or(Ok(()), |help| write!(f, " ({help})"))
     }
 }
 
@@ -104,7 +104,7 @@ impl std::error::Error for Fault {}
 
 impl From<Fault> for Warning {
     fn from(fault: Fault) -> Self {
-        let help = fault.mend().map(|help| format!(" ({help})")).unwrap_or_default();
+        let help = fault.help().map(|help| format!(" ({help})")).unwrap_or_default();
         Self::new(fault.line(), format!("{}{help}", fault.cause()))
     }
 }

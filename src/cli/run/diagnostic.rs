@@ -21,7 +21,7 @@ fn render_fault(file: &str, fault: &Fault) -> String {
     let snippet = Snippet::source(format!("{before}{from}"))
         .line_start(line)
         .annotation(AnnotationKind::Primary.span(marked));
-    finish(title.element(snippet).elements(fault.mend().map(|help| Level::HELP.message(help))))
+    finish(title.element(snippet).elements(fault.help().map(|help| Level::HELP.message(help))))
 }
 
 fn finish(group: Group) -> String {

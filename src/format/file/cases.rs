@@ -58,6 +58,6 @@ impl Cases {
             Some(extra) => extra.fault_at_start(format!("{promised}, but there is more")),
             None => place.with_cause(format!("{promised}, but the file has {}", self.seen)),
         };
-        fault.help("correct the count line, or leave it out")
+        fault.with_help("correct the count line, or leave it out")
     }
 }

@@ -118,7 +118,7 @@ fn refuse_misspelt(line: Line, option: &RuleOption) -> Result<(), Fault> {
     }
     let corrected = quote(&format!("{}: {value}", option.name));
     let fault = line.fault_at_start("this looks like an option, but isn't written as `key: value`");
-    Err(fault.help(format!("write {corrected}, or put `title:` before it if it is a title")))
+    Err(fault.with_help(format!("write {corrected}, or put `title:` before it if it is a title")))
 }
 
 fn keys(options: &[RuleOption]) -> impl Iterator<Item = &'static str> {
@@ -134,6 +134,6 @@ pub fn explain_late_header(error: ReadError, mut body: Lines) -> ReadError {
         |line: &Line| line.header().is_some_and(|(key, _)| key.chars().nth(2).is_some());
     line.filter(is_header).map_or(error, |line| {
         let fault = line.fault_at_start("a header line can't come after the board has begun");
-        fault.help("move it up, or put a line `===` before it to start another level").into()
+        fault.with_help("move it up, or put a line `===` before it to start another level").into()
     })
 }

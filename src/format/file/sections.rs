@@ -105,7 +105,7 @@ impl Sections {
                 Err(loose
                     .first_body_line()?
                     .fault_at_start("this doesn't look like a board of any known puzzle")
-                    .help(help))
+                    .with_help(help))
             }),
         }
         .map(Some)
@@ -126,7 +126,7 @@ impl Sections {
             && let Some(extra) = header.body.clone().first_after_fence()
         {
             let fault = extra.fault_at_start("the level should have ended with its closing fence");
-            return Err(fault.help("if this is another level, put a line `===` before it"));
+            return Err(fault.with_help("if this is another level, put a line `===` before it"));
         }
         let overridden = self.overrides.apply(&mut settings);
         overridden.map_err(|cause| {
@@ -171,7 +171,7 @@ impl Sections {
         };
         let cause = format!("this could be {} or {}", reading(first), reading(second));
         let fault = lines.peek()?.fault_at_start(cause);
-        Some(Err(fault.help("say which with --puzzle or a `puzzle:` line")))
+        Some(Err(fault.with_help("say which with --puzzle or a `puzzle:` line")))
     }
 }
 

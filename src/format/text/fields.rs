@@ -68,7 +68,7 @@ impl Layout {
             let field = fields.next().ok_or_else(|| line.fault_at_end(miscount()))??;
             if has_cells && is_thousands(line.after(field)) {
                 let fault = line.fault(field, "this cell could be one number or two");
-                return Err(fault.help("leave out the space, or put a separator in its place"));
+                return Err(fault.with_help("leave out the space, or put a separator in its place"));
             }
             *number = whole_number(line, field, max)?;
         }
@@ -152,8 +152,9 @@ fn whole_number(line: Line, field: &str, max: u64) -> Result<u64, Fault> {
     } else if numeric {
         fault("is not a whole number in plain digits")
     } else if field.contains(',') {
-        fault("is not a whole number")
-            .help("commas separate numbers only if the size line uses them, and never group digits")
+        fault("is not a whole number").with_help(
+            "commas separate numbers only if the size line uses them, and never group digits",
+        )
     } else {
         fault("is not a number")
     })

@@ -199,7 +199,7 @@ impl<'a> Lines<'a> {
     pub fn finish(mut self, last: impl Display) -> Result<(), Fault> {
         self.next().map_or(Ok(()), |extra| {
             let fault = extra.fault_at_start(format!("the level should have ended with {last}"));
-            Err(fault.help("if this is another level, put a line `===` before it"))
+            Err(fault.with_help("if this is another level, put a line `===` before it"))
         })
     }
 

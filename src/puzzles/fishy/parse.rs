@@ -50,7 +50,8 @@ fn read_urchin(line: Line, layout: Layout, side: u32, origin: u32) -> Result<Cel
     let cause = format!("the urchin is off the board: rows and columns go from {origin} to {last}");
     let (fault, other) = (layout.fault(line, off_board, cause), 1 - origin);
     Err(if coordinates.iter().all(|number| counted_from(other).contains(number)) {
-        fault.help(format!("if the file counts from {other}, use the header `origin: {other}`"))
+        fault
+            .with_help(format!("if the file counts from {other}, use the header `origin: {other}`"))
     } else {
         fault
     })

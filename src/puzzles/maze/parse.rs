@@ -73,7 +73,7 @@ fn read_drawing(
     maze.start.hero = hero.ok_or_else(|| top.fault_at_start("the maze has no hero `T`"))?;
     maze.exit = exit.ok_or_else(|| {
         let help = "if a piece covers it, give its place in the header, as in `exit: 1,4`";
-        top.fault_at_start("the maze has no exit `E`").help(help)
+        top.fault_at_start("the maze has no exit `E`").with_help(help)
     })?;
     Ok(maze)
 }
@@ -96,7 +96,7 @@ fn measure(lines: &[Line]) -> Result<Size, Fault> {
         if found != width {
             let cause =
                 format!("this line is {found} characters wide, but the top wall is {width}");
-            return Err(line.fault_at_end(cause).help("the outer wall must be whole"));
+            return Err(line.fault_at_end(cause).with_help("the outer wall must be whole"));
         }
         (height, bottom) = (height + 1, line);
         if height / 2 > MAX_SIDE {

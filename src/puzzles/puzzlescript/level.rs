@@ -132,7 +132,7 @@ impl ScriptLevel {
             if !fixed_chance {
                 let fault = source
                     .fault(influence.line, format!("chance may affect play: {}", influence.how));
-                return Err(fault.help(FIX_CHANCE).into());
+                return Err(fault.with_help(FIX_CHANCE).into());
             }
             level.is_exact = false;
             level.warnings.push(Warning::new(

@@ -178,7 +178,7 @@ fn problems(written: &WrittenLevel) -> Vec<Problem> {
             line: it.line(),
             column: Some(it.column()),
             is_error: true,
-            message: it.mend().map_or(it.cause().into(), |mend| format!("{} ({mend})", it.cause())),
+            message: it.help().map_or(it.cause().into(), |help| format!("{} ({help})", it.cause())),
         })),
     }
 }

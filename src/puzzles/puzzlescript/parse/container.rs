@@ -21,7 +21,7 @@ pub fn exported_game(text: &str) -> Result<Option<String>, Fault> {
     if game.is_none() && (start == "<!doctype" || start.starts_with("<html")) {
         let cause = "this web page has no complete `sourceCode` string, as an exported game does";
         return Err(Fault::new(text.lines().next().unwrap_or_default(), 1, 1, cause)
-            .help("save the game's source as a text file"));
+            .with_help("save the game's source as a text file"));
     }
     Ok(game)
 }

@@ -34,7 +34,7 @@ pub fn find(line: &Line, text: &str) -> Option<Fault> {
                 format!("replace each with `{meant}`"),
             )
         };
-        Some(line.fault(rest, format!("{what}, so the game was damaged in pasting")).help(fix))
+        Some(line.fault(rest, format!("{what}, so the game was damaged in pasting")).with_help(fix))
     })
 }
 
@@ -69,12 +69,12 @@ pub fn tagged(raw: &str, number: usize) -> Option<Fault> {
     raw.to_lowercase().contains("collisionlayers<br").then(|| {
         let cause = "`<br>` is an HTML tag, so the game was damaged in pasting";
         Fault::new(raw, number, before.chars().count() + 1, cause)
-            .help("make each a plain line break")
+            .with_help("make each a plain line break")
     })
 }
 
 /// The fault for a game that is quoted as a whole, given one of its lines.
 pub fn quoted(raw: &str, number: usize) -> Fault {
     Fault::new(raw, number, 1, "the game is quoted with `> `, so it was damaged in pasting")
-        .help("remove that mark from the start of every line")
+        .with_help("remove that mark from the start of every line")
 }

@@ -104,7 +104,7 @@ impl Diagnostics {
         if !self.is_playable() && !errors.is_empty() {
             let mut first = errors.remove(0).0;
             if !self.is_refused {
-                first = first.help(format!(
+                first = first.with_help(format!(
                     "PuzzleScript plays through {MAX_TOLERATED} errors at most, and counts more here"
                 ));
             }
@@ -116,7 +116,7 @@ impl Diagnostics {
             warnings.push(Warning::new(last.line, message));
         }
         warnings.extend(errors.into_iter().map(|(fault, recovery)| {
-            Warning::from(fault.help(format!("as in PuzzleScript, {recovery}")))
+            Warning::from(fault.with_help(format!("as in PuzzleScript, {recovery}")))
         }));
         warnings.sort_by_key(|warning| warning.line);
         Ok(warnings)

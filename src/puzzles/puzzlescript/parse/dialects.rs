@@ -41,7 +41,7 @@ pub fn unsupported(line: &Line, word: &str) -> Fault {
 }
 
 pub fn comment(line: &Line, slashes: &str) -> Fault {
-    unsupported(line, slashes).help("write the comment in parentheses")
+    unsupported(line, slashes).with_help("write the comment in parentheses")
 }
 
 /// Fails if an unexpected word is one of `words` or looks like a dialect's syntax. The reference

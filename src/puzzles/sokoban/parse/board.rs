@@ -65,7 +65,7 @@ pub fn read(rows: &[Row]) -> Result<(Sokoban, Vec<Warning>), Fault> {
             let boxes = plural(boxes, "box");
             let fault =
                 whole_fault(rows, format!("the board has {boxes} but {}", plural(goals, "goal")));
-            return Err(fault.help("it needs as many of one as of the other"));
+            return Err(fault.with_help("it needs as many of one as of the other"));
         };
         let message = "the boxes and goals that walls keep the player from are taken as decoration";
         warnings.push(Warning::new(sealed.line(), message));
@@ -98,7 +98,7 @@ fn open_fault(gap: Cell, cells: &[Vec<Symbol>]) -> Fault {
     let row = before.expect("the player is in some row");
     let nearest = row[(gap.col as usize).min(row.len() - 1)];
     let fault = nearest.fault(format!("the board is open: the player can walk out at {gap}"));
-    fault.help("close the gap with a wall `#`")
+    fault.with_help("close the gap with a wall `#`")
 }
 
 pub fn write(level: &Sokoban) -> String {

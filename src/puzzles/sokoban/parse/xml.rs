@@ -115,7 +115,7 @@ fn resolve(
     text.or_else(|| resolve_xml_entity(reference).map(Cow::from)).ok_or_else(|| {
         let entity = quote(&format!("&{};", &**reference));
         fault(document, offset, format!("{entity} is none of XML's own five entities"))
-            .help("write its text in its place")
+            .with_help("write its text in its place")
     })
 }
 
