@@ -135,11 +135,8 @@ pub(crate) fn entries_of(
         let is_one_of_many = !takes_all || number > 1;
         Entry { file: file.clone(), number, is_one_of_many, engine, mode, fewest, level }
     };
-    let overrides = Overrides {
-        format: options.puzzle.map(|kind| &kind.format),
-        rules: options.rules.clone(),
-        is_lenient: false,
-    };
+    let overrides =
+        Overrides { format: options.puzzle.map(|kind| &kind.format), rules: options.rules.clone() };
     // The first level that is wanted after this many.
     let wanted_after = move |count: usize| {
         let firsts = wanted.iter().map(|range| (range, *range.start().max(&(count + 1))));

@@ -212,11 +212,8 @@ impl Test {
 
     fn solve(&self) -> Result<ExpectedAnswers, Error> {
         let contest = self.puzzle.contest.expect("only contest puzzles are offered");
-        let overrides = Overrides {
-            format: Some(&self.puzzle.format),
-            rules: self.rules.rules.clone(),
-            is_lenient: false,
-        };
+        let overrides =
+            Overrides { format: Some(&self.puzzle.format), rules: self.rules.rules.clone() };
         let runner = Runner::new(&self.search);
         let text = input::load(&self.input, &runner.budget)?;
         let expected = runner.search(|budget| {

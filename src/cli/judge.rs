@@ -41,11 +41,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let overrides = Overrides {
-        format: Some(&args.puzzle.format),
-        rules: args.rules.rules.clone(),
-        is_lenient: false,
-    };
+    let overrides =
+        Overrides { format: Some(&args.puzzle.format), rules: args.rules.rules.clone() };
     let runner = Runner::new(&args.search);
     let stdin = Path::new(input::STDIN);
     let failed = |error| Error::reading(input::STDIN, error);

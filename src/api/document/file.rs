@@ -55,9 +55,9 @@ impl Document {
             return Err(Error::invalid(format!("a file to be edited has at most {most} MiB")));
         }
         let decoded = Text::new(contents, budget)?;
-        let mut readers = FORMATS.iter().filter_map(|format| format.whole_file());
-        let reader = readers.find(|reader| (reader.detect)(&decoded));
-        match reader.map(|reader| (reader.unpack)(&decoded, budget)) {
+        let mut readers = FORMATS.iter().filter_map(|it| Some((it.options, it.whole_file()?)));
+        let detected = readers.find(|(_, reader)| (reader.detect)(&decoded));
+        match detected.map(|(_, reader)| (reader.unpack)(&decoded, budget)) {
             Some(Ok(Some(plain))) => return Self::new(plain.as_bytes(), budget),
             Some(Err(ReadError::Stopped(stop))) => return Err(stop.into()),
             // If it is faulty, reading it gives the fault.
@@ -68,8 +68,10 @@ impl Document {
         let written = written.ok().filter(|it| it.chars().count() == decoded.chars().count());
         let text = written.unwrap_or(&decoded).to_owned();
         let (lines, mut levels) = (Rewriter::new(&text), Vec::new());
-        let rules = vec![("chance".into(), "fixed".into())];
-        let overrides = Overrides { format: None, rules, is_lenient: true };
+        let mut overrides = Overrides::default();
+        if detected.is_some_and(|(options, _)| options.iter().any(|it| it.name == "chance")) {
+            overrides.rules.push(("chance".into(), "fixed".into()));
+        }
         for unread in find_levels(decoded, &FORMATS, &overrides, budget) {
             if levels.len() == Self::MAX_LEVELS {
                 let most = Self::MAX_LEVELS;

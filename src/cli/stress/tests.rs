@@ -76,7 +76,6 @@ fn random_inputs_tell_each_variant_from_the_contest_rules() {
             let overrides = Overrides {
                 format: Some(&kind.format),
                 rules: vec![(option.into(), value.into())],
-                is_lenient: false,
             };
             let (contest, budget) = (kind.contest.unwrap(), Budget::new().states(10_000));
             let differs = |(input, output): &&(String, String)| {

@@ -99,7 +99,7 @@ pub fn find_levels(
         return Box::new(sectioned());
     };
     let mut settings = Settings::new(format.options);
-    let levels = match overrides.apply(&mut settings) {
+    let levels = match settings.override_with(&overrides.rules) {
         Ok(()) => (reader.read)(&text, &settings, budget),
         Err(cause) => Err(no_level(&text).with_cause(format!("--rule: {cause}")).into()),
     };

@@ -13,16 +13,6 @@ use crate::search::Budget;
 pub struct Overrides {
     pub format: Option<&'static PuzzleFormat>,
     pub rules: Vec<(String, String)>,
-    /// Whether a puzzle that lacks one of those options ignores it. Otherwise that is a fault.
-    pub is_lenient: bool,
-}
-
-impl Overrides {
-    pub fn apply(&self, settings: &mut Settings) -> Result<(), String> {
-        let applies =
-            |rule: &&(String, String)| !self.is_lenient || settings.option(&rule.0).is_ok();
-        settings.override_with(&Vec::from_iter(self.rules.iter().filter(applies).cloned()))
-    }
 }
 
 /// A header that has been read, and the body that follows it.
@@ -128,7 +118,7 @@ impl Sections {
             let fault = extra.fault_at_start("the level should have ended with its closing fence");
             return Err(fault.with_help("if this is another level, put a line `===` before it"));
         }
-        let overridden = self.overrides.apply(&mut settings);
+        let overridden = settings.override_with(&self.overrides.rules);
         overridden.map_err(|cause| {
             first.fault_at_start(format!("--rule for {}: {cause}", format.name))
         })?;
