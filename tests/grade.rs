@@ -209,11 +209,9 @@ fn a_line_has_its_id_and_its_level() {
     };
     assert_eq!(pick(GAME, json!(2)), json!(["unfinished", 7]));
     assert_eq!(pick("CK\n===\nC.K", json!(1)), json!(["won", 1]));
-    // The release ignored `level`, so beside one level it may be anything.
-    assert_eq!(
-        [json!(7), json!("easy")].map(|it| pick("CK", it)),
-        [json!(["won", 1]), json!(["won", 1])]
-    );
+    for level in [json!(7), json!("easy")] {
+        assert_eq!(pick("CK", level), json!(["error", null]));
+    }
     for level in [json!(0), json!(5), json!("2"), Value::Null] {
         assert_eq!(pick(GAME, level), json!(["error", null]));
     }

@@ -278,7 +278,7 @@ mod process {
             ("field", "C..K".into()),
             ("numbers.jsonl", question("moves", json!(vec![0; 1_000_000]))),
             ("objects.jsonl", question("moves", json!(vec![json!({"": 0}); 100_000]))),
-            ("unused.jsonl", question("level", json!(vec![0; 2_000_000]))),
+            ("unused.jsonl", question("notes", json!(vec![0; 2_000_000]))),
             ("entities.slc", slc(&format!("<Title>{}</Title>", "&e;".repeat(10_000)))),
             ("attributes.slc", slc(&format!("<Title{attributes}/>"))),
             ("nested.slc", slc(&["<a>", "</a>"].map(|tag| tag.repeat(500_000)).concat())),

@@ -1,6 +1,7 @@
 //! Grading answers, as `outwit check --batch` does.
 
 use std::borrow::Cow;
+use std::num::NonZero;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
@@ -122,8 +123,7 @@ pub struct GradedLine {
 struct Question<'a> {
     text: String,
     puzzle: Option<String>,
-    #[serde(borrow)]
-    level: Option<&'a RawValue>,
+    level: Option<NonZero<usize>>,
     #[serde(borrow, default = "no_answer")]
     moves: &'a RawValue,
 }
@@ -212,21 +212,15 @@ fn read<'a>(
     if let (None, Some(name)) = (options.puzzle, &question.puzzle) {
         options = options.puzzle(PuzzleKind::named(name).map_err(|it| bad(&it.to_string()))?);
     }
-    let mut found = entries(question.text.as_bytes(), &options, budget).peekable();
-    let mut entry = found.next().expect("there is always one");
-    // Beside a text of one level, `level` may be the caller's own number for it.
-    if found.peek().is_some() {
-        let number = question.level.and_then(|it| it.get().parse::<usize>().ok());
-        let Some(number) = number.filter(|&number| number > 0) else {
-            entry.read(budget)?;
-            return Err(bad("`text` has more than one level, so `level` must number one, from 1"));
-        };
-        if let Some(skipped) = number.checked_sub(2) {
-            entry =
-                found.nth(skipped).ok_or_else(|| bad(&format!("`text` has no level {number}")))?;
-        }
+    if let Some(number) = question.level.filter(|_| options.levels.is_empty()) {
+        options = options.level(number);
     }
-    Ok((entry.read(budget)?, question.moves))
+    let mut found = entries(question.text.as_bytes(), &options, budget);
+    let level = found.next().expect("there is always one").read(budget)?;
+    if found.next().is_some() {
+        return Err(bad("`text` has more than one level, so `level` must number one, from 1"));
+    }
+    Ok((level, question.moves))
 }
 
 /// What errors and warnings call the level on one line of a file.

@@ -23,7 +23,7 @@ pub struct ReadOptions {
     pub(super) puzzle: Option<&'static PuzzleKind>,
     rules: Vec<(String, String)>,
     /// If there are none, every level is taken.
-    levels: Vec<RangeInclusive<usize>>,
+    pub(super) levels: Vec<RangeInclusive<usize>>,
     engine: Engine,
     mode: Mode,
     fewest: Fewest,
