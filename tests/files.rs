@@ -44,7 +44,6 @@ fn every_way_of_saving_gives_the_same_level() {
             clean.to_lowercase().into(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
             marked.into(),
             ansi.collect(),
             each_line(clean, |line| format!("    {line}")).into(),

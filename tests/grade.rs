@@ -227,12 +227,11 @@ fn answers_are_read_however_they_were_saved() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let files: [Vec<u8>; 6] = [
+    let files: [Vec<u8>; _] = [
         text.replace('\n', "\r").into(),
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text.trim(), u16::to_be_bytes),
+        utf16(marked.trim_end(), u16::to_be_bytes),
         text.chars().map(|it| it as u8).collect(),
     ];
     let expected = outwit(&["check", "--batch", "-"], text).stdout;

@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return Ok(Exit::Yes);
     };
     // The first block is read before the time starts, since it may be being typed.
-    let mut blocks = input::reading(stdin, || Blocks::new(io::stdin(), BLOCK_BYTES))?;
+    let mut blocks = Blocks::new(io::stdin(), BLOCK_BYTES);
     let mut next = input::reading(stdin, || blocks.next(None, &runner.budget))?;
     let is_long = next.as_ref().is_some_and(|block| block.len() > BLOCK_BYTES / 2);
     if is_long && runner.budget.available_threads() > 1 {

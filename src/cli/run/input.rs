@@ -64,8 +64,8 @@ pub fn lines(
         let mut read = || {
             let stream = match &mut stream {
                 Some(stream) => stream,
-                None if path == Path::new(STDIN) => stream.insert(LineStream::new(io::stdin())?),
-                None => stream.insert(LineStream::new(File::open(&path)?)?),
+                None if path == Path::new(STDIN) => stream.insert(LineStream::new(io::stdin())),
+                None => stream.insert(LineStream::new(File::open(&path)?)),
             };
             stream.next(&budget)
         };

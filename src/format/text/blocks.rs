@@ -19,8 +19,8 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(source: impl Read + Send + 'static, size: usize) -> Result<Self, LoadError> {
-        Ok(Self { source: without_utf16(source)?, size, carried: Vec::new(), is_at_end: false })
+    pub fn new(source: impl Read + Send + 'static, size: usize) -> Self {
+        Self { source: without_utf16(source), size, carried: Vec::new(), is_at_end: false }
     }
 
     /// The next block, which takes over the memory of a `used` one.

@@ -1,15 +1,16 @@
-//! From bytes to text.
+//! From bytes to text. UTF-8 stays where it is, since a file may take most of the memory.
 
 use std::ops::Deref;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::load::{LoadError, load};
 use crate::search::{Budget, BudgetVec, Stop};
 
+const MARK: &str = "\u{FEFF}";
 /// Non-breaking spaces, and the byte order marks that joining files leaves inside one.
-const ODD_SPACES: [&str; 4] = ["\u{A0}", "\u{2007}", "\u{202F}", "\u{FEFF}"];
+const ODD_SPACES: [&str; 4] = ["\u{A0}", "\u{2007}", "\u{202F}", MARK];
 
 /// A whole file as UTF-8, held in a budget's memory.
 pub struct Text(BudgetVec<u8>);
@@ -21,17 +22,16 @@ impl Text {
         Self::decode(copy, budget)
     }
 
+    /// Bytes that aren't UTF-8 are Windows-1252, unless a byte order mark says otherwise.
     pub fn decode(bytes: BudgetVec<u8>, budget: &Budget) -> Result<Self, Stop> {
-        // Level files are promised to open in these encodings even without a byte order mark, and
-        // no crate tells all four apart. A mark overrides this choice.
-        let encoding = match unmarked_utf16(&bytes) {
-            Some(encoding) => encoding,
-            None if bytes.is_ascii() => return Ok(Self(bytes)),
-            None if str::from_utf8(&bytes).is_ok() => UTF_8,
-            None => WINDOWS_1252,
-        };
+        if bytes.is_ascii() {
+            return Ok(Self(bytes));
+        }
+        if str::from_utf8(&bytes).is_ok() {
+            return Ok(Self(with_plain_spaces(bytes)));
+        }
         let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoder = decoder.encoding(Some(encoding)).bom_override(true).build(&*bytes);
+        let decoder = decoder.encoding(Some(WINDOWS_1252)).bom_override(true).build(&*bytes);
         match load(decoder, bytes.len() + 64, budget) {
             Ok(text) => Ok(Self(with_plain_spaces(text))),
             Err(LoadError::Stopped(stop)) => Err(stop),
@@ -47,17 +47,10 @@ impl Text {
     }
 }
 
-pub(super) fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Works in place, since a file may take most of the memory.
+/// A leading byte order mark is dropped, since a space would indent the first line.
 fn with_plain_spaces(mut text: BudgetVec<u8>) -> BudgetVec<u8> {
-    let (mut read, mut written) = (0, 0);
+    let mut read = if text.starts_with(MARK.as_bytes()) { MARK.len() } else { 0 };
+    let mut written = 0;
     while let rest @ &[byte, ..] = &text[read..] {
         let odd =
             ODD_SPACES.iter().find(|odd| !byte.is_ascii() && rest.starts_with(odd.as_bytes()));
@@ -72,7 +65,7 @@ impl Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
-        // SAFETY: `decode` keeps either ASCII, or a decoder's UTF-8 with whole characters replaced.
+        // SAFETY: `decode` keeps valid UTF-8, in which only whole characters are replaced.
         // Checking here instead would read the entire file once for each of its levels.
         unsafe { str::from_utf8_unchecked(&self.0) }
     }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::decode::{Text, unmarked_utf16};
+use super::decode::Text;
 use super::load::LoadError;
 use crate::search::Budget;
 
@@ -18,8 +18,8 @@ pub struct LineStream {
 }
 
 impl LineStream {
-    pub fn new(source: impl Read + Send + 'static) -> Result<Self, LoadError> {
-        Ok(Self { source: without_utf16(source)?, follows_return: false })
+    pub fn new(source: impl Read + Send + 'static) -> Self {
+        Self { source: without_utf16(source), follows_return: false }
     }
 
     pub fn next(&mut self, budget: &Budget) -> Result<Option<Text>, LoadError> {
@@ -52,11 +52,6 @@ impl LineStream {
 }
 
 /// Decodes UTF-16, so that line breaks can be found among the bytes. `Text` decodes the rest.
-pub(super) fn without_utf16(
-    source: impl Read + Send + 'static,
-) -> Result<Box<dyn BufRead + Send>, LoadError> {
-    let mut source = BufReader::new(source);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(unmarked_utf16(source.fill_buf()?));
-    Ok(Box::new(BufReader::new(decoder.utf8_passthru(true).build(source))))
+pub(super) fn without_utf16(source: impl Read + Send + 'static) -> Box<dyn BufRead + Send> {
+    Box::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source)))
 }

@@ -23,7 +23,7 @@ fn overrides() -> Overrides {
 fn judge_in_blocks(bytes: &[u8], size: usize, budget: &Budget) -> Result<String, ReadError> {
     let sections = Sections::new("", &FORMATS, overrides());
     let mut judge = StreamJudge::new(judge::begin, sections, Engine::Fast, budget)?;
-    let mut blocks = Blocks::new(std::io::Cursor::new(bytes.to_vec()), size).unwrap();
+    let mut blocks = Blocks::new(std::io::Cursor::new(bytes.to_vec()), size);
     while let Some(block) = blocks.next(None, budget).unwrap() {
         judge.read(&block)?;
     }
