@@ -1,6 +1,9 @@
 //! A level as a question in a benchmark.
 
 use std::fmt::{self, Display};
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 
 use crate::format::Level;
 use crate::model::Move;
@@ -37,10 +40,10 @@ impl Level {
     /// Such as `kitten-5e1f0c3a9b7d2468`. It depends only on the puzzle, the rule options and the
     /// board, and is the same on every platform.
     pub fn id(&self) -> String {
-        // FNV-1a, because the standard library's hash may change.
-        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        let parts = [self.settings.header(), self.puzzle.body()];
-        let hash = parts.iter().flat_map(|it| it.bytes()).fold(0xCBF2_9CE4_8422_2325, mix);
-        format!("{}-{hash:016x}", self.puzzle_name())
+        // The standard library's hash may change.
+        let mut hasher = FnvHasher::default();
+        hasher.write(self.settings.header().as_bytes());
+        hasher.write(self.puzzle.body().as_bytes());
+        format!("{}-{:016x}", self.puzzle_name(), hasher.finish())
     }
 }

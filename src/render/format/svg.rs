@@ -27,7 +27,7 @@ pub fn document(picture: &Picture, replay: &Replay, budget: &Budget) -> Result<S
 /// Escapes text for XML and HTML alike, in an element or an attribute.
 pub fn escape(text: &str) -> String {
     let text = printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html_escape::encode_double_quoted_attribute(&text).into()
 }
 
 pub struct Svg {

@@ -1,7 +1,7 @@
 //! Finds a game's text in the file that holds it: a page exported by the PuzzleScript editor, or a
 //! fenced block among prose.
 
-use std::str::Chars;
+use serde::Deserialize;
 
 use super::damage;
 use super::sections::{Section, is_game};
@@ -13,7 +13,9 @@ use crate::format::Fault;
 pub fn exported_game(text: &str) -> Result<Option<String>, Fault> {
     let literal = |(at, name): (usize, &str)| {
         let value = text[at + name.len()..].trim_start().strip_prefix('=')?;
-        string_literal(value.trim_start()).filter(|source| is_game(source))
+        String::deserialize(&mut json5::Deserializer::from_str(value))
+            .ok()
+            .filter(|source| is_game(source))
     };
     // The engine's own code, which comes first, also uses the name.
     let game = text.rmatch_indices("sourceCode").take(100).find_map(literal);
@@ -24,37 +26,6 @@ pub fn exported_game(text: &str) -> Result<Option<String>, Fault> {
             .with_help("save the game's source as a text file"));
     }
     Ok(game)
-}
-
-/// The value of the JavaScript string that `text` starts with.
-fn string_literal(text: &str) -> Option<String> {
-    let mut letters = text.chars();
-    let quote = letters.next().filter(|letter| matches!(letter, '"' | '\'' | '`'))?;
-    let mut units = Vec::new();
-    loop {
-        let letter = match letters.next()? {
-            letter if letter == quote => return Some(String::from_utf16_lossy(&units)),
-            '\\' => match letters.next()? {
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                'b' => '\u{8}',
-                'f' => '\u{c}',
-                '\n' => continue,
-                kind @ ('u' | 'x') => {
-                    units.push(hex_unit(&mut letters, if kind == 'u' { 4 } else { 2 })?);
-                    continue;
-                }
-                other => other,
-            },
-            other => other,
-        };
-        units.extend_from_slice(letter.encode_utf16(&mut [0; 2]));
-    }
-}
-
-fn hex_unit(letters: &mut Chars, digits: usize) -> Option<u16> {
-    u16::from_str_radix(&letters.take(digits).collect::<String>(), 16).ok()
 }
 
 /// The lines of a game, with any kind of line ending. If it is in a fenced block, all outside that

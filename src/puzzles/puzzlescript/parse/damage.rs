@@ -4,52 +4,48 @@ use super::lines::Line;
 
 use crate::format::Fault;
 
-/// Each with what it stands for.
-const ENTITIES: [(&str, &str); 10] = [
-    ("&gt;", ">"),
-    ("&lt;", "<"),
-    ("&amp;", "&"),
-    ("&quot;", "\""),
-    ("&apos;", "'"),
-    ("&nbsp;", " "),
-    ("&hellip;", "..."),
-    ("&rarr;", "->"),
-    ("&ndash;", "-"),
-    ("&mdash;", "--"),
-];
+/// The length of `&CounterClockwiseContourIntegral;`.
+const LONGEST_ENTITY: usize = 33;
 
-const TYPOGRAPHY: [(&str, &str); 6] =
-    [("…", "..."), ("→⟶➔➜⇒", "->"), ("–−‐‑", "-"), ("—", "--"), ("“”", "\""), ("‘’", "'")];
+const TYPOGRAPHY: [(&str, &str); 7] = [
+    ("…", "..."),
+    ("→⟶➔➜⇒", "->"),
+    ("–−‐‑", "-"),
+    ("—", "--"),
+    ("“”", "\""),
+    ("‘’", "'"),
+    ("\u{A0}", " "),
+];
 
 /// The first sign of damage in `text`, which is a part of the line that makes no sense as it is.
 pub fn find(line: &Line, text: &str) -> Option<Fault> {
     text.char_indices().find_map(|(at, letter)| {
         let rest = &text[at..];
-        let (what, fix) = if let Some((entity, meant)) = entity(rest) {
-            (format!("`{entity}` is an HTML entity"), format!("replace each with `{meant}`"))
-        } else {
-            let (_, meant) = TYPOGRAPHY.iter().find(|(letters, _)| letters.contains(letter))?;
-            (
-                format!("`{letter}` is a typographic character"),
-                format!("replace each with `{meant}`"),
-            )
+        let (what, meant) = match entity(rest) {
+            Some((entity, meant)) => (format!("`{entity}` is an HTML entity"), meant),
+            None => {
+                let meant = plain(letter)?.into();
+                (format!("`{letter}` is a typographic character"), meant)
+            }
         };
-        Some(line.fault(rest, format!("{what}, so the game was damaged in pasting")).with_help(fix))
+        let fault = line.fault(rest, format!("{what}, so the game was damaged in pasting"));
+        Some(fault.with_help(format!("replace each with `{meant}`")))
     })
 }
 
-/// The entity that `text` starts with, and what it stands for.
+/// What was typed, if `letter` is a typographic character.
+fn plain(letter: char) -> Option<&'static str> {
+    TYPOGRAPHY.iter().find(|(letters, _)| letters.contains(letter)).map(|&(_, typed)| typed)
+}
+
+/// The entity that `text` starts with, and what was typed for it.
 fn entity(text: &str) -> Option<(&str, String)> {
-    if let Some(&(entity, meant)) = ENTITIES.iter().find(|(entity, _)| text.starts_with(entity)) {
-        return Some((entity, meant.to_owned()));
-    }
-    let number = text.strip_prefix("&#")?;
-    let length = number.bytes().take(8).position(|byte| byte == b';')?;
-    let code = match number[..length].strip_prefix('x') {
-        Some(digits) => u32::from_str_radix(digits, 16),
-        None => number[..length].parse(),
-    };
-    Some((&text[..length + 3], char::from_u32(code.ok()?)?.to_string()))
+    let name = text.strip_prefix('&')?;
+    let end = 1 + name.bytes().take(LONGEST_ENTITY).position(|byte| b";&".contains(&byte))?;
+    let entity = &text[..=end];
+    let meant = html_escape::decode_html_entities(entity);
+    let typed = meant.chars().next().and_then(plain).unwrap_or(&meant);
+    (meant != entity).then(|| (entity, typed.into()))
 }
 
 /// `text` without the marks that quote a line in a reply, and the spaces among them.

@@ -34,6 +34,7 @@ fn damage_from_pasting_is_named_once() {
     for (from, to, cause) in [
         (">", "&gt;", "`&gt;` is an HTML entity"),
         (">", "&#62;", "`&#62;` is an HTML entity"),
+        ("->", "&rightarrow;", "`&rightarrow;` is an HTML entity"),
         ("\n", "<br>\n", "`<br>`"),
         ("\n", "\n> ", "quoted"),
         ("\n", "\n&gt; &gt; ", "quoted"),
