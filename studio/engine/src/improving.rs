@@ -158,7 +158,7 @@ impl Findings {
             report.needless_rules.iter().map(|it| (it.line, it.moves.as_deref().map(Move::spell)));
         Self {
             level,
-            answer: Answer::of(&report.verdict, budget),
+            answer: Answer::of(report.verdict.clone(), budget),
             difficulty: report.difficulty,
             needless_rules: needless.collect(),
             unused_rules: report.unused_rules.clone(),

@@ -57,7 +57,7 @@ impl Engine {
             ControlFlow::Continue(())
         });
         let verdict = self.level(level)?.clone().with_mode(Mode::Best).solve(&budget);
-        Ok(Answer::of(&verdict, &budget).into_ts()?)
+        Ok(Answer::of(verdict, &budget).into_ts()?)
     }
 
     pub fn position(&mut self, level: usize, moves: &str) -> Reply<Ts<Position>> {

@@ -30,8 +30,7 @@ export function progressOf(key: string): Signal<Progress> {
 }
 
 export function isSearching({ passes, answer }: Progress, isSelected: boolean): boolean {
-  const isOpen = !answer || (answer.verdict !== "unsolvable" && answer.isOpen);
-  return isOpen && passes < PASSES.length - Number(!isSelected);
+  return (answer?.isOpen ?? true) && passes < PASSES.length - Number(!isSelected);
 }
 
 /** A longer pass that runs out of memory doesn't take a solution back. */
@@ -70,9 +69,12 @@ class Solver {
     const onUpdate = (bounds: Bounds) => (progress.value = { ...progress.peek(), bounds });
     const failed = (error: unknown): Answer => ({
       verdict: "unknown",
-      reason: messageOf(error),
-      atLeast: 0,
+      at_least: 0,
       isOpen: false,
+      notes: [messageOf(error)],
+      region: [],
+      regionName: "",
+      focus: null,
     });
     this.#job = { key, cancel };
     if (passes > 0) await new Promise((resolve) => setTimeout(resolve, PAUSE));

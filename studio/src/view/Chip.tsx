@@ -14,7 +14,7 @@ function summarise(answer: Answer | undefined, isOpen: boolean, bounds?: Bounds)
   const length = answer?.verdict === "solved" ? answer.moves?.length : undefined;
   if (answer?.verdict === "solved" && answer.shortest) return ["solved", `Solved in ${length}`];
   const best = Math.min(length ?? Infinity, bounds?.best ?? Infinity);
-  const atLeast = Math.max(answer?.atLeast ?? 0, bounds?.atLeast ?? 0);
+  const atLeast = Math.max(answer?.at_least ?? 0, bounds?.atLeast ?? 0);
   if (best < Infinity) return [isOpen ? "searching" : "solved", `Solved in ≤ ${best}`];
   if (answer?.verdict === "solved") return ["solved", "Solved"];
   const bound = atLeast > 0 ? `, ≥ ${atLeast}` : "";

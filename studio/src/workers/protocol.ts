@@ -20,3 +20,20 @@ export interface Call {
 
 export type Reply =
   { reply: "value"; value: unknown } | { reply: "refused"; message: string } | { reply: "crashed" };
+
+/** The fields of `outwit solve --json` that the page reads. Their cells count from 1. */
+export type Verdict =
+  | {
+      verdict: "solved";
+      moves: string | null;
+      pushes?: number;
+      shortest: boolean;
+      at_least?: number;
+      replays?: { played: number; won: number };
+    }
+  | {
+      verdict: "unsolvable";
+      why: { text: string };
+      closest?: { moves: string; text: string; never_covered: [number, number][] };
+    }
+  | { verdict: "unknown"; at_least: number };

@@ -1,6 +1,6 @@
 // The selected level's solution, or why it has none.
 
-import type { Answer } from "#engine";
+import type { Answer, At } from "#engine";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { heading, isRead, level, text } from "../../state/document";
@@ -20,10 +20,13 @@ function bound(progress: Progress, atLeast = 0): string {
 }
 
 function Solved({ answer, progress }: { answer: Of<"solved">; progress: Progress }): JSX.Element {
-  const { pushes, shortest, atLeast, caveats } = answer;
+  const { pushes, shortest, replays, notes } = answer;
+  const chance = replays
+    ? `With real chance, these moves won ${replays.won} of ${replays.played} replays`
+    : [];
   const moves = answer.moves ?? "";
   const length =
-    count(moves.length, "move") + (pushes === null ? "" : ` (${count(pushes, "push")})`);
+    count(moves.length, "move") + (pushes === undefined ? "" : ` (${count(pushes, "push")})`);
   const claim = shortest ? "the fewest possible" : "perhaps not the fewest";
   return (
     <>
@@ -35,8 +38,8 @@ function Solved({ answer, progress }: { answer: Of<"solved">; progress: Progress
             : `Solved in ${length}, ${claim}.`}
         </strong>
         <span class="muted">
-          {!shortest && bound(progress, atLeast)}{" "}
-          {isSearching(progress, true) && "Still searching."} {caveats.join(". ")}
+          {!shortest && bound(progress, answer.at_least)}{" "}
+          {isSearching(progress, true) && "Still searching."} {notes.concat(chance).join(". ")}
         </span>
       </p>
       <Replay key={moves} text={text.value ?? ""} level={level.value} moves={moves} />
@@ -50,11 +53,11 @@ function Unsolvable({ answer }: { answer: Of<"unsolvable"> }): JSX.Element {
   const reported = selectedFindings.value?.answer;
   const closest = (reported?.verdict === "unsolvable" && reported.closest) || answer.closest;
   const { why, region, regionName, focus } = answer;
-  const never = closest?.neverCovered ?? [];
+  const never = closest?.never_covered.map(([row, col]): At => [row - 1, col - 1]) ?? [];
   return (
     <>
       <p class="outcome unsolvable">
-        <Icon name="unsolvable" /> <strong>No solution:</strong> <span>{why}.</span>
+        <Icon name="unsolvable" /> <strong>No solution:</strong> <span>{why.text}.</span>
       </p>
       <Replay
         key={closest?.moves}
@@ -97,8 +100,8 @@ export function SolutionPanel(): JSX.Element {
     <>
       <p class={`outcome ${isOpen ? "searching" : "unknown"}`}>
         <Icon name={isOpen ? "searching" : "unknown"} />
-        <strong>{isOpen ? "Searching." : `Unknown: ${answer?.reason}.`}</strong>
-        <span class="muted">{bound(progress, answer?.atLeast)}</span>
+        <strong>{isOpen ? "Searching." : `Unknown: ${answer?.notes[0]}.`}</strong>
+        <span class="muted">{bound(progress, answer?.at_least)}</span>
       </p>
       <Replay text={text.value ?? ""} level={level.value} moves="" />
     </>
