@@ -36,6 +36,14 @@ fn unless_stopped(result: Result<impl Serialize, Error>) -> PyResult<String> {
     })
 }
 
+pub fn mode_named(word: &str) -> PyResult<Mode> {
+    choice("mode", word, &[("shortest", Mode::Shortest), ("any", Mode::Any), ("best", Mode::Best)])
+}
+
+pub fn fewest_named(word: &str) -> PyResult<Fewest> {
+    choice("fewest", word, &[("moves", Fewest::Moves), ("pushes", Fewest::Pushes)])
+}
+
 pub fn draw_options(format: &str) -> PyResult<DrawOptions> {
     use ImageFormat::{Gif, Html, Png, Svg};
     let formats = [("svg", Svg), ("png", Png), ("gif", Gif), ("html", Html)];
@@ -84,11 +92,8 @@ impl Level {
         max_moves: Option<u64>,
         limits: &Limits,
     ) -> PyResult<String> {
-        let modes = [("shortest", Mode::Shortest), ("any", Mode::Any), ("best", Mode::Best)];
-        let fewest =
-            choice("fewest", fewest, &[("moves", Fewest::Moves), ("pushes", Fewest::Pushes)])?;
-        let level = self.0.clone().with_mode(choice("mode", mode, &modes)?);
-        let level = level.with_fewest(fewest).map_err(raise)?;
+        let level = self.0.clone().with_mode(mode_named(mode)?);
+        let level = level.with_fewest(fewest_named(fewest)?).map_err(raise)?;
         limits.search(py, |budget| {
             let verdict = level.solve(&max_moves.into_iter().fold(budget.clone(), Budget::moves));
             self.with_warnings(&verdict, Some(&verdict))

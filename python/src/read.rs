@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use outwit::search::Budget;
 use outwit::{Entry, PuzzleKind, ReadOptions};
 use pyo3::prelude::*;
 
 use crate::error::{json, raise};
-use crate::level::Level;
+use crate::level::{Level, fewest_named, mode_named};
 use crate::limits::Limits;
 
 /// Where a text is from, and how to read it.
@@ -43,6 +44,26 @@ impl Source {
     fn entries(&self, py: Python, contents: &[u8], limits: Py<Limits>) -> PyResult<Entries> {
         let found = limits.get().run(py, |budget| outwit::entries(contents, &self.0, budget))?;
         Ok(Entries { rest: Mutex::new(Box::new(found)), limits })
+    }
+
+    /// A line of `solve --json` for a text of one level, which had this number and title in its file.
+    fn solve(
+        &self,
+        py: Python,
+        text: &str,
+        name: (usize, Option<String>),
+        how: (String, String, Option<u64>),
+        limits: &Limits,
+    ) -> PyResult<String> {
+        let (mode, fewest, max_moves) = how;
+        let options = self.0.clone().mode(mode_named(&mode)?).fewest(fewest_named(&fewest)?);
+        let mut report = limits.search(py, |budget| {
+            let entry = outwit::entries(text.as_bytes(), &options, budget).next();
+            let budget = max_moves.into_iter().fold(budget.clone(), Budget::moves);
+            entry.expect("a text has at least one entry").solve(&budget)
+        })?;
+        (report.level, report.title) = name;
+        Ok(json(&report))
     }
 
     /// A line of `check --batch`. Unless it `must_be_valid`, an error is a line too.

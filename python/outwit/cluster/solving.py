@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import pathlib
 import queue
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -15,9 +13,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .. import _native
-from ..errors import LimitError
 from ..grading import json_line
-from ..level import Level, unpack
+from ..level import Level, Packed
 from ..options import Fewest, Limits, Mode, Rules, spelled
 from .output import Line, Path, digest, finished, opened, spare
 from .scheduler import map_in_order
@@ -55,48 +52,37 @@ def solve(
             spare(source, output)
     how = (mode, fewest, max_moves)
     found = _levels(sources, puzzle, spelled(rules), limits)
-    jobs = ((digest("solve", how, level), (names, level)) for names, level in found)
+    jobs = ((digest("solve", how, packed), (about, packed)) for about, packed in found)
     return _run(partial(_solve, how), jobs, output, address, progress, limits)
 
 
 def _levels(
     sources: Iterable[Path | Level], puzzle: str | None, rules: dict[str, str], limits: Limits
-) -> Iterator[tuple[dict[str, Any], Any]]:
-    """The first fields of each line, and its packed level. Without one, the fields are all."""
-
-    def named(level: Level, /, **place: object) -> tuple[dict[str, Any], Any]:
-        title = {"title": level.title} if level.title else {}
-        return {**place, "puzzle": level.puzzle, **title}, level._packed()
-
+) -> Iterator[tuple[Any, Packed | None]]:
+    """Each level's file, number and title, and the level packed. A faulty one has just its line."""
     reading = _native.Limits(memory_limit=limits.get("memory_limit"))
     for position, source in enumerate(sources, 1):
         if isinstance(source, Level):
-            yield named(source, level=position)
+            yield (None, position, source.title), source._packed()
             continue
         file, contents = os.fspath(source), pathlib.Path(source).read_bytes()
         entries = _native.Source(file, puzzle, rules).entries(contents, reading)
         del contents
         for number, found in enumerate(entries, 1):
             if isinstance(found, str):
-                yield json.loads(found), None
+                yield found, None
             else:
-                yield named(Level(found), file=file, level=number)
+                yield (file, number, found.title()), Level(found)._packed()
 
 
 def _solve(how: tuple[Mode, Fewest, int | None], job: Job, limits: Limits) -> Line:
-    (mode, fewest, max_moves), (mark, (fields, packed)) = how, job
-    if packed is not None:
-        began = time.perf_counter()
-        try:
-            answer: dict[str, Any] = unpack(*packed).solve(
-                mode, fewest=fewest, max_moves=max_moves, **limits
-            )
-        except LimitError as error:
-            answer = {"verdict": "unknown", "stopped_by": error.stopped_by, "at_least": 0}
-        except ValueError as error:
-            answer = {"verdict": "error", "message": str(error)}
-        fields = {**fields, **answer, "seconds": round(time.perf_counter() - began, 6)}
-    return finished(json.dumps(fields, ensure_ascii=False, separators=(",", ":")), mark)
+    mark, (about, packed) = job
+    if packed is None:
+        return finished(about, mark)
+    file, number, title = about
+    _, text, puzzle, rules = packed
+    source = _native.Source(file, puzzle, rules)
+    return finished(source.solve(text, (number, title), how, _native.Limits(**limits)), mark)
 
 
 def grade(
