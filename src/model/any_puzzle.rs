@@ -98,7 +98,6 @@ pub fn rebuilt<P: Puzzle + Design>(draft: &Draft, build: impl FnOnce() -> Option
 /// A [`Puzzle`] without its type.
 pub trait AnyPuzzle: Design {
     /// The starting position.
-    #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_>;
 
     /// The starting position, which keeps the level alive instead of borrowing it.
@@ -124,7 +123,6 @@ pub trait AnyPuzzle: Design {
 }
 
 impl<P: Puzzle + Design> AnyPuzzle for P {
-    #[cfg(any(test, feature = "cli"))]
     fn play(&self) -> Box<dyn Position + '_> {
         Box::new(PuzzlePosition::start(self))
     }
