@@ -23,6 +23,8 @@
 //! | Make levels, or vary one | [`generate()`], with a [`Variation`] |
 //! | Paint levels, and keep the rest of their file | [`Document::edit`] |
 //! | Draw | `Level::replay` with the `render` feature, or the data in a [`scene`] |
+//! | Judge, validate or stress-test for a contest | [`judging`] |
+//! | Read a stream within a memory limit | [`Input`] |
 //! | Get the command line's JSON | [`entries`], whose [`Report`]s are `serde::Serialize` |
 //! | Set limits, watch progress or cancel | [`search::Budget`] |
 //! | Solve a puzzle of your own | [`search`] |
@@ -50,7 +52,6 @@ mod format;
 
 mod generate;
 
-#[cfg(feature = "cli")]
 mod contest;
 
 mod puzzles;
@@ -67,7 +68,7 @@ mod api;
 pub mod cli;
 
 // Read
-pub use api::{Entry, Error, ReadOptions, entries, read, read_with};
+pub use api::{Contents, Entry, Error, Input, ReadOptions, entries, parse_size, read, read_with};
 pub use format::{Fault, Level, RuleOption};
 pub use model::{Cell, Size, Warning};
 pub use puzzles::PuzzleKind;
@@ -99,10 +100,13 @@ pub use generate::{GeneratedLevel, Shortfall};
 pub use api::{Board, Document, Edit, WrittenLevel};
 pub use model::{Brush, Spot};
 
+// Judge a contest
+pub use api::judging;
+
 // Draw
 #[cfg(feature = "render")]
 pub use {
-    api::DrawOptions,
+    api::{DrawOptions, terminal, words},
     render::{Image, ImageFormat, Replay, ReportPage},
 };
 

@@ -1,12 +1,21 @@
 //! The shape of the source: each layer imports only from those before it, and no files import
 //! each other in a circle. An import counts against the file that defines the item.
 //! Every public function of `api` starts its budget's clock.
+//!
+//! The command is compiled here too, outside the library, where it can reach only what is public.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use syn::visit::{self, Visit};
 use syn::{Block, Ident, ImplItemFn, ItemFn, ItemMod, ItemUse, Signature, UseTree, Visibility};
+
+#[cfg(feature = "cli")]
+use outwit::*;
+
+#[cfg(feature = "cli")]
+#[path = "../src/cli/mod.rs"]
+mod cli;
 
 const LAYERS: [&str; 11] = [
     "platform", "search", "model", "format", "generate", "contest", "puzzles", "design", "render",
@@ -23,6 +32,8 @@ struct Module {
     paths: Vec<Segments>,
     /// Its public functions that take a budget and don't start its clock.
     unclocked: Vec<String>,
+    /// How many conditions name the `cli` feature.
+    cli_gates: usize,
 }
 
 /// Every name in some code.
@@ -93,15 +104,17 @@ impl Visit<'_> for Module {
     fn visit_visibility(&mut self, _: &Visibility) {}
 }
 
-fn read(folder: &Path, modules: &mut BTreeMap<Segments, Module>) {
+fn add_modules(folder: &Path, modules: &mut BTreeMap<Segments, Module>) {
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         if path.file_stem().unwrap() == "tests" {
             continue;
         } else if path.is_dir() {
-            read(&path, modules);
+            add_modules(&path, modules);
         } else if path.extension().is_some_and(|it| it == "rs") && !path.ends_with("main.rs") {
-            let mut module = Module::default();
-            module.visit_file(&syn::parse_file(&std::fs::read_to_string(&path).unwrap()).unwrap());
+            let text = std::fs::read_to_string(&path).unwrap();
+            let cli_gates = text.matches(r#"feature = "cli""#).count();
+            let mut module = Module { cli_gates, ..Module::default() };
+            module.visit_file(&syn::parse_file(&text).unwrap());
             let path = path.with_extension("");
             let names = path.iter().skip(1).map(|name| name.to_str().unwrap().to_owned());
             modules.insert(names.filter(|name| name != "mod" && name != "lib").collect(), module);
@@ -126,7 +139,7 @@ fn resolve(modules: &BTreeMap<Segments, Module>, from: &[String], path: &[String
 /// For each module, the others that it imports from.
 fn imports() -> BTreeMap<String, BTreeSet<String>> {
     let mut modules = BTreeMap::new();
-    read(Path::new("src"), &mut modules);
+    add_modules(Path::new("src"), &mut modules);
     let imports_of = |(name, module): (&Segments, &Module)| {
         let targets = module.paths.iter().map(|path| resolve(&modules, name, path));
         (name.join("::"), targets.filter(|it| it != name).map(|it| it.join("::")).collect())
@@ -143,6 +156,8 @@ fn a_layer_imports_only_from_those_before_it() {
     let imports = imports();
     assert!(imports["search::simple"].contains("search::rules"), "imports aren't being found");
     let pairs = imports.iter().flat_map(|(from, all)| all.iter().map(move |to| (from, to)));
+    // The crate's root defines `scene`, and is there for front ends.
+    let pairs = pairs.filter(|(from, to)| !(from.starts_with("cli") && to.is_empty()));
     let backwards: Vec<_> = pairs.filter(|(from, to)| layer(to) > layer(from)).collect();
     assert!(backwards.is_empty(), "{backwards:#?}");
 }
@@ -160,8 +175,28 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn every_public_call_starts_its_clock() {
     let mut modules = BTreeMap::new();
-    read(Path::new("src/api"), &mut modules);
+    add_modules(Path::new("src/api"), &mut modules);
     let unclocked = Vec::from_iter(modules.values().flat_map(|module| &module.unclocked));
     // These give iterators, which start it for each level.
-    assert_eq!(unclocked, ["read_with", "entries"]);
+    assert_eq!(unclocked, ["entries", "read_with", "entries"]);
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_command_runs_on_the_public_library_and_exports_only_that() {
+    assert_eq!(
+        cli::run(["outwit", "solve", "examples/sokoban.txt", "--level=1"].map(Into::into).into()),
+        0
+    );
+    let exports = include_str!("../src/cli/mod.rs").lines().filter(|line| line.starts_with("pub"));
+    assert_eq!(Vec::from_iter(exports), ["pub fn run(words: Vec<OsString>) -> u8 {"]);
+}
+
+#[test]
+fn the_library_is_the_same_without_the_command() {
+    let mut modules = BTreeMap::new();
+    add_modules(Path::new("src"), &mut modules);
+    let gated = modules.iter().filter(|(_, module)| module.cli_gates > 0);
+    let gates = Vec::from_iter(gated.map(|(name, module)| (name.join("::"), module.cli_gates)));
+    assert_eq!(gates, [(String::new(), 1)], "only `mod cli` itself may be gated");
 }

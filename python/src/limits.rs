@@ -2,6 +2,7 @@
 //!
 //! Python handles a signal only when its main thread asks, so that thread asks 20 times a second.
 
+use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -45,14 +46,15 @@ impl Limits {
         max_states: Option<u64>,
         threads: Option<NonZero<usize>>,
     ) -> PyResult<Self> {
-        let invalid = |what, cause| PyValueError::new_err(format!("{what}: {cause}"));
+        let invalid = |what, cause: &dyn Display| PyValueError::new_err(format!("{what}: {cause}"));
         let time = time_limit.map(Duration::try_from_secs_f64).transpose();
-        let time = time.map_err(|_| invalid("time_limit", "give a number of seconds, like 0.5"))?;
+        let time =
+            time.map_err(|_| invalid("time_limit", &"give a number of seconds, like 0.5"))?;
         let budget = match memory_limit {
             None => Budget::new(),
             Some(Bytes::Number(bytes)) => Budget::new().memory(bytes),
             Some(Bytes::WithUnit(text)) => Budget::new()
-                .memory(outwit::cli::parse_size(&text).map_err(|it| invalid("memory_limit", it))?),
+                .memory(outwit::parse_size(&text).map_err(|it| invalid("memory_limit", &it))?),
         };
         let threads = threads.map(|count| count.get().min(MAX_THREADS));
         Ok(Self { budget: budget.states(max_states.unwrap_or(u64::MAX)), time, threads })

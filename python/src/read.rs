@@ -1,11 +1,13 @@
 //! Reading levels, and lines of answers.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::stdin;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use outwit::search::Budget;
-use outwit::{Entry, PuzzleKind, ReadOptions};
+use outwit::{Entry, Input, PuzzleKind, ReadOptions};
 use pyo3::prelude::*;
 
 use crate::error::{json, raise};
@@ -124,8 +126,12 @@ pub struct Lines(Mutex<Box<dyn Iterator<Item = Line> + Send>>);
 impl Lines {
     #[new]
     fn new(path: PathBuf, limits: &Limits) -> Self {
-        let lines = outwit::cli::lines(&path, limits.untimed());
-        let lines = lines
+        let name = path.display().to_string();
+        let input = Input::new(&name, move || {
+            Ok(if path == Path::new("-") { Box::new(stdin()) } else { Box::new(File::open(path)?) })
+        });
+        let lines = input
+            .lines(limits.untimed())
             .map(|line| line.map(|(number, text)| (number, String::from(&*text))).map_err(raise));
         Self(Mutex::new(Box::new(lines)))
     }

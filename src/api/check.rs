@@ -61,7 +61,7 @@ impl Level {
     }
 
     /// These count against the budget for as long as they are held.
-    pub(crate) fn read_moves(&self, text: &str, budget: &Budget) -> Result<Moves, Error> {
+    fn read_moves(&self, text: &str, budget: &Budget) -> Result<Moves, Error> {
         match self.read_answer(text, budget) {
             Ok(Some(moves)) => Ok(moves),
             Ok(None) => {
@@ -100,12 +100,9 @@ impl Level {
     /// [`Level::check_report`] for [moves as they are written](Level::parse_moves).
     pub fn check_written(&self, text: &str, budget: &Budget) -> Result<CheckReport, Error> {
         let budget = &*budget.for_call();
-        self.check_read(&self.read_moves(text, budget)?, budget)
-    }
-
-    pub(crate) fn check_read(&self, moves: &Moves, budget: &Budget) -> Result<CheckReport, Error> {
+        let moves = self.read_moves(text, budget)?;
         let mut report = self.check_report(&moves.list, budget)?;
-        self.explain_w(&mut report.check, moves);
+        self.explain_w(&mut report.check, &moves);
         Ok(report)
     }
 

@@ -101,6 +101,16 @@ impl ReportPage {
 }
 
 impl Replay {
+    /// The level's own title, or else its puzzle and size.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The moves that it shows. All are legal.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
     /// The outcome as a sentence, such as "Solved in 3 moves, the fewest possible."
     pub fn caption(&self) -> &str {
         &self.caption

@@ -30,7 +30,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn invalid(reason: impl Display) -> Self {
+    /// An [`Error::Invalid`], with any control characters of `reason` replaced.
+    pub fn invalid(reason: impl Display) -> Self {
         Self::Invalid(printable(&reason.to_string()))
     }
 

@@ -224,7 +224,7 @@ fn read<'a>(
 }
 
 /// What errors and warnings call the level on one line of a file.
-pub(crate) fn text_name(file: Option<&str>, line: usize) -> String {
+fn text_name(file: Option<&str>, line: usize) -> String {
     format!("{}{line}: text", file.map_or(String::new(), |file| format!("{file}:")))
 }
 

@@ -3,7 +3,7 @@
 use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
-use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning};
+use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning, printable};
 use crate::search::{Budget, StateCount};
 
 impl Level {
@@ -31,6 +31,23 @@ impl Level {
     /// The moves that its rules have.
     pub fn moves(&self) -> &[Move] {
         self.puzzle.moves()
+    }
+
+    /// Its text without a header. For a contest's puzzle, that is an input.
+    pub fn body(&self) -> String {
+        self.puzzle.body()
+    }
+
+    /// For a level of a game, the game's text before its first level. The body begins with it.
+    #[cfg(feature = "render")]
+    pub fn game_preamble(&self) -> Option<&str> {
+        self.puzzle.game_preamble()
+    }
+
+    /// The same level with this title.
+    #[must_use]
+    pub fn with_title(self, title: &str) -> Self {
+        Self { title: Some(printable(title)), ..self }
     }
 
     /// The same level, to be searched with `engine` from now on.

@@ -3,6 +3,12 @@
 //! A front end parses its input, calls this, and displays the result. Logic that two front ends
 //! would both need belongs here or in an earlier layer, and so do the names of JSON fields.
 
+pub mod judging;
+#[cfg(feature = "render")]
+pub mod terminal;
+#[cfg(feature = "render")]
+pub mod words;
+
 mod analysis;
 mod check;
 mod design;
@@ -13,6 +19,7 @@ mod episode;
 mod error;
 mod generate;
 mod grade;
+mod input;
 mod level;
 mod prompt;
 mod puzzle_kind;
@@ -30,9 +37,7 @@ pub use episode::Episode;
 pub use error::Error;
 pub use generate::{GenerateOptions, GenerateSummary, generate};
 pub use grade::{Grade, GradedLine, grade_line};
+pub use input::{Contents, Input, parse_size};
 pub use read::{Entry, ReadOptions, entries, read, read_with};
 pub use report::Report;
 pub use session::Session;
-
-#[cfg(feature = "cli")]
-pub(crate) use {grade::text_name, read::entries_of};

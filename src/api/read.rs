@@ -124,7 +124,7 @@ pub fn entries(
 }
 
 /// Like [`entries`], for a file whose text `load` gives.
-pub(crate) fn entries_of(
+pub(super) fn entries_of(
     load: impl FnOnce(&Budget) -> Result<Text, Error>,
     options: &ReadOptions,
     budget: &Budget,
@@ -178,10 +178,9 @@ pub(crate) fn entries_of(
 
 /// A level that has been found in a file, but not read yet. See [`entries`].
 pub struct Entry {
-    pub(crate) file: Option<Arc<str>>,
+    file: Option<Arc<str>>,
     number: usize,
-    /// Whether the file has other levels, or this one was picked by its number.
-    pub(crate) is_one_of_many: bool,
+    is_one_of_many: bool,
     engine: Engine,
     mode: Mode,
     fewest: Fewest,
@@ -192,6 +191,16 @@ impl Entry {
     /// Its number in the file, from 1.
     pub fn number(&self) -> usize {
         self.number
+    }
+
+    /// The name of its file, if that was given one.
+    pub fn file_name(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// Whether the file has other levels, or this one was picked by its number.
+    pub fn is_one_of_many(&self) -> bool {
+        self.is_one_of_many
     }
 
     /// Reads the level.

@@ -34,11 +34,12 @@ pub struct Report<T> {
 }
 
 impl<T> Report<T> {
-    #[cfg(feature = "cli")]
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
+    /// The same report, with another form of its answer.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
         let Self { file, level, puzzle, title, answer, warnings, seconds } = self;
         Report { file, level, puzzle, title, answer: answer.map(convert), warnings, seconds }
     }
+
     pub(super) fn with_warnings_of(mut self, verdict: fn(&T) -> &Verdict) -> Self {
         if let Ok(Verdict::Solved(solution)) = self.answer.as_ref().map(verdict) {
             self.warnings.extend_from_slice(solution.warnings());

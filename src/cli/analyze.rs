@@ -6,9 +6,9 @@ use super::run::answer::{self, Answer};
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{BAD, DIM, GOOD};
 use super::run::{Exit, Runner, batch, input};
-use crate::api::{Analysis, Error};
-use crate::model::{grouped, plural};
 use crate::search::{FirstMove, StateCount};
+use crate::words::{grouped, plural};
+use crate::{Analysis, Error};
 
 const HISTOGRAM_ROWS: usize = 20;
 const HISTOGRAM_WIDTH: u64 = 40;
@@ -102,11 +102,11 @@ impl Answer for Analysis {
 
 fn outlook(first_move: FirstMove) -> Option<String> {
     Some(match first_move {
-        FirstMove::ChangesNothing => return None,
         FirstMove::WinsIn(moves) => format!("{GOOD}winnable{GOOD:#}, in {}", plural(moves, "move")),
         FirstMove::Dead => "leaves no way to win".into(),
         FirstMove::Loses => "loses at once".into(),
         FirstMove::Illegal => format!("{DIM}illegal{DIM:#}"),
+        _ => return None,
     })
 }
 

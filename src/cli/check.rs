@@ -8,11 +8,9 @@ use super::grade;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{self, BAD, GOOD, UNSURE};
 use super::run::{Exit, Runner, input};
-use crate::api::Error;
-use crate::format::Level;
-use crate::model::{Check, Ending, Move, plural};
-use crate::render::terminal;
-use crate::search::{Budget, Stop, Stopped};
+use crate::search::Budget;
+use crate::words::plural;
+use crate::{Check, CheckReport, Ending, Error, Level, Move, terminal};
 
 /// Replay moves, and say where and why they fail
 #[derive(clap::Args)]
@@ -59,10 +57,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     };
     let level = input::one_level(file, &args.levels, &runner)?;
     let checked = input::with_moves(moves, file, &runner.budget, |text| {
-        runner.search(|budget| {
-            let moves = level.read_moves(text, budget)?;
-            Ok((level.check_read(&moves, budget)?, moves))
-        })
+        let report = runner.search(|budget| level.check_written(text, budget))?;
+        // Only the words for a person name the moves.
+        let parse = || input::parse_moves(&level, text, &runner.budget.uninterruptible());
+        Ok((report, (!args.json).then(parse).transpose()?))
     });
     let (report, moves) = checked.inspect_err(|error| {
         if let Some(stop) = error.stopped_by().filter(|_| args.json) {
@@ -70,22 +68,19 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         }
     })?;
     runner.warn(&file.to_string_lossy(), &report.warnings);
-    if args.json {
-        output::print(&output::json_line(&report));
+    if let Some((moves, _memory)) = moves {
+        output::print(&describe(&report.check, &moves));
+        let words = runner.search(|budget| describe_last_winnable(&level, &moves, &report, budget));
+        output::print(&words.unwrap_or_else(|error| {
+            format!("The last winnable position wasn't found: {error}.\n")
+        }));
     } else {
-        output::print(&describe(&report.check, &moves.list));
-        if let Some(last) = report.last_winnable {
-            let words =
-                runner.search(|budget| describe_last_winnable(&level, &moves.list, last, budget));
-            output::print(&words.unwrap_or_else(|stop| {
-                format!("The last winnable position wasn't found: {stop}.\n")
-            }));
-        }
+        output::print(&output::json_line(&report));
     }
     Ok(if report.check.ending == Ending::Won { Exit::Yes } else { Exit::No })
 }
 
-fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> String {
+fn describe(Check { ending, last_move, reason, .. }: &Check, moves: &[Move]) -> String {
     let place = match last_move.checked_sub(1) {
         Some(nth) => format!("at move {last_move} ({})", moves[nth]),
         None => "at the start".into(),
@@ -94,30 +89,27 @@ fn describe(Check { ending, last_move, reason }: &Check, moves: &[Move]) -> Stri
         Ending::Won => format!("{GOOD}won{GOOD:#} in {}\n", plural(last_move, "move")),
         Ending::Lost => format!("{BAD}lost{BAD:#} {place}: {reason}\n"),
         Ending::Illegal => format!("{BAD}illegal{BAD:#} {place}: {reason}\n"),
-        Ending::Unfinished | Ending::Stopped(_) => {
-            format!("{UNSURE}unfinished{UNSURE:#}: {reason}\n")
-        }
+        _ => format!("{UNSURE}unfinished{UNSURE:#}: {reason}\n"),
     }
 }
 
 fn describe_last_winnable(
     level: &Level,
     moves: &[Move],
-    last: Result<Option<usize>, Stopped>,
+    CheckReport { check, last_winnable, .. }: &CheckReport,
     budget: &Budget,
-) -> Result<String, Stop> {
-    let Some(count) = last.map_err(|stopped| stopped.by)? else {
+) -> Result<String, Error> {
+    let Some(last) = *last_winnable else { return Ok(String::new()) };
+    let Some(count) = last? else {
         return Ok("No moves would have won: this level has no solution.\n".into());
     };
     let when = if count == 0 { "at the start".into() } else { format!("after move {count}") };
-    let words = match moves.get(count) {
-        Some(fatal) if level.after(&moves[..=count], budget)?.played() > count as u64 => {
-            format!(
-                "The fatal move was move {} ({fatal}). A win was last possible {when}:",
-                count + 1
-            )
-        }
-        _ => format!("A win was still possible {when}:"),
+    let played = check.last_move - usize::from(check.ending == Ending::Illegal);
+    let words = if count < played {
+        let fatal = format!("move {} ({})", count + 1, moves[count]);
+        format!("The fatal move was {fatal}. A win was last possible {when}:")
+    } else {
+        format!("A win was still possible {when}:")
     };
-    Ok(format!("{words}\n\n{}", terminal::draw(&level.after(&moves[..count], budget)?.scene())))
+    Ok(format!("{words}\n\n{}", terminal::board_after(level, &moves[..count], budget)?))
 }

@@ -6,18 +6,15 @@
 //! contestant didn't cause is reported as the jury's fault.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output, save};
 use super::testlib::{self, TestSetFlags};
-use crate::api::Error;
-use crate::contest::{ExpectedAnswers, Rejection};
-use crate::format::file::Overrides;
-use crate::model::{plural, printable};
-use crate::puzzles::{FORMATS, PuzzleKind};
+use crate::judging::{Contest, ExpectedAnswers, Rejection};
+use crate::words::{plural, printable};
+use crate::{Error, PuzzleKind};
 
 pub const JURY_FAULT: Exit = Exit::Code(3);
 pub const KATTIS_ACCEPTED: Exit = Exit::Code(42);
@@ -83,7 +80,7 @@ enum Convention {
 #[derive(clap::Args)]
 struct Test {
     /// The contest's puzzle
-    #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
+    #[arg(value_parser = flags::puzzle(PuzzleKind::has_contest), ignore_case = true)]
     puzzle: &'static PuzzleKind,
 
     /// The test's input
@@ -211,27 +208,14 @@ impl Test {
     }
 
     fn solve(&self) -> Result<ExpectedAnswers, Error> {
-        let contest = self.puzzle.contest.expect("only contest puzzles are offered");
-        let overrides =
-            Overrides { format: Some(&self.puzzle.format), rules: self.rules.rules.clone() };
+        let contest = Contest::new(self.puzzle, &self.rules.rules)?.with_engine(self.search.engine);
         let runner = Runner::new(&self.search);
         let text = input::load(&self.input, &runner.budget)?;
-        let expected = runner.search(|budget| {
-            ExpectedAnswers::solve(contest, &text, &FORMATS, overrides, runner.engine, budget)
-        });
-        expected.map_err(|error| Error::reading(&*self.input.to_string_lossy(), error))
+        runner.search(|budget| contest.solve(&self.input.to_string_lossy(), &text, budget))
     }
 }
 
 /// Reads an output, but stops one byte past the limit, which is enough to reject it.
 fn read_output(path: &Path, expected: &ExpectedAnswers) -> Result<Vec<u8>, Error> {
-    let (mut bytes, limit) = (Vec::new(), expected.max_output() as u64 + 1);
-    input::reading(path, || {
-        if path == input::STDIN {
-            io::stdin().take(limit).read_to_end(&mut bytes)?;
-        } else {
-            File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-        }
-        Ok(bytes)
-    })
+    input::open(path).bytes(expected.max_output() as u64 + 1)
 }

@@ -3,7 +3,7 @@
 use clap_complete::Shell;
 
 use super::run::{Exit, output};
-use crate::api::Error;
+use crate::Error;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::run::batch::{self, JobOutput};
 use super::run::flags::LevelFlags;
 use super::run::{Exit, Runner, input, output, signals};
-use crate::api::{self, Error, GradedLine};
 use crate::search::Budget;
+use crate::{Error, GradedLine};
 
 /// How often a wait for the next line looks for Ctrl-C.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -18,11 +18,11 @@ pub fn run(path: &Path, flags: &LevelFlags, runner: &Runner) -> Result<Exit, Err
     let (file, mut failure) = (path.to_string_lossy(), Ok(()));
     let options = flags.options(&file, runner.engine);
     signals::catch();
-    let lines = interruptible(input::lines(path, &runner.budget), &runner.budget)?;
+    let lines = interruptible(input::open_blocking(path).lines(&runner.budget), &runner.budget)?;
     let lines = lines.map_while(|line| line.map_err(|error| failure = Err(error)).ok());
     let exit = batch::run_streaming(runner, lines, |(number, line), budget| {
-        let graded = api::grade_line(line, *number, &options, budget);
-        job_output(graded, api::text_name(Some(&file), *number))
+        let graded = crate::grade_line(line, *number, &options, budget);
+        job_output(graded, format!("{file}:{number}: text"))
     });
     Ok(exit.max(failure.map_or_else(|error| output::error(&error), |()| Exit::Yes)))
 }

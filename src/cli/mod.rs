@@ -1,5 +1,5 @@
-//! The command line: flags in and text out, over `api`. Each command has a file or a folder, and
-//! `run` holds what they share. None of it is part of the library's API.
+//! The command line: flags in and text out, over only what the crate exports. Each command has a
+//! file or a folder, and `run` holds what they share.
 
 mod analyze;
 mod check;
@@ -22,10 +22,8 @@ mod validate;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
-// The Python package reads files and takes limits just as the command does.
-pub use run::{flags::bytes as parse_size, input::lines};
 
-use crate::model::printable;
+use crate::words::printable;
 
 /// An exact solver and level-design tool for turn-based grid puzzles.
 #[derive(Parser)]

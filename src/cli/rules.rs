@@ -2,10 +2,7 @@
 
 use super::run::output::{self, STRONG};
 use super::run::{Exit, flags};
-use crate::api::{self, Error};
-use crate::format::RuleOption;
-use crate::model::Move;
-use crate::puzzles::PuzzleKind;
+use crate::{Error, Move, PuzzleKind, RuleOption};
 
 /// Print a puzzle's rules, legend, moves and options, with an example
 #[derive(clap::Args)]
@@ -17,11 +14,12 @@ pub struct Args {
 }
 
 pub fn run(Args { puzzle }: &Args) -> Result<Exit, Error> {
-    let example = api::read(puzzle.example()).next().and_then(Result::ok);
-    let moves = Move::legend(example.expect("an example is a level").moves());
+    let example = crate::read(puzzle.example()).next().and_then(Result::ok);
+    let example = example.expect("an example is a level");
+    let moves = Move::legend(example.moves());
     let mut text = format!("{}\n{STRONG}Moves{STRONG:#}: {moves}\n", puzzle.rules());
     if !puzzle.options().is_empty() {
-        let has_header = puzzle.format.sectioned().is_some();
+        let has_header = example.game_preamble().is_none();
         let header = if has_header { "`key: value` above a level or as " } else { "" };
         text += &format!("\n{STRONG}Options{STRONG:#}, as {header}--rule key=value:\n");
         text.extend(puzzle.options().iter().map(describe));

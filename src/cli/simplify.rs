@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::output::{self, BAD, UNSURE};
 use super::run::{Exit, Runner, input, save};
-use crate::api::{Error, Simplified};
-use crate::model::plural;
+use crate::words::plural;
+use crate::{Error, Simplified};
 
 /// Remove all that a level can lose while its shortest solution keeps its length
 #[derive(clap::Args)]

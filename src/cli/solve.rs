@@ -8,9 +8,11 @@ use super::run::batch::JobOutput;
 use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
 use super::run::output::{BAD, GOOD, UNSURE};
 use super::run::{Exit, Runner, batch, input};
-use crate::api::{AllShortest, Entry, Error, Report};
-use crate::model::{Fewest, Mode, Move, RandomReplays, Solution, Verdict, plural};
 use crate::search::Budget;
+use crate::words::plural;
+use crate::{
+    AllShortest, Entry, Error, Fewest, Mode, Move, RandomReplays, Report, Solution, Verdict,
+};
 
 /// Find a solution, the shortest by default, or prove that there is none and say why
 #[derive(clap::Args)]
@@ -82,7 +84,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         _ => "",
     };
     Ok(batch::run(&runner, levels, |entry, budget| {
-        let budget = budget.within_moves(args.max_moves.unwrap_or(u64::MAX));
+        let budget = budget.clone().moves(args.max_moves.unwrap_or(u64::MAX));
         match (args.all, args.format) {
             (Some(most), _) => {
                 let report = entry.all_shortest(most, &budget).map(|all| Listed { all, most });
@@ -161,7 +163,7 @@ impl Answer for Listed {
     }
 
     fn describe(&self) -> String {
-        let AllShortest { verdict, solutions, stopped_by } = &self.all;
+        let AllShortest { verdict, solutions, stopped_by, .. } = &self.all;
         let (Verdict::Solved(first), [_, ..]) = (verdict, &solutions[..]) else {
             return verdict.describe();
         };
@@ -179,7 +181,7 @@ impl Answer for Listed {
 
 fn describe(solution: &Solution) -> String {
     match solution.moves() {
-        Some(moves) if let Some(RandomReplays { played, won }) = solution.replays() => format!(
+        Some(moves) if let Some(RandomReplays { played, won, .. }) = solution.replays() => format!(
             "in {} with chance fixed; with real chance they won {won} of {}\n{}",
             plural(moves.len(), "move"),
             plural(played, "replay"),

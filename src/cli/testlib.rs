@@ -8,10 +8,9 @@ use std::num::NonZero;
 use std::path::Path;
 
 use super::run::{output, save};
-use crate::api::Error;
-use crate::format::PuzzleFormat;
-use crate::format::text::Lines;
-use crate::model::printable;
+use crate::Error;
+use crate::judging::Contest;
+use crate::words::printable;
 
 const MARKUP_SIGNATURE: &[u8] = b"MU\xF3\x01";
 
@@ -56,16 +55,16 @@ impl ValidatorFiles {
         names.into_iter().filter_map(named).filter(|&name| name != "stdout" && name != "stderr")
     }
 
-    pub fn write(&self, format: &PuzzleFormat, input: &str) -> Result<(), Error> {
+    pub fn write(&self, contest: &Contest, input: &str) -> Result<(), Error> {
         if let Some(file) = named(&self.overview_log) {
             write_to(file, b"")?;
         }
         if let Some(file) = named(&self.markup) {
-            write_to(file, &markup(format, input))?;
+            write_to(file, &markup(contest, input))?;
         }
         let Some(number) = self.case else { return Ok(()) };
         let file = named(&self.case_file).unwrap_or("stdout".as_ref());
-        let (_, cases) = split_cases(format, input).unwrap_or(("", vec![input]));
+        let (_, cases) = contest.split_cases(input).unwrap_or(("", vec![input]));
         cases.get(number.get() - 1).map_or(Ok(()), |case| write_to(file, case.as_bytes()))
     }
 }
@@ -88,24 +87,10 @@ fn write_to(file: &OsStr, contents: &[u8]) -> Result<(), Error> {
 }
 
 /// Markup escapes `!` and `\`, but no valid input has either.
-fn markup(format: &PuzzleFormat, input: &str) -> Vec<u8> {
-    let (head, cases) = split_cases(format, input).unwrap_or((input, Vec::new()));
+fn markup(contest: &Contest, input: &str) -> Vec<u8> {
+    let (head, cases) = contest.split_cases(input).unwrap_or((input, Vec::new()));
     let marked: String = (1..).zip(cases).map(|(nth, case)| format!("!c{nth};{case}")).collect();
     [MARKUP_SIGNATURE, head.as_bytes(), marked.as_bytes()].concat()
-}
-
-/// The line that counts the cases of a valid input, and the cases, if its contest has several.
-fn split_cases<'a>(format: &PuzzleFormat, input: &'a str) -> Option<(&'a str, Vec<&'a str>)> {
-    let reader = format.sectioned()?;
-    let (skip_case, mut lines, mut cases) = (reader.skip_case?, Lines::of(input), Vec::new());
-    lines.next();
-    let head = &input[..lines.span().start];
-    while !lines.is_done() {
-        let start = lines.span().start;
-        skip_case(&mut lines);
-        cases.push(&input[start..lines.span().start]);
-    }
-    Some((head, cases))
 }
 
 /// A checker's report under `-appes`. It is all ASCII, so the encoding that callers expect is true.

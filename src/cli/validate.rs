@@ -2,15 +2,14 @@
 //! limits. Bad usage has an exit code of its own, so it is never mistaken for an invalid input.
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::path::Path;
 
 use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
 use super::run::flags::{self, RuleFlags};
 use super::run::{Exit, input, output, save};
 use super::testlib::{TestSetFlags, ValidatorFiles};
-use crate::api::Error;
-use crate::format::Settings;
-use crate::puzzles::PuzzleKind;
+use crate::judging::Contest;
+use crate::{Error, PuzzleKind};
 
 /// How many bytes are read. Every valid input is shorter, so a longer one has a fault within them.
 const MAX_INPUT_BYTES: u64 = 64 << 20;
@@ -25,7 +24,7 @@ The exit code is 0 for a valid input and 1 for another; with --kattis, 42 and 43
 usage, or if standard input can't be read.")]
 pub struct Args {
     /// The contest's puzzle
-    #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
+    #[arg(value_parser = flags::puzzle(PuzzleKind::has_contest), ignore_case = true)]
     puzzle: &'static PuzzleKind,
 
     /// Use the exit codes of the Kattis problem format
@@ -61,24 +60,12 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 
 fn is_valid(args: &Args) -> Result<bool, Error> {
     save::spare_inputs(args.files.paths(), &[input::STDIN])?;
-    let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let settings = settings(args.puzzle, &args.rules)?;
-    let mut bytes = Vec::new();
-    let read = io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
-    read.map_err(|error| Error::invalid(format!("can't read standard input: {error}")))?;
-    if let Err(fault) = contest.validate_input(&bytes, &settings) {
-        output::error(&Error::reading(input::STDIN, fault));
+    let contest = Contest::new(args.puzzle, &args.rules.rules)?;
+    let bytes = input::open(Path::new(input::STDIN)).bytes(MAX_INPUT_BYTES)?;
+    if let Err(error) = contest.validate(input::STDIN, &bytes) {
+        output::error(&error);
         return Ok(false);
     }
-    args.files.write(&args.puzzle.format, &String::from_utf8_lossy(&bytes))?;
+    args.files.write(&contest, &String::from_utf8_lossy(&bytes))?;
     Ok(true)
-}
-
-/// The puzzle's default options with `--rule` applied. A contest input has no header to set any.
-pub fn settings(puzzle: &PuzzleKind, rules: &RuleFlags) -> Result<Settings, Error> {
-    let mut settings = Settings::new(puzzle.format.options);
-    let overridden = settings.override_with(&rules.rules);
-    overridden
-        .map_err(|cause| Error::invalid(format!("--rule for {}: {cause}", puzzle.format.name)))?;
-    Ok(settings)
 }

@@ -28,6 +28,7 @@ pub struct ExpectedAnswers {
 pub enum Rejection {
     /// The output isn't in the contest's output format.
     Malformed(String),
+    /// A verdict is wrong, or the moves don't win.
     Wrong(String),
     /// The moves win a level that the solver calls unsolvable, so the solver has a bug.
     SolverRefuted,
@@ -47,7 +48,7 @@ type Answer = Option<Vec<Move>>;
 
 impl ExpectedAnswers {
     /// Solves every level of `text`.
-    pub fn solve(
+    pub(crate) fn solve(
         contest: &'static Contest,
         text: &str,
         formats: &'static [&'static PuzzleFormat],

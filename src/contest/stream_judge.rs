@@ -2,17 +2,22 @@
 //!
 //! The verdicts are kept to the end, a bit each, because a file with a fault gets no output.
 
+use std::array::from_fn;
+
 use fixedbitset::FixedBitSet;
 
-use super::definition::{BeginCaseJudge, CaseJudge};
+use super::{CaseJudge, Contest};
 use crate::format::file::{Sections, no_level, split_at_separator};
 use crate::format::text::{Lines, Span};
 use crate::format::{Fault, ReadError};
 use crate::model::Engine;
+use crate::platform::chunks;
 use crate::search::{Budget, BudgetVec, Reservation};
 
+const LINES_PER_WRITE: usize = 1 << 13;
+
 pub struct StreamJudge<'a> {
-    begin: BeginCaseJudge,
+    contest: &'static Contest,
     sections: Sections,
     engine: Engine,
     budget: &'a Budget,
@@ -30,24 +35,22 @@ pub struct StreamJudge<'a> {
 
 impl<'a> StreamJudge<'a> {
     pub fn new(
-        begin: BeginCaseJudge,
+        contest: &'static Contest,
         sections: Sections,
         engine: Engine,
         budget: &'a Budget,
     ) -> Result<Self, ReadError> {
-        let (header, memory) = (BudgetVec::new(budget)?, budget.reserve(0)?);
-        let (judge, lines, if_empty, verdicts) = Default::default();
         Ok(Self {
-            begin,
+            contest,
             sections,
             engine,
             budget,
-            header,
-            judge,
-            lines,
-            if_empty,
-            verdicts,
-            memory,
+            header: BudgetVec::new(budget)?,
+            judge: None,
+            lines: 0,
+            if_empty: None,
+            verdicts: FixedBitSet::new(),
+            memory: budget.reserve(0)?,
         })
     }
 
@@ -61,12 +64,30 @@ impl<'a> StreamJudge<'a> {
         self.read_part(block, false)
     }
 
-    /// For each case of the file, whether it can be won.
-    pub fn finish(mut self) -> Result<FixedBitSet, ReadError> {
+    /// Gives `write` the output, a part at a time.
+    pub fn finish(mut self, mut write: impl FnMut(&str)) -> Result<(), ReadError> {
         self.read_part("", true)?;
-        self.if_empty
-            .filter(|_| self.verdicts.is_empty())
-            .map_or(Ok(self.verdicts), |it| Err(it.into()))
+        if let Some(fault) = self.if_empty.filter(|_| self.verdicts.is_empty()) {
+            return Err(fault.into());
+        }
+        let Contest { yes, no, .. } = *self.contest;
+        let line = |can_win: bool| format!("{}\n", if can_win { yes } else { no });
+        // Copying four lines takes hardly longer than one.
+        let fours: [String; 16] =
+            from_fn(|bits| (0..4).map(|nth| line(bits >> nth & 1 == 1)).collect());
+        let words = self.verdicts.as_slice();
+        let bits = usize::BITS as usize;
+        let mut text = String::new();
+        for cases in chunks(0..self.verdicts.len(), LINES_PER_WRITE) {
+            let whole = cases.end / 4 * 4;
+            text.clear();
+            for case in (cases.start..whole).step_by(4) {
+                text.push_str(&fours[words[case / bits] >> (case % bits) & 15]);
+            }
+            text.extend((whole..cases.end).map(|case| line(self.verdicts[case])));
+            write(&text);
+        }
+        Ok(())
     }
 
     fn read_part(&mut self, part: &str, ends_section: bool) -> Result<(), ReadError> {
@@ -88,8 +109,8 @@ impl<'a> StreamJudge<'a> {
         let mut lines = self.numbered(text);
         if let Some(section) = self.sections.read(lines.clone())? {
             lines = lines.at(section.body);
-            self.judge =
-                Some((self.begin)(&mut lines, &section.settings, self.engine, self.budget)?);
+            let begin = self.contest.case_judge.expect("only such a contest is streamed");
+            self.judge = Some(begin(&mut lines, &section.settings, self.engine, self.budget)?);
         }
         self.decide(lines)
     }

@@ -1,7 +1,6 @@
 //! What a puzzle supplies in order to have its levels generated.
 
 use super::{Dice, Evaluator, Spec};
-#[cfg(feature = "cli")]
 use crate::format::{ReadError, Settings, text::Lines};
 use crate::model::Size;
 use crate::search::{Budget, Stop};
@@ -17,11 +16,9 @@ pub struct Generator {
     /// A random level, for a spec that `space` accepted.
     pub candidate: NewCandidate,
     /// The fingerprint of a contest input of one case, if the puzzle has a contest.
-    #[cfg(feature = "cli")]
     pub input_fingerprint: Option<InputFingerprint>,
 }
 
-#[cfg(feature = "cli")]
 type InputFingerprint = fn(Lines, &Settings, &Budget) -> Result<u64, ReadError>;
 
 type NewCandidate = fn(&Spec, &mut Dice, &Budget) -> Result<Box<dyn Candidate>, Stop>;

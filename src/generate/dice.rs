@@ -34,13 +34,11 @@ impl Dice {
     }
 
     /// A number of rows or columns.
-    #[cfg(any(test, feature = "cli"))]
     pub fn side(&mut self, least: u32, most: u32) -> u32 {
         self.between(least.into(), most.into()) as u32
     }
 
     /// A size that fits in `size`.
-    #[cfg(any(test, feature = "cli"))]
     pub fn within(&mut self, size: Size) -> Size {
         Size::new(self.side(1, size.rows), self.side(1, size.cols))
     }

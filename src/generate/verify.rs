@@ -44,7 +44,7 @@ impl GeneratedLevel {
     }
 
     /// About how many bytes the level and its solution take when they are written out.
-    pub(crate) fn written_bytes(&self) -> usize {
+    pub fn written_bytes(&self) -> usize {
         let moves = self.solution.as_ref().and_then(Solution::moves);
         self.text_bytes + moves.map_or(0, <[_]>::len)
     }

@@ -67,8 +67,7 @@ impl Closest {
     }
 
     /// Such as "after 9 moves, there is no box on (2,3)".
-    #[cfg(feature = "render")]
-    pub(crate) fn sentence(&self) -> String {
+    pub fn sentence(&self) -> String {
         match self.moves.len() {
             0 => format!("at the start, {}", self.text),
             count => format!("after {}, {}", plural(count, "move"), self.text),

@@ -43,7 +43,7 @@ impl Move {
     }
 
     /// Such as "U (up), D (down)".
-    pub(crate) fn legend(moves: &[Move]) -> String {
+    pub fn legend(moves: &[Move]) -> String {
         let named = Self::ALL.into_iter().zip(["up", "down", "left", "right", "wait", "action"]);
         let named = named.filter(|(mv, _)| moves.contains(mv));
         Vec::from_iter(named.map(|(mv, name)| format!("{mv} ({name})"))).join(", ")

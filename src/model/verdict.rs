@@ -122,8 +122,8 @@ impl Solution {
     }
 
     /// Its length and what is proven about that, such as "9 moves, the fewest possible".
-    #[cfg(feature = "render")]
-    pub(crate) fn claim(&self, number: fn(usize) -> String) -> String {
+    /// `number` spells each number.
+    pub fn claim(&self, number: fn(usize) -> String) -> String {
         let moves = plural(number(self.moves().map_or(0, <[_]>::len)), "move");
         let length = match (self.pushes().map(|it| plural(number(it), "push")), self.fewest) {
             (None, _) => moves,

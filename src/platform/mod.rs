@@ -14,8 +14,6 @@ pub use allocation::ZeroedSlice;
 #[cfg(not(target_family = "wasm"))]
 pub use machine::spare_memory;
 pub use prefetch::prefetch;
-#[cfg(feature = "cli")]
-pub use threads::start_helper_threads;
 pub use threads::{MAX_THREADS, chunks, core_count, for_each_parallel};
 /// `std::time::Instant`, or on wasm32 the host's `performance.now()`.
 pub use web_time::Instant;

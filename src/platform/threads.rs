@@ -12,14 +12,6 @@ pub fn core_count() -> usize {
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
-/// Starts the pool with one thread fewer than the cores, since the caller works too. By default it has
-/// a spare one, which takes a core from the others each time they wake. That slows many short rounds.
-#[cfg(feature = "cli")]
-pub fn start_helper_threads() {
-    // A pool that is running already will do.
-    let _ = rayon::ThreadPoolBuilder::new().num_threads((core_count() - 1).max(1)).build_global();
-}
-
 /// Runs `work` on every task, with one thread for each of `workers`, which holds that thread's own
 /// data. Tasks are handed out in order, to whichever thread is free.
 ///

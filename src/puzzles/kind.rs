@@ -9,7 +9,5 @@ pub struct PuzzleKind {
     /// Its name, and then the rules and the legend that some settings make.
     pub(crate) rules: fn(&Settings) -> String,
     pub(crate) example: &'static str,
-    #[cfg(feature = "cli")]
-    pub(crate) contest: Option<&'static crate::contest::Contest>,
     pub(crate) generator: Option<&'static Generator>,
 }

@@ -16,4 +16,4 @@ mod audit;
 mod tests;
 
 pub use kind::PuzzleKind;
-pub use table::{FORMATS, TABLE, named};
+pub use table::{FORMATS, TABLE, contest_of, named};

@@ -23,9 +23,5 @@ mod theme;
 
 pub use caption::{of_moves, of_position, of_verdict};
 pub use format::{Image, ImageFormat, ImageOptions, rgb};
-pub use replay::Replay;
-#[cfg(feature = "cli")]
-pub use replay::title;
-pub use report::ReportPage;
-#[cfg(feature = "cli")]
-pub use report::words;
+pub use replay::{FrameSelection, Replay, Timestamp, title};
+pub use report::{ReportPage, words};

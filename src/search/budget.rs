@@ -144,12 +144,14 @@ impl Budget {
 
     /// This budget without a time limit, that nothing can interrupt: for saving work that is
     /// already done.
-    pub(crate) fn uninterruptible(&self) -> Self {
+    #[must_use]
+    pub fn uninterruptible(&self) -> Self {
         Self { clock: Clock::Unlimited, interrupt: None, observer: None, ..self.renewed() }
     }
 
     /// This budget for a new search, which doesn't inherit the stop of an earlier one.
-    pub(crate) fn renewed(&self) -> Self {
+    #[must_use]
+    pub fn renewed(&self) -> Self {
         Self { stop: Arc::default(), ..self.clone() }
     }
 
@@ -220,7 +222,7 @@ impl Budget {
     }
 
     /// The threads that one search may use now: its share, if others are running beside it.
-    pub(crate) fn available_threads(&self) -> usize {
+    pub fn available_threads(&self) -> usize {
         let all = self.threads.unwrap_or_else(platform::core_count);
         (all / self.running.load(Relaxed).max(1)).max(1)
     }
@@ -232,8 +234,7 @@ impl Budget {
     }
 
     /// Runs one of several searches that share this budget's threads.
-    #[cfg(feature = "cli")]
-    pub(crate) fn run_concurrently<T>(&self, search: impl FnOnce() -> T) -> T {
+    pub fn run_concurrently<T>(&self, search: impl FnOnce() -> T) -> T {
         self.running.fetch_add(1, Relaxed);
         let result = search();
         self.running.fetch_sub(1, Relaxed);
@@ -309,7 +310,7 @@ impl Budget {
     }
 
     /// Sets memory aside until the reservation is dropped.
-    pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Stop> {
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Stop> {
         Reservation::new(&self.pool, bytes)
     }
 

@@ -53,7 +53,7 @@ impl MemoryPool {
 
 /// Some of a budget's memory, set aside until this is dropped.
 #[derive(Debug)]
-pub(crate) struct Reservation {
+pub struct Reservation {
     pub(super) pool: Arc<MemoryPool>,
     bytes: usize,
     /// How many of them came from the machine's pool.

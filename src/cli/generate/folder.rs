@@ -7,20 +7,16 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::api::Error;
+use crate::Error;
 use crate::cli::run::{input, save};
-use crate::format::text::Lines;
-use crate::format::{ReadError, Settings};
-use crate::puzzles::PuzzleKind;
-use crate::search::{Budget, Stop};
+use crate::judging::Contest;
+use crate::search::Budget;
 
 pub struct TestFolder {
     pub path: PathBuf,
     /// New tests are numbered from one past this.
     pub last: usize,
     digits: usize,
-    puzzle: &'static PuzzleKind,
-    settings: Settings,
     /// The fingerprints of the inputs that were there before.
     known: HashSet<u64>,
 }
@@ -29,26 +25,24 @@ impl TestFolder {
     /// Makes the folder if need be, to take `count` more tests.
     pub fn open(
         path: &Path,
-        puzzle: &'static PuzzleKind,
-        settings: Settings,
+        contest: &Contest,
         count: usize,
         budget: &Budget,
     ) -> Result<Self, Error> {
         let files = list_files(path).map_err(|error| save::unwritable(path, error))?;
         let last = files.iter().filter_map(|file| test_number(file)).max().unwrap_or(0) as usize;
         let digits = last.saturating_add(count).to_string().len().max(2);
-        let known = HashSet::new();
-        let mut folder = Self { path: path.into(), last, digits, puzzle, settings, known };
+        let mut known = HashSet::new();
         let is_input = |file: &&PathBuf| file.extension() == Some("in".as_ref()) && file.is_file();
         for file in files.iter().filter(is_input) {
             match input::load(file, budget) {
-                Ok(input) => folder.known.extend(folder.fingerprint(&input, budget)?),
+                Ok(input) => known.extend(contest.fingerprint(&input, budget)?),
                 Err(error) if error.stopped_by().is_some() => return Err(error),
                 // Nothing can be told of a file that can't be read.
                 Err(_) => {}
             }
         }
-        Ok(folder)
+        Ok(Self { path: path.into(), last, digits, known })
     }
 
     /// How many tests it had that a new level could repeat.
@@ -57,11 +51,11 @@ impl TestFolder {
     }
 
     /// Whether it had this input, or a reflection or rotation of it.
-    pub fn has(&self, input: &str, budget: &Budget) -> Result<bool, Stop> {
+    pub fn has(&self, contest: &Contest, input: &str, budget: &Budget) -> Result<bool, Error> {
         if self.known.is_empty() {
             return Ok(false);
         }
-        Ok(self.fingerprint(input, budget)?.is_some_and(|print| self.known.contains(&print)))
+        Ok(contest.fingerprint(input, budget)?.is_some_and(|print| self.known.contains(&print)))
     }
 
     /// Writes the `nth` new test. The answer comes first, so that no input is ever without one.
@@ -73,16 +67,6 @@ impl TestFolder {
             return Err(save::unwritable(taken, "the folder has that file already"));
         }
         paths.iter().zip([answer, input]).try_for_each(|(path, text)| save::write(path, text))
-    }
-
-    /// `None` for an input that isn't one level of this puzzle.
-    fn fingerprint(&self, input: &str, budget: &Budget) -> Result<Option<u64>, Stop> {
-        let read = self.puzzle.generator.and_then(|generator| generator.input_fingerprint);
-        match read.map(|read| read(Lines::of(input), &self.settings, budget)) {
-            Some(Ok(fingerprint)) => Ok(Some(fingerprint)),
-            Some(Err(ReadError::Stopped(stop))) => Err(stop),
-            Some(Err(ReadError::Bad(_))) | None => Ok(None),
-        }
     }
 }
 

@@ -17,12 +17,9 @@ use indicatif::ProgressBar;
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
 use super::run::{Exit, Runner, save, signals};
-use super::validate;
-use crate::api::{self, Error, GenerateOptions, GenerateSummary};
-use crate::generate::Shortfall;
-use crate::model::{Size, plural};
-use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Stop};
+use crate::words::plural;
+use crate::{Error, GenerateOptions, GenerateSummary, PuzzleKind, Shortfall, Size};
 use variation::VariationFlags;
 use writer::{Format, LevelWriter};
 
@@ -120,28 +117,25 @@ impl Args {
     }
 
     fn options(&self, time: Duration, runner: &Runner) -> Result<GenerateOptions, Error> {
-        let base = match self.variation.read(self.puzzle, &self.rules, runner)? {
+        let mut options = match self.variation.read(self.puzzle, &self.rules, runner)? {
             Some(variation) => GenerateOptions::varying(variation),
-            None => {
-                let options =
-                    GenerateOptions::new(self.puzzle.expect("it is required without --from"));
-                GenerateOptions { rules: self.rules.rules.clone(), ..options }
-            }
+            None => GenerateOptions::new(self.puzzle.expect("it is required without --from")),
         };
-        Ok(GenerateOptions {
-            size: self.size,
-            count: self.count.get(),
-            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
-            min_length: self.min_length,
-            max_length: self.max_length,
-            unique: self.unique,
-            unsolvable: self.unsolvable,
-            hardest: self.hardest.then_some(time),
-            pieces: self.pieces.clone(),
-            measure: self.format == Format::Json,
-            engine: self.search.engine,
-            ..base
-        })
+        if options.from.is_none() {
+            options.rules.clone_from(&self.rules.rules);
+        }
+        options.size = self.size;
+        options.count = self.count.get();
+        options.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        options.min_length = self.min_length;
+        options.max_length = self.max_length;
+        options.unique = self.unique;
+        options.unsolvable = self.unsolvable;
+        options.hardest = self.hardest.then_some(time);
+        options.pieces.clone_from(&self.pieces);
+        options.measure = self.format == Format::Json;
+        options.engine = self.search.engine;
+        Ok(options)
     }
 }
 
@@ -153,8 +147,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     options.validate()?;
     signals::catch();
     let (budget, path) = (runner.budget.clone().time_from_now(time), args.output_path());
-    let settings = validate::settings(options.puzzle, &args.rules)?;
-    let mut writer = LevelWriter::open(&options, settings, args.format, path, &budget)?;
+    let mut writer = LevelWriter::open(&options, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {
         output::note(&format!("--seed {} makes these levels again\n", options.seed));
     }
@@ -189,7 +182,7 @@ fn generate(
             if is_done.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }
     });
-    let summary = api::generate(&with_spares(options, writer.known()), &budget, |generated| {
+    let summary = crate::generate(&with_spares(options, writer.known()), &budget, |generated| {
         if !is_done.load(Relaxed) {
             written = bar.suspend(|| writer.write(&generated));
             found.store(writer.levels(), Relaxed);
@@ -197,13 +190,14 @@ fn generate(
         }
     });
     bar.finish_and_clear();
-    let summary = summary?;
-    let shortfall = match written {
+    let mut summary = summary?;
+    summary.found = writer.levels();
+    summary.shortfall = match written {
         Err(error) => Some(Shortfall::Stopped(error.stopped_by().ok_or(error)?)),
         Ok(()) if writer.levels() == options.count => None,
         Ok(()) => summary.shortfall.or(Some(Shortfall::Stopped(Stop::Time))),
     };
-    Ok(GenerateSummary { found: writer.levels(), shortfall, ..summary })
+    Ok(summary)
 }
 
 /// Asks for enough levels to make up for those that repeat one of `known` tests.
@@ -213,7 +207,10 @@ fn with_spares(options: &GenerateOptions, known: usize) -> GenerateOptions {
         // Each spare takes time from the others, so it is better to start from other boards.
         Some(_) => (known.min(options.count), options.seed.wrapping_add(known as u64)),
     };
-    GenerateOptions { count: options.count.saturating_add(spares), seed, ..options.clone() }
+    let mut options = options.clone();
+    options.count = options.count.saturating_add(spares);
+    options.seed = seed;
+    options
 }
 
 fn describe_progress(options: &GenerateOptions, found: usize, longest: u64) -> String {
@@ -235,10 +232,8 @@ fn report(options: &GenerateOptions, shortfall: Shortfall, summary: GenerateSumm
                 "{stop} before the level itself had a shortest solution, so it is too hard to vary"
             )
         }
-        Shortfall::Exhausted if options.from.is_some() => {
-            "this level seems to have no more such variants".into()
-        }
-        Shortfall::Exhausted => "a board of this size seems to have no more such levels".into(),
+        _ if options.from.is_some() => "this level seems to have no more such variants".into(),
+        _ => "a board of this size seems to have no more such levels".into(),
     };
     let closest = match options.min_length {
         Some(least) if (1..least).contains(&longest) => {

@@ -5,12 +5,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::api::Error;
 use crate::cli::run::flags::{LevelFlags, RuleFlags};
 use crate::cli::run::{Runner, input};
-use crate::generate::vary::{Measure, Variation};
-use crate::model::Cell;
-use crate::puzzles::PuzzleKind;
+use crate::{Cell, Error, Measure, PuzzleKind, Variation};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Varying a level")]
@@ -53,13 +50,12 @@ impl VariationFlags {
         let level =
             input::one_level(path, &LevelFlags { puzzle, rules: rules.clone(), level }, runner)?;
         runner.warn(&path.to_string_lossy(), level.warnings());
-        Ok(Some(Variation {
-            level,
-            by: self.by.unwrap_or_default(),
-            vary: self.vary.clone(),
-            keep: self.keep.clone(),
-            needs_rules: self.needs_rule.clone(),
-        }))
+        let mut variation = Variation::new(level);
+        variation.by = self.by.unwrap_or_default();
+        variation.vary.clone_from(&self.vary);
+        variation.keep.clone_from(&self.keep);
+        variation.needs_rules.clone_from(&self.needs_rule);
+        Ok(Some(variation))
     }
 }
 

@@ -3,14 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::TestFolder;
-use crate::api::{Error, GenerateOptions};
 use crate::cli::run::{output, save};
-use crate::contest::Contest;
-use crate::format::text::Lines;
-use crate::format::{Level, Settings};
-use crate::generate::GeneratedLevel;
-use crate::model::{Move, Solution, plural, printable};
+use crate::judging::Contest;
 use crate::search::{Budget, Reservation};
+use crate::words::{plural, printable};
+use crate::{Error, GenerateOptions, GeneratedLevel, Move, Solution};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -54,9 +51,10 @@ impl AsRef<[u8]> for HeldText {
     }
 }
 
-pub struct LevelWriter<'a> {
-    options: &'a GenerateOptions,
+pub struct LevelWriter {
     format: Format,
+    /// Set if the format is the contest's.
+    contest: Option<Contest>,
     /// Only memory limits it: a level that has been found is not lost to the clock or to Ctrl-C.
     budget: Budget,
     sink: Sink,
@@ -66,24 +64,24 @@ pub struct LevelWriter<'a> {
     has_warned: bool,
 }
 
-impl<'a> LevelWriter<'a> {
+impl LevelWriter {
     /// Fails now, and not after the search, if `path` can't be written.
     pub fn open(
-        options: &'a GenerateOptions,
-        settings: Settings,
+        options: &GenerateOptions,
         format: Format,
         path: Option<&Path>,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        if format == Format::Contest && options.puzzle.contest.is_none() {
-            let name = options.puzzle.name();
-            return Err(Error::invalid(format!(
-                "{name} isn't a contest puzzle, so it has no contest format"
-            )));
-        }
+        let rules = match &options.from {
+            Some(from) => {
+                from.level.rules().map(|(key, value)| (key.into(), value.into())).collect()
+            }
+            None => options.rules.clone(),
+        };
+        let contest = (format == Format::Contest).then(|| Contest::new(options.puzzle, &rules));
         let mut writer = Self {
-            options,
             format,
+            contest: contest.transpose()?,
             budget: budget.uninterruptible(),
             sink: Sink::Stream,
             levels: 0,
@@ -91,10 +89,8 @@ impl<'a> LevelWriter<'a> {
             has_warned: false,
         };
         match path {
-            Some(path) if format == Format::Contest => {
-                let folder =
-                    TestFolder::open(path, options.puzzle, settings, options.count, budget)?;
-                writer.sink = Sink::Folder(folder);
+            Some(path) if let Some(contest) = &writer.contest => {
+                writer.sink = Sink::Folder(TestFolder::open(path, contest, options.count, budget)?);
             }
             Some(path) => {
                 save::probe(path)?;
@@ -113,8 +109,7 @@ impl<'a> LevelWriter<'a> {
 
     /// Whether the levels are the cases of one contest input, under their count.
     fn joins_cases(&self) -> bool {
-        let reader = self.options.puzzle.format.sectioned();
-        self.format == Format::Contest && reader.is_some_and(|it| it.skip_case.is_some())
+        self.contest.as_ref().is_some_and(Contest::has_cases)
     }
 
     /// How many levels have been written.
@@ -131,41 +126,31 @@ impl<'a> LevelWriter<'a> {
         // The text is copied on its way into any format. JSON has it twice, in a growing buffer.
         let quarters = if self.format == Format::Json { 26 } else { 9 };
         let scratch = self.budget.reserve(generated.written_bytes() / 4 * quarters)?;
-        let input = (self.format == Format::Contest).then(|| generated.level.puzzle.body());
-        if let Some(input) = &input {
+        let input = self.contest.is_some().then(|| generated.level.body());
+        if let Some((contest, input)) = self.contest.as_ref().zip(input.as_ref()) {
             if let Sink::Folder(folder) = &self.sink
-                && folder.has(input, &self.budget)?
+                && folder.has(contest, input, &self.budget)?
             {
                 self.skipped += 1;
                 return Ok(());
             }
-            self.warn_if_over_contest_limits(input, &generated.level.settings);
+            self.has_warned = self.has_warned || warn_if_invalid(contest, input, self.levels + 1);
         }
         let text = self.text(generated, input);
         drop(scratch);
         let text = HeldText::new(text, &self.budget)?;
-        let contest = self.options.puzzle.contest;
         match &mut self.sink {
             Sink::Stream => output::print_file(&text.text),
             Sink::Buffer { texts, .. } => texts.push(text),
             Sink::Folder(folder) => {
-                let answer = answer(contest.expect("checked on opening"), generated, &text.text);
+                let contest = self.contest.as_ref().expect("only a contest has a folder");
+                // Solving the level again could outlast the time limit.
+                let answer = contest.output(&text.text, generated.solution.as_ref())?;
                 folder.add(self.levels + 1, &text.text, &answer)?;
             }
         }
         self.levels += 1;
         Ok(())
-    }
-
-    fn warn_if_over_contest_limits(&mut self, input: &str, settings: &Settings) {
-        if let Some(contest) = self.options.puzzle.contest
-            && !self.has_warned
-            && let Err(fault) = contest.validate_input(input.as_bytes(), settings)
-        {
-            let (number, cause) = (self.levels + 1, fault.cause());
-            output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
-            self.has_warned = true;
-        }
     }
 
     /// The next level's text. `input` is its contest input, if that is the format.
@@ -176,8 +161,8 @@ impl<'a> LevelWriter<'a> {
             Some(input) if self.joins_cases() => input.split_inclusive('\n').skip(1).collect(),
             Some(input) => format!("{separator}{input}"),
             None if self.format == Format::Json => output::json_line(generated),
-            None if let Some(preamble) = generated.level.puzzle.game_preamble() => {
-                let body = generated.level.puzzle.body();
+            None if let Some(preamble) = generated.level.game_preamble() => {
+                let body = generated.level.body();
                 let map = body[preamble.len()..].trim_start_matches('\n');
                 let preamble =
                     if self.levels == 0 { format!("{preamble}\n") } else { String::new() };
@@ -186,8 +171,8 @@ impl<'a> LevelWriter<'a> {
                 format!("{preamble}\n({}: {})\n\n{map}", self.title(generated), Move::spell(moves))
             }
             None => {
-                let level = generated.level.clone();
-                format!("{separator}{}", Level { title: Some(self.title(generated)), ..level })
+                let level = generated.level.clone().with_title(&self.title(generated));
+                format!("{separator}{level}")
             }
         }
     }
@@ -233,18 +218,10 @@ impl<'a> LevelWriter<'a> {
     }
 }
 
-/// The contest's output for `input`. It comes from the solution at hand, since solving the level
-/// again could outlast the time limit.
-fn answer(contest: &Contest, generated: &GeneratedLevel, input: &str) -> String {
-    let moves =
-        generated.solution.as_ref().map(|solution| Solution::moves(solution).unwrap_or_default());
-    let allows = |moves: &[Move]| {
-        let checker = contest.move_checker?(Lines::of(input), &generated.level.settings);
-        Some(moves.len() as u64 <= checker.expect("a generated level reads back").max_moves)
-    };
-    match moves.map(|moves| (moves, allows(moves))) {
-        Some((_, None)) => format!("{}\n", contest.yes),
-        Some((moves, Some(true))) => format!("{}\n{}\n", contest.yes, Move::spell(moves)),
-        Some((_, Some(false))) | None => format!("{}\n", contest.no),
-    }
+/// Tells whether it warned.
+fn warn_if_invalid(contest: &Contest, input: &str, number: usize) -> bool {
+    let Err(error) = contest.validate("", input.as_bytes()) else { return false };
+    let cause = String::from_iter(error.faults().map(|fault| fault.cause()));
+    output::note(&format!("level {number} is past the contest's limits: {cause}\n"));
+    true
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::model::Move;
+use crate::Move;
 
 #[derive(Clone, Copy)]
 pub enum Command {
@@ -70,7 +70,7 @@ pub fn name(mv: Move) -> &'static str {
         Move::Left => "go left",
         Move::Right => "go right",
         Move::Wait => "wait",
-        Move::Action => "act",
+        _ => "act",
     }
 }
 

@@ -2,11 +2,10 @@
 
 use super::controls;
 use super::solver_thread::{Pending, Question, SolverThread};
-use crate::api::{Error, Session};
 use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
-use crate::design::Hint;
-use crate::model::{Move, plural, printable};
 use crate::search::{Budget, Step};
+use crate::words::{plural, printable};
+use crate::{Error, Hint, Move, Session};
 
 pub struct Game<'a> {
     pub session: Session,
@@ -116,7 +115,7 @@ impl<'a> Game<'a> {
 
     fn hint(&self) -> String {
         match (self.session.known_hint(), &self.turn.searched) {
-            (Some(Hint::Move { next, remaining }), _) => {
+            (Some(Hint::Move { next, remaining, .. }), _) => {
                 let (next, remaining) = (controls::name(next), plural(remaining, "more move"));
                 format!("Hint: {GOOD}{next}{GOOD:#}. It can be won in {remaining}.")
             }

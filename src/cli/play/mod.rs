@@ -12,9 +12,8 @@ use std::time::Duration;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::screen::{self, FullScreen};
 use super::run::{Exit, Runner, input, output};
-use crate::api::Error;
-use crate::format::Level;
-use crate::model::{Move, plural};
+use crate::words::plural;
+use crate::{Error, Level, Move};
 use solver_thread::SolverThread;
 use view::{Leave, LevelView};
 

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use crate::api::{Error, Session};
 use crate::search::Budget;
+use crate::{Error, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {

@@ -10,15 +10,12 @@ use crossterm::event;
 use super::controls::{self, Command};
 use super::game::Game;
 use super::solver_thread::SolverThread;
-use crate::api::Error;
 use crate::cli::run::output::{BAD, DIM, STRONG};
 use crate::cli::run::screen::{self, FullScreen};
-use crate::format::Level;
-use crate::model::Move;
-use crate::model::scene::Scene;
-use crate::render;
-use crate::render::terminal::{self, Colours};
+use crate::scene::Scene;
 use crate::search::{Budget, Step, Stop};
+use crate::terminal::{self, Colours};
+use crate::{Error, Level, Move};
 
 /// How often to look whether the solver has an answer.
 const TICK: Duration = Duration::from_millis(40);
@@ -151,7 +148,7 @@ impl LevelView<'_> {
 
     fn draw(&self, game: &Game, scene: &Scene, message: [String; 2]) -> io::Result<()> {
         let level = game.session.level();
-        let board = terminal::draw_in(scene, screen::view(RESERVED_LINES));
+        let board = terminal::board(scene, screen::view(RESERVED_LINES));
         let [status, reply] = message;
         let prompt = match game.session.status() {
             Step::Won if status.is_empty() => "",
@@ -161,7 +158,7 @@ impl LevelView<'_> {
         };
         let heading = format!(
             "{}   move {}   {}",
-            self.heading(&render::title(level, scene.size)),
+            self.heading(&terminal::title(level, scene.size)),
             game.session.moves().len(),
             scene.status
         );

@@ -11,10 +11,8 @@ use super::run::answer::Answer;
 use super::run::batch::JobOutput;
 use super::run::flags::{LevelFlags, SearchFlags};
 use super::run::{Exit, Runner, answer, batch, input, output, save};
-use crate::api::{Error, Report};
-use crate::design::{DesignReport, RuleSummary};
-use crate::model::{plural, printable};
-use crate::render::{ImageFormat, ReportPage};
+use crate::words::{plural, printable};
+use crate::{DesignReport, Error, ImageFormat, Report, ReportPage, RuleSummary, Verdict};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Drawing a level gets a quarter of the time that solving it does, and at least this.
@@ -66,11 +64,12 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if !args.json {
         output::print(&table::header());
     }
-    let (reports, mut last_file) = (Mutex::new(BTreeMap::new()), None);
+    let reports = Mutex::new(BTreeMap::new());
+    let mut last_file = None;
     let levels =
         input::levels(&args.files, &args.levels, &runner).enumerate().map(|(nth, entry)| {
-            let opens_file =
-                last_file.replace(entry.file.clone()).is_none_or(|last| last != entry.file);
+            let file = entry.file_name().map(String::from);
+            let opens_file = last_file.replace(file.clone()) != Some(file);
             (nth, entry, opens_file)
         });
     let exit = batch::run(&runner, levels, |(nth, entry, opens_file), budget| {
@@ -78,10 +77,13 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         let report = entry.report(budget);
         let heading = opens_file.then(|| table::file_heading(&report)).unwrap_or_default();
         let row = (!args.json).then(|| heading + &table::row(&report));
-        let stopped_by = report.answer.as_ref().ok().and_then(|it| it.verdict.is_solvable().err());
+        let stopped_by = match &report.answer {
+            Ok(DesignReport { verdict: Verdict::Unknown(stopped), .. }) => Some(stopped.by),
+            _ => None,
+        };
         reports.lock().expect("inserting doesn't panic").insert(*nth, report.clone());
         let output = answer::format(entry, report, true, "");
-        let stopped_by = stopped_by.map(|it| it.by).or(output.stopped_by);
+        let stopped_by = stopped_by.or(output.stopped_by);
         JobOutput { text: row.unwrap_or(output.text), stopped_by, ..output }
     });
     let reports =

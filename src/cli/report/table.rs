@@ -1,10 +1,8 @@
 //! The reports as a table in a terminal: a row for each level, with its details beneath.
 
-use crate::api::{Error, Report};
 use crate::cli::run::output::{BAD, DIM, GOOD, STRONG, UNSURE};
-use crate::design::{DesignReport, RuleSummary};
-use crate::model::{RuleLine, Verdict, plural, printable};
-use crate::render::words;
+use crate::words::{plural, printable};
+use crate::{DesignReport, Error, Report, RuleLine, RuleSummary, Verdict, words};
 
 /// The most rules that get a line each, under a level and in a summary.
 const MAX_RULES: [usize; 2] = [3, 20];
@@ -33,7 +31,7 @@ fn line([level, result, moves, difficulty, needless, unused, pieces]: [String; 7
 
 /// The line above the first level of a file.
 pub fn file_heading(report: &Report<DesignReport>) -> String {
-    let is_game = report.answer.as_ref().is_ok_and(|it| it.level.puzzle.game_preamble().is_some());
+    let is_game = report.answer.as_ref().is_ok_and(|it| it.level.game_preamble().is_some());
     let title = report.title.as_ref().filter(|_| is_game).map(|title| format!(" ({title})"));
     format!(
         "{}{}\n",
@@ -91,7 +89,7 @@ fn lines(lines: &[usize]) -> String {
 
 fn details(design: &DesignReport) -> Vec<String> {
     let title =
-        design.level.title.clone().filter(|_| design.level.puzzle.game_preamble().is_none());
+        design.level.title().map(String::from).filter(|_| design.level.game_preamble().is_none());
     let avoidable = words::avoidable(design).into_iter().filter_map(|(rule, needless)| {
         let length = plural(needless.moves.as_ref()?.len(), "move");
         Some(format!("won in {length} without line {}: {}", rule.line, rule.text))

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::Exit;
 use super::batch::{self, JobOutput};
 use super::output::{self, UNSURE};
-use crate::api::{Entry, Error, Report};
-use crate::model::{plural, printable};
 use crate::search::{Stop, Stopped};
+use crate::words::{plural, printable};
+use crate::{Entry, Error, Report};
 
 /// What a command found out about one level.
 pub trait Answer: Serialize {
@@ -47,7 +47,7 @@ pub fn format<T: Answer>(entry: &Entry, report: Report<T>, json: bool, advice: &
     }
 }
 
-pub fn unknown(Stopped { by, at_least }: Stopped) -> String {
+pub fn unknown(Stopped { by, at_least, .. }: Stopped) -> String {
     let bound =
         (at_least > 0).then(|| format!("; any solution has at least {}", plural(at_least, "move")));
     format!("{UNSURE}unknown{UNSURE:#}: {by}{}", bound.unwrap_or_default())
@@ -55,7 +55,7 @@ pub fn unknown(Stopped { by, at_least }: Stopped) -> String {
 
 fn name<T>(entry: &Entry, report: &Report<T>) -> String {
     let file = printable(report.file.as_deref().unwrap_or_default());
-    let number = entry.is_one_of_many.then(|| format!(", level {}", report.level));
+    let number = entry.is_one_of_many().then(|| format!(", level {}", report.level));
     let title = report.title.as_ref().map(|title| format!(" ({title})"));
     file + &number.unwrap_or_default() + &title.unwrap_or_default()
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::output::{self, STRONG};
 use super::{Exit, Runner};
-use crate::api::Error;
-use crate::model::{Warning, grouped, plural};
 use crate::search::{Budget, Stop};
+use crate::words::{grouped, plural};
+use crate::{Error, Warning};
 
 /// What is printed for one job.
 pub struct JobOutput {

@@ -2,8 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::api::Error;
-use crate::format::Fault;
+use crate::{Error, Fault};
 
 pub fn render(error: &Error) -> String {
     let Error::Fault { file, .. } = error else {

@@ -1,6 +1,6 @@
 //! Exit codes.
 
-use crate::api::Error;
+use crate::Error;
 
 /// An exit code. A batch exits with the last in this order that any of its levels has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

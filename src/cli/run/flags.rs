@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::api::{Error, ReadOptions};
-use crate::model::{Engine, Fewest, Mode};
-use crate::puzzles::PuzzleKind;
+use crate::{Engine, Error, Fewest, Mode, PuzzleKind, ReadOptions};
 
 /// Accepts the name of any puzzle for which `wanted` holds.
 pub fn puzzle(
@@ -103,7 +101,7 @@ pub struct SearchFlags {
     pub time_limit: Option<Duration>,
 
     /// Give up before using more memory, such as 512M or 8G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = crate::parse_size)]
     pub memory_limit: Option<usize>,
 
     /// Give up on a level before storing more states; the result is the same on every machine
@@ -139,33 +137,4 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("write a number of seconds, like 10 or 0.5")
-}
-
-/// A number of bytes, perhaps with one of the binary units K, M, G and T.
-pub fn bytes(text: &str) -> Result<usize, &'static str> {
-    // The parser wants a digit first, and `.5G` has none.
-    let text = format!("0{}", text.trim_start_matches('+'));
-    match parse_size::Config::new().with_binary().parse_size(text) {
-        Ok(bytes @ 1..) => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
-        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
-        _ => Err("write a size, like 512M or 8G"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::bytes;
-
-    #[test]
-    fn sizes_have_binary_units() {
-        for half_a_gib in
-            ["512M", "512mb", "512 MiB", "+512M", "0.5G", ".5g", "5.12e2M", "536870912"]
-        {
-            assert_eq!(bytes(half_a_gib), Ok(512 << 20), "{half_a_gib}");
-        }
-        assert_eq!(bytes("1e30"), Ok(usize::MAX));
-        for junk in ["", "M", "0", "-1G", "1,5G", "lots"] {
-            assert!(bytes(junk).is_err(), "{junk}");
-        }
-    }
 }

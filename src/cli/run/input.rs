@@ -1,90 +1,69 @@
 //! From the files named on the command line to their levels.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io;
-use std::ops::Deref;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::flags::LevelFlags;
 use super::{Runner, signals};
-use crate::api::{self, Entry, Error};
-use crate::format::Level;
-use crate::format::text::{self, Line, LineStream, LoadError, Text};
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Reservation, Stop};
+use crate::{Contents, Entry, Error, Input, Level, Move};
 
 pub const STDIN: &str = "-";
 const NAMED_TWICE: &str = "standard input is named twice";
 
-/// The text of a file, or of standard input for `-`.
-pub fn load(path: &Path, budget: &Budget) -> Result<Text, Error> {
-    let length = |file: &File| file.metadata().map_or(0, |about| about.len() as usize);
-    let bytes = reading(path, || {
-        if path == STDIN {
-            text::load(io::stdin().lock(), stdin_file().map_or(0, |file| length(&file)), budget)
-        } else {
-            let file = File::open(path)?;
-            text::load(&file, length(&file), budget)
-        }
-    })?;
-    Ok(Text::decode(bytes, budget)?)
+/// A file, or standard input for `-`. A signal can end a read of it even if that blocks.
+pub fn open(path: &Path) -> Input {
+    if !may_block(path) {
+        let length = metadata(path).map_or(0, |about| about.len() as usize);
+        return open_blocking(path).expected_bytes(length);
+    }
+    let path = path.to_owned();
+    Input::new(&path.display().to_string(), move || {
+        Ok(Box::new(Waiting(waiting(|| source(&path))?)))
+    })
 }
 
-/// Runs a read of `path`, such that a signal can end it even if it blocks.
-pub fn reading<T>(path: &Path, read: impl FnOnce() -> Result<T, LoadError>) -> Result<T, Error> {
-    let result = if may_block(path) { signals::waiting(read)? } else { read() };
-    result.map_err(|error| unreadable(path, error))
+/// For a thread of its own, which a signal can leave behind.
+pub fn open_blocking(path: &Path) -> Input {
+    let path = path.to_owned();
+    Input::new(&path.display().to_string(), move || source(&path))
+}
+
+pub fn load(path: &Path, budget: &Budget) -> Result<Contents, Error> {
+    open(path).contents(budget)
+}
+
+fn source(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if path == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+struct Waiting<R>(R);
+
+impl<R: Read> Read for Waiting<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        waiting(|| self.0.read(buffer))
+    }
+}
+
+fn waiting<T>(read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    signals::waiting(read).map_err(io::Error::other)?
 }
 
 /// Whether it is a pipe, a terminal or the like.
 fn may_block(path: &Path) -> bool {
-    if path == STDIN {
-        !stdin_file().is_some_and(|file| file.metadata().is_ok_and(|about| about.is_file()))
-    } else {
-        fs::metadata(path).is_ok_and(|about| !about.is_file())
+    metadata(path).map_or(path == STDIN, |about| !about.is_file())
+}
+
+fn metadata(path: &Path) -> io::Result<Metadata> {
+    if path != STDIN {
+        return fs::metadata(path);
     }
-}
-
-fn unreadable(path: &Path, error: LoadError) -> Error {
-    match error {
-        LoadError::Stopped(stop) => stop.into(),
-        LoadError::Io(error) => Error::invalid(format!("can't read {}: {error}", path.display())),
-    }
-}
-
-/// The lines of a file that aren't blank, with their numbers, as they arrive. An error ends them.
-pub fn lines(
-    path: &Path,
-    budget: &Budget,
-) -> impl Iterator<Item = Result<(usize, impl Deref<Target = str> + Send + use<>), Error>> + Send + use<>
-{
-    let (path, budget) = (path.to_owned(), budget.clone());
-    let (mut stream, mut has_failed) = (None, false);
-    let mut next = move || {
-        let mut read = || {
-            let stream = match &mut stream {
-                Some(stream) => stream,
-                None if path == Path::new(STDIN) => stream.insert(LineStream::new(io::stdin())),
-                None => stream.insert(LineStream::new(File::open(&path)?)),
-            };
-            stream.next(&budget)
-        };
-        read().map_err(|error| unreadable(&path, error)).transpose()
-    };
-    let numbered = (1..).map_while(move |number| {
-        let line = (!has_failed).then(&mut next)??;
-        has_failed = line.is_err();
-        Some(line.map(|line| (number, line)))
-    });
-    numbered.filter(|it| !it.as_ref().is_ok_and(|(_, line)| Line::new(line, 0).text.is_empty()))
-}
-
-/// Knowing the length of a redirected file saves growing the buffer.
-fn stdin_file() -> Option<File> {
     #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok().map(File::from);
+    return File::from(std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?).metadata();
     #[cfg(not(unix))]
-    None
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// The levels of `paths` in order, or only those that `--level` picks from each. A file is loaded
@@ -115,7 +94,7 @@ pub fn levels<'a>(
             .options(&path.to_string_lossy(), runner.engine)
             .mode(runner.mode)
             .fewest(runner.fewest);
-        runner.read(|budget| api::entries_of(|_| text, &options, budget))
+        runner.read(|budget| Contents::entries(text, &options, budget))
     })
 }
 
@@ -144,6 +123,17 @@ pub fn with_moves<T>(
         Some(path) => read(&load(path, budget)?),
         None => read(argument),
     }
+}
+
+/// Moves that count against the memory limit for as long as they are held.
+pub fn parse_moves(
+    level: &Level,
+    text: &str,
+    budget: &Budget,
+) -> Result<(Vec<Move>, Reservation), Error> {
+    let moves = level.parse_moves_within(text, budget)?;
+    let memory = budget.reserve(moves.capacity())?;
+    Ok((moves, memory))
 }
 
 pub fn moves_file(argument: &str) -> Option<&Path> {

@@ -8,8 +8,8 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use super::{Exit, diagnostic};
-use crate::api::Error;
-use crate::model::printable;
+use crate::Error;
+use crate::words::printable;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

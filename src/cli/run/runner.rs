@@ -9,8 +9,9 @@ use super::flags::{ModeFlags, SearchFlags};
 use super::output::{self, UNSURE};
 use super::progress::ProgressLine;
 use super::signals;
-use crate::model::{Engine, Fewest, Mode, Warning, printable};
 use crate::search::{Budget, spare_memory};
+use crate::words::printable;
+use crate::{Engine, Fewest, Mode, Warning};
 
 /// More threads than this would only exhaust the system.
 const MAX_THREADS: usize = 512;

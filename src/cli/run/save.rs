@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::input::STDIN;
 use super::output::printable_lines;
-use crate::api::Error;
+use crate::Error;
 
 /// Refuses an output that is one of `inputs` under any name. Each command that writes files asks
 /// this first.

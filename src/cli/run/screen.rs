@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use crossterm::{cursor, execute, terminal};
 
-use crate::model::Size;
-use crate::render::terminal::{Colours, View};
+use crate::Size;
+use crate::terminal::{Colours, View};
 
 /// Whether standard output is a terminal whose cursor can be moved.
 pub fn is_interactive() -> bool {

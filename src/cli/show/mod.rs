@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
 use super::run::{Exit, Runner, input, output, save, screen};
-use crate::api::{DrawOptions, Error};
-use crate::render::ImageFormat;
+use crate::{DrawOptions, Error, ImageFormat};
 
 /// Drawing gets at least this long, so that a search which used up the time can still be drawn.
 const MIN_DRAWING_TIME: Duration = Duration::from_millis(500);
@@ -82,10 +81,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let level = input::one_level(&args.file, &args.levels, &runner)?;
     let replay = match &args.moves {
         Some(moves) => {
-            let moves = input::with_moves(moves, &args.file, &runner.budget, |text| {
-                runner.search_for(time_left(), |budget| level.read_moves(text, budget))
+            let (moves, _memory) = input::with_moves(moves, &args.file, &runner.budget, |text| {
+                runner.search_for(time_left(), |budget| input::parse_moves(&level, text, budget))
             })?;
-            runner.search_for(time_left(), |budget| level.replay(&moves.list, budget))?
+            runner.search_for(time_left(), |budget| level.replay(&moves, budget))?
         }
         None => runner.search_for(time_left(), |budget| level.replay_solution(budget))?,
     };

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use crate::cli::run::output::{self, STRONG};
 use crate::cli::run::screen::{self, Flipbook};
-use crate::render::Replay;
-use crate::render::terminal::{self, View};
 use crate::search::{Budget, Stop};
+use crate::terminal::{self, Animation, View};
+use crate::{Error, Replay};
 
 const MAX_FRAMES: usize = 400;
 /// At the usual speed, no animation takes longer than this.
@@ -14,11 +14,11 @@ const MAX_TIME: Duration = Duration::from_secs(15);
 const MOVE_TIME: Duration = Duration::from_millis(320);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
+pub fn still(replay: &Replay, budget: &Budget) -> Result<(), Error> {
     terminal::still(replay, page_view(), budget).map(|text| output::print(&text))
 }
 
-pub fn storyboard(replay: &Replay, budget: &Budget) -> Result<(), Stop> {
+pub fn storyboard(replay: &Replay, budget: &Budget) -> Result<(), Error> {
     terminal::storyboard(replay, page_view(), budget).map(|text| output::print(&text))
 }
 
@@ -32,26 +32,28 @@ fn page_view() -> View {
 
 /// Plays the animation, and then replaces it with the still text. All but the pauses must fit in
 /// `time`, so `budget` has no deadline.
-pub fn animated(replay: &Replay, speed: f32, time: Duration, budget: &Budget) -> Result<(), Stop> {
-    let (began, mut paused) = (Instant::now(), Duration::ZERO);
+pub fn animated(replay: &Replay, speed: f32, time: Duration, budget: &Budget) -> Result<(), Error> {
+    let began = Instant::now();
+    let mut paused = Duration::ZERO;
     let timed = budget.clone().time_from_now(time);
-    if replay.moves.is_empty() {
+    if replay.moves().is_empty() {
         return still(replay, &timed);
     }
     // This plays every move against the deadline, so none can hold up the animation for longer.
     let ending = terminal::still(replay, page_view(), &timed)?;
-    let selection = replay.select_frames(MAX_FRAMES, &timed)?;
-    let move_time = MOVE_TIME.min(MAX_TIME / selection.count as u32).div_f32(speed);
-    let note = selection.note().map(|note| format!("{note}\n")).unwrap_or_default();
+    let animation = Animation::new(replay, MAX_FRAMES, &timed)?;
+    let move_time = MOVE_TIME.min(MAX_TIME / animation.frame_count() as u32).div_f32(speed);
+    let note = animation.note().map(|note| format!("{note}\n")).unwrap_or_default();
     let mut flipbook = Flipbook::default();
-    replay.for_each_frame(selection, budget, |scene, timestamp| {
+    animation.play(budget, |scene, timestamp, progress| {
         if began.elapsed().saturating_sub(paused) > time {
             return Err(Stop::Time);
         }
-        let board = terminal::draw_in(scene, screen::view(5));
-        let progress = format!("{}   {}", replay.progress(timestamp.turn), scene.status);
-        flipbook.turn(&format!("{STRONG}{}{STRONG:#}\n\n{board}{progress}\n{note}", replay.title));
-        let is_first_or_last = [0, replay.moves.len()].contains(&timestamp.turn);
+        let board = terminal::board(scene, screen::view(5));
+        let progress = format!("{progress}   {}", scene.status);
+        flipbook
+            .turn(&format!("{STRONG}{}{STRONG:#}\n\n{board}{progress}\n{note}", replay.title()));
+        let is_first_or_last = [0, replay.moves().len()].contains(&timestamp.turn);
         let length = match timestamp.ends_turn {
             true if is_first_or_last => (MOVE_TIME * 2).div_f32(speed.max(1.0)),
             true => move_time,

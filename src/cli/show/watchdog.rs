@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::api::Error;
+use crate::Error;
 use crate::cli::run::output;
 use crate::search::Budget;
 

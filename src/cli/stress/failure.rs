@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::program::{Execution, Termination};
 use crate::cli::run::output::{BAD, DIM, STRONG};
-use crate::contest::Rejection;
-use crate::contest::stress::{SolvedInput, VariantMatch};
-use crate::model::{grouped, plural, printable};
+use crate::judging::{Rejection, SolvedInput, VariantMatch};
+use crate::words::{grouped, plural, printable};
 
 /// How many lines of an output are shown, and how many characters of each.
 const MAX_LINES: usize = 10;

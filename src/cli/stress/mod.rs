@@ -1,6 +1,6 @@
 //! `outwit stress`: find an input that a program fails on, shrink it, and look for the cause.
 //!
-//! `contest::stress` chooses the inputs. This module runs the program on them and reports.
+//! A `Contest` chooses the inputs. This module runs the program on them and reports.
 
 mod failure;
 mod pipe_reader;
@@ -8,9 +8,6 @@ mod process_tree;
 mod program;
 #[cfg(unix)]
 mod unix;
-
-#[cfg(test)]
-mod tests;
 
 use std::ffi::OsString;
 use std::num::NonZero;
@@ -23,12 +20,10 @@ use self::program::{Program, Termination};
 use super::run::Exit;
 use super::run::flags::{self, RuleFlags};
 use super::run::output::{self, GOOD, UNSURE};
-use super::validate;
-use crate::api::Error;
-use crate::contest::stress::{Oracle, RuleVariantFinder, Shrinker, VariantMatch, input_sequence};
-use crate::model::{grouped, plural};
-use crate::puzzles::PuzzleKind;
+use crate::judging::{Contest, VariantMatch};
 use crate::search::Stop;
+use crate::words::{grouped, plural};
+use crate::{Error, PuzzleKind};
 
 /// Shrinking stops after this long, or after `SHRINK_TIME_LIMITS` time limits if that is longer.
 const SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -45,7 +40,7 @@ The program reads an input on standard input. If it fails, the smallest failing 
 standard output, the rest on standard error, and the exit code is 1.")]
 pub struct Args {
     /// The contest's puzzle
-    #[arg(value_parser = flags::puzzle(|kind| kind.contest.is_some()), ignore_case = true)]
+    #[arg(value_parser = flags::puzzle(PuzzleKind::has_contest), ignore_case = true)]
     puzzle: &'static PuzzleKind,
 
     /// The same seed and --runs give the same inputs everywhere
@@ -73,17 +68,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let contest = args.puzzle.contest.expect("only contest puzzles are offered");
-    let oracle = Oracle::new(
-        contest,
-        args.puzzle.format.options,
-        validate::settings(args.puzzle, &args.rules)?,
-    );
+    let contest = Contest::new(args.puzzle, &args.rules.rules)?;
     if args.time_limit.is_zero() {
         return Err(Error::invalid("--time-limit must be more than 0"));
     }
     let program = Program::new(&args.command, args.time_limit)?;
-    let test = StressTest { args, oracle, program };
+    let test = StressTest { args, contest, program };
     let Some((run, mut failure)) = test.first_failure()? else { return Ok(Exit::Yes) };
     // An error or an interrupt while shrinking must not lose the failure, so it is only noted.
     let shrunk = test.shrink(&mut failure);
@@ -101,7 +91,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 
 struct StressTest<'a> {
     args: &'a Args,
-    oracle: Oracle,
+    contest: Contest,
     program: Program<'a>,
 }
 
@@ -110,7 +100,7 @@ impl StressTest<'_> {
     fn first_failure(&self) -> Result<Option<(u64, Failure)>, Error> {
         let Args { seed, runs, max_cells, .. } = *self.args;
         let inputs =
-            input_sequence(&self.oracle, seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
+            self.contest.test_inputs(seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
         let bar = progress("testing {bar:30} {pos}/{len}", runs.get());
         let (mut cases, mut solvable, mut slowest) = (0, 0, Duration::ZERO);
         for (run, input) in (1..).zip(inputs) {
@@ -142,7 +132,8 @@ impl StressTest<'_> {
 
     fn shrink(&self, smallest: &mut Failure) -> Result<(), Error> {
         let allowed = SHRINK_TIME.max(self.args.time_limit.saturating_mul(SHRINK_TIME_LIMITS));
-        let (mut shrinker, start) = (Shrinker::new(&self.oracle), Instant::now());
+        let mut shrinker = self.contest.shrinker();
+        let start = Instant::now();
         let bar = progress("shrinking: {msg} after {pos} runs", 0);
         while let Some(input) = shrinker.next(&smallest.input) {
             if start.elapsed() > allowed {
@@ -167,7 +158,7 @@ impl StressTest<'_> {
         if failure.execution.termination.exceeded_limit() {
             return Ok(None);
         }
-        let mut finder = RuleVariantFinder::new(&self.oracle, self.args.seed);
+        let mut finder = self.contest.variant_finder(self.args.seed);
         finder.record(&failure.input, failure.execution.successful_output());
         let bar = progress("trying variants of the rules: {pos} runs", 0);
         while let Some(input) = finder.next_input() {

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::pipe_reader::PipeReader;
 use super::process_tree::{ProcessTree, Supervisor};
-use crate::api::Error;
+use crate::Error;
 use crate::cli::run::signals;
-use crate::contest::stress::SolvedInput;
+use crate::judging::SolvedInput;
 
 /// How many bytes are kept from the end of the program's standard error.
 const STDERR_TAIL_BYTES: usize = 4 << 10;

@@ -29,7 +29,9 @@ pub fn is_decided_within(level: &impl Rules, states: u64) -> bool {
 
 /// An input with its expected answers, ready to run a program on.
 pub struct SolvedInput {
+    /// In the contest's format.
     pub text: String,
+    /// What a program's output is graded against.
     pub expected: ExpectedAnswers,
     /// The structured form of `text`, for shrinking.
     pub(super) source: Box<dyn TestInput>,

@@ -19,7 +19,7 @@ pub struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(oracle: &'a Oracle) -> Self {
+    pub(crate) fn new(oracle: &'a Oracle) -> Self {
         Self { oracle, index: 0, offered: HashSet::new() }
     }
 

@@ -19,6 +19,8 @@ const MIN_SUPPORT: usize = 5;
 /// The limits on the rows and columns of random boards, used in turn.
 const SIDES: [u32; 5] = [3, 4, 5, 6, 8];
 
+/// Offers inputs that tell variants of the rules apart, and keeps those variants that a program's
+/// answers fit.
 pub struct RuleVariantFinder<'a> {
     /// Answers under the rules that the program should follow.
     oracle: &'a Oracle,
@@ -43,7 +45,7 @@ pub struct VariantMatch {
 }
 
 impl<'a> RuleVariantFinder<'a> {
-    pub fn new(oracle: &'a Oracle, seed: u64) -> Self {
+    pub(crate) fn new(oracle: &'a Oracle, seed: u64) -> Self {
         Self {
             oracle,
             remaining: oracle.all_variants().into_iter().map(|variant| (variant, 0)).collect(),

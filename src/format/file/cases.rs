@@ -28,7 +28,6 @@ impl Cases {
     }
 
     /// Counts so many further cases, unless the count line allows fewer.
-    #[cfg(feature = "cli")]
     pub fn admit(&mut self, cases: usize) -> bool {
         let seen = self.seen + cases as u64;
         let is_allowed = self.declared.as_ref().is_none_or(|(count, _)| seen <= *count);

@@ -11,6 +11,4 @@ mod sections;
 
 pub use cases::Cases;
 pub use levels::{UnreadLevel, find_levels};
-pub use sections::{Overrides, Section, Sections};
-#[cfg(feature = "cli")]
-pub use sections::{no_level, split_at_separator};
+pub use sections::{Overrides, Section, Sections, no_level, split_at_separator};

@@ -71,7 +71,6 @@ impl Sections {
     }
 
     /// Whether `lines` go past any header, given that the puzzle is overridden.
-    #[cfg(feature = "cli")]
     pub fn reaches_body(&self, lines: Lines) -> bool {
         let format = self.overrides.format.and_then(|it| Some((it.sectioned()?, it.options)));
         format.is_some_and(|(it, options)| !Header::read(lines, it.letters, options).body.is_done())

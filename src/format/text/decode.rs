@@ -40,7 +40,6 @@ impl Text {
     }
 
     /// Its memory, emptied for another text.
-    #[cfg(feature = "cli")]
     pub(super) fn into_buffer(mut self) -> BudgetVec<u8> {
         self.0.clear();
         self.0

@@ -137,7 +137,6 @@ impl<'a> Lines<'a> {
     /// Takes the lines that `read` reads, unless it gives up. This is only a fast path, for numbers
     /// as a program writes them: if it returns `None`, read the lines the usual way.
     #[inline(always)]
-    #[cfg(feature = "cli")]
     pub fn take_plain<T>(&mut self, read: impl FnOnce(&mut PlainLines) -> Option<T>) -> Option<T> {
         let mut lines = PlainLines::new(self.text.as_bytes(), self.rest.start);
         let value = read(&mut lines)?;

@@ -5,7 +5,6 @@
 
 pub mod run_length;
 
-#[cfg(feature = "cli")]
 mod blocks;
 mod decode;
 mod fast_numbers;
@@ -13,15 +12,11 @@ mod fields;
 mod lines;
 mod load;
 mod plain_lines;
-#[cfg(feature = "cli")]
 mod stream;
 
+pub use blocks::Blocks;
 pub use decode::Text;
 pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
-#[cfg(feature = "cli")]
-pub use {
-    blocks::Blocks,
-    load::{LoadError, load},
-    stream::LineStream,
-};
+pub use load::{LoadError, load};
+pub use stream::LineStream;

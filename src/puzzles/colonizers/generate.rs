@@ -13,7 +13,6 @@ pub const GENERATOR: Generator = Generator {
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(ColonizersCandidate::new(spec, dice, budget)?)),
-    #[cfg(feature = "cli")]
     input_fingerprint: Some(|mut input, settings, budget| {
         crate::format::file::Cases::begin(&mut input)?;
         Ok(fingerprint_of(&parse::read(input, settings, budget)?, budget)?)

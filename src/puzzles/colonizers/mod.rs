@@ -1,7 +1,6 @@
 //! Space Colonizers: absorb weaker enemies until you are strong enough to take the mine.
 
-#[cfg(feature = "cli")]
-mod contest;
+pub(super) mod contest;
 mod design;
 mod generate;
 mod parse;
@@ -44,8 +43,6 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: rules_in_force,
     example: include_str!("../../../examples/colonizers.txt"),
-    #[cfg(feature = "cli")]
-    contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
 

@@ -12,7 +12,6 @@ const MAX_CELLS: u64 = 4096 * 4096;
 pub const MAX_STRENGTH: u64 = 10u64.pow(18);
 /// Room for a wider row than this is made only if its line is long enough.
 const MAX_UNCHECKED_WIDTH: usize = 1 << 12;
-#[cfg(feature = "cli")]
 const MAX_SMALL_SIDE: u64 = 32;
 const POSITIONS: &str = "the positions of the start and the mine";
 
@@ -74,7 +73,6 @@ pub fn read(
 
 /// A case whose text has run out. It can be resumed if more follows.
 pub struct Unfinished {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a stream is resumed"))]
     layout: Layout,
     /// What is wrong if nothing follows.
     pub fault: Fault,
@@ -82,7 +80,6 @@ pub struct Unfinished {
 
 /// Takes a small case from `body` if it is "clean" text, as a program would write it. This is only a
 /// fast path: if it returns false, use [`read_into`].
-#[cfg(feature = "cli")]
 #[inline(always)]
 pub fn take_small_case(level: &mut Colonizers, body: &mut Lines) -> bool {
     let taken = body.take_plain(
@@ -126,7 +123,6 @@ pub fn read_into(
     read_from_row(0, level, body, layout, budget)
 }
 
-#[cfg(feature = "cli")]
 impl Unfinished {
     /// Goes on with the case in `level`, from the next part of its text.
     pub fn resume(

@@ -17,7 +17,6 @@ pub const GENERATOR: Generator = Generator {
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(FishyCandidate::new(spec, dice, budget)?)),
-    #[cfg(feature = "cli")]
     input_fingerprint: Some(|input, settings, budget| {
         // The same boards with other days are another test, and may have another answer.
         let level = parse::read(input, settings)?;

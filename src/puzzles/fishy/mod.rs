@@ -1,7 +1,6 @@
 //! Fishy Study: steer Conway's Life to a target with an urchin that empties one cell a day.
 
-#[cfg(feature = "cli")]
-mod contest;
+pub(super) mod contest;
 mod design;
 mod generate;
 mod life;
@@ -55,8 +54,6 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: rules_in_force,
     example: include_str!("../../../examples/fishy.txt"),
-    #[cfg(feature = "cli")]
-    contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
 

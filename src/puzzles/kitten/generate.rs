@@ -20,7 +20,6 @@ pub const GENERATOR: Generator = Generator {
     pieces: None,
     space,
     candidate: |spec, dice, budget| Ok(Box::new(KittenCandidate::new(spec, dice, budget)?)),
-    #[cfg(feature = "cli")]
     input_fingerprint: Some(|input, settings, budget| {
         Ok(fingerprint_of(&parse::read(input, settings)?, budget)?)
     }),

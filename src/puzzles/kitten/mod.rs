@@ -1,7 +1,6 @@
 //! Kitten rescue: reach the kitten before a greedy dog reaches you.
 
-#[cfg(feature = "cli")]
-mod contest;
+pub(super) mod contest;
 mod design;
 mod generate;
 mod parse;
@@ -49,8 +48,6 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: rules_in_force,
     example: include_str!("../../../examples/kitten.txt"),
-    #[cfg(feature = "cli")]
-    contest: Some(&contest::CONTEST),
     generator: Some(&generate::GENERATOR),
 };
 

@@ -19,7 +19,6 @@ pub const GENERATOR: Generator = Generator {
     pieces: Some("M"),
     space,
     candidate: |spec, dice, budget| Ok(Box::new(MazeCandidate::new(spec, dice, budget)?)),
-    #[cfg(feature = "cli")]
     input_fingerprint: None,
 };
 

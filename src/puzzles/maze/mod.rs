@@ -47,7 +47,5 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: |_| include_str!("rules.txt").into(),
     example: include_str!("../../../examples/maze.txt"),
-    #[cfg(feature = "cli")]
-    contest: None,
     generator: Some(&generate::GENERATOR),
 };

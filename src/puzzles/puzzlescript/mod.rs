@@ -69,8 +69,6 @@ pub static KIND: PuzzleKind = PuzzleKind {
     },
     rules: |_| include_str!("rules.txt").into(),
     example: include_str!("../../../examples/puzzlescript/sokoban.txt"),
-    #[cfg(feature = "cli")]
-    contest: None,
     generator: None,
 };
 

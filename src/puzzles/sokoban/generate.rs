@@ -19,7 +19,6 @@ pub const GENERATOR: Generator = Generator {
     pieces: Some("BBB"),
     space,
     candidate: |spec, dice, budget| Ok(Box::new(SokobanCandidate::new(spec, dice, budget)?)),
-    #[cfg(feature = "cli")]
     input_fingerprint: None,
 };
 

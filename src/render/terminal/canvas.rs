@@ -8,10 +8,11 @@ use crate::model::{Cell, Size};
 /// What a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
+    /// No colours.
     None,
     /// The usual 256.
     Indexed,
-    #[cfg(feature = "cli")]
+    /// 24-bit colour.
     True,
 }
 
@@ -80,7 +81,6 @@ impl Colours {
             Self::None => None,
             _ if opacity == 0 => None,
             Self::Indexed => Some(Ansi256Color(indexed([red, green, blue])).into()),
-            #[cfg(feature = "cli")]
             Self::True => Some(anstyle::RgbColor(red, green, blue).into()),
         }
     }

@@ -14,17 +14,13 @@ mod symbols;
 mod view;
 
 pub use canvas::Colours;
-
 pub use view::View;
 
 use self::symbols::Overlay;
+use super::allowance::Allowance;
 use super::piece_path::PiecePath;
 use super::replay::Replay;
-#[cfg(feature = "cli")]
-use super::{
-    allowance::Allowance,
-    storyboard::{Panel, Storyboard},
-};
+use super::storyboard::{Panel, Storyboard};
 use crate::model::Move;
 use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
@@ -39,8 +35,7 @@ pub fn draw(scene: &Scene) -> String {
 }
 
 /// A board as pixel art if `view` allows that, or else as symbols.
-#[cfg(feature = "cli")]
-pub fn draw_in(scene: &Scene, view: View) -> String {
+pub fn board(scene: &Scene, view: View) -> String {
     pixels::draw(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
 }
 
@@ -66,9 +61,9 @@ pub fn still(replay: &Replay, view: View, budget: &Budget) -> Result<String, Sto
 }
 
 /// A replay as a board for each move that matters.
-#[cfg(feature = "cli")]
 pub fn storyboard(replay: &Replay, view: View, budget: &Budget) -> Result<String, Stop> {
-    let (storyboard, mut text) = (Storyboard::new(replay, budget)?, String::new());
+    let storyboard = Storyboard::new(replay, budget)?;
+    let mut text = String::new();
     let mut memory = Allowance::new(budget);
     storyboard.for_each_panel(budget, |_, Panel { heading, letters, replay, end }| {
         let board =

@@ -8,6 +8,7 @@ use crate::model::{Cell, Size};
 pub struct View {
     /// In lines and columns, for the board and its legend.
     pub room: Size,
+    /// What the terminal can show.
     pub colours: Colours,
     /// Whether a small board is enlarged to fill it.
     pub may_zoom: bool,

@@ -4,7 +4,7 @@ use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
 use super::case_solver::CaseSolver;
-use super::{CONTEST, judge, wide_board};
+use super::{CONTEST, wide_board};
 use crate::contest::StreamJudge;
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::{Blocks, Lines, Text};
@@ -22,14 +22,14 @@ fn overrides() -> Overrides {
 
 fn judge_in_blocks(bytes: &[u8], size: usize, budget: &Budget) -> Result<String, ReadError> {
     let sections = Sections::new("", &FORMATS, overrides());
-    let mut judge = StreamJudge::new(judge::begin, sections, Engine::Fast, budget)?;
+    let mut judge = StreamJudge::new(&CONTEST, sections, Engine::Fast, budget)?;
     let mut blocks = Blocks::new(std::io::Cursor::new(bytes.to_vec()), size);
     while let Some(block) = blocks.next(None, budget).unwrap() {
         judge.read(&block)?;
     }
-    let verdicts = judge.finish()?;
-    let word = |case| if verdicts[case] { judge::YES } else { judge::NO };
-    Ok((0..verdicts.len()).flat_map(|case| [word(case), "\n"]).collect())
+    let mut output = String::new();
+    judge.finish(|part| output.push_str(part))?;
+    Ok(output)
 }
 
 /// Sections of cases, saved in some way, with a few lines put in that may be faults.

@@ -2,12 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::contest::stress::{Oracle, Shrinker, SolvedInput, input_sequence};
-use crate::format::Settings;
-use crate::format::file::Overrides;
-use crate::model::Engine;
-use crate::puzzles::{self, FORMATS, PuzzleKind, TABLE};
-use crate::search::Budget;
+use outwit::PuzzleKind;
+use outwit::judging::{Contest, SolvedInput};
+use outwit::search::Budget;
 
 const RUNS: u64 = 300;
 
@@ -15,27 +12,26 @@ const RUNS: u64 = 300;
 type Inputs = Vec<(String, String)>;
 static SEQUENCES: LazyLock<Vec<(&PuzzleKind, Inputs)>> = LazyLock::new(|| {
     let texts = |input: SolvedInput| (input.text, input.expected.output().to_owned());
-    let inputs = |kind| input_sequence(&oracle(kind), 1, RUNS, u64::MAX).map(texts).collect();
+    let inputs = |kind| contest(kind).test_inputs(1, RUNS, u64::MAX).map(texts).collect();
     contests().map(|kind| (kind, inputs(kind))).collect()
 });
 
 fn contests() -> impl Iterator<Item = &'static PuzzleKind> {
-    TABLE.iter().copied().filter(|kind| kind.contest.is_some())
+    PuzzleKind::all().filter(|kind| kind.has_contest())
 }
 
-fn oracle(kind: &PuzzleKind) -> Oracle {
-    Oracle::new(kind.contest.unwrap(), kind.format.options, Settings::new(kind.format.options))
+fn contest(kind: &'static PuzzleKind) -> Contest {
+    Contest::new(kind, &[]).unwrap()
 }
 
 fn inputs(name: &str) -> &'static Inputs {
-    &SEQUENCES.iter().find(|(kind, _)| kind.format.name == name).unwrap().1
+    &SEQUENCES.iter().find(|(kind, _)| kind.name() == name).unwrap().1
 }
 
-fn assert_valid(kind: &PuzzleKind, input: &str) {
-    let validated =
-        kind.contest.unwrap().validate_input(input.as_bytes(), &Settings::new(kind.format.options));
-    assert_eq!(validated, Ok(()), "{input}");
-    assert!(kind.format.name != "kitten" || input.contains('C'), "{input}");
+fn assert_valid(kind: &'static PuzzleKind, input: &str) {
+    let validated = contest(kind).validate("input", input.as_bytes());
+    assert!(validated.is_ok(), "{validated:?} in {input}");
+    assert!(kind.name() != "kitten" || input.contains('C'), "{input}");
 }
 
 #[test]
@@ -43,11 +39,10 @@ fn inputs_are_valid_and_mix_both_verdicts() {
     for (kind, inputs) in &*SEQUENCES {
         assert_eq!(inputs.len() as u64, RUNS);
         inputs.iter().for_each(|(input, _)| assert_valid(kind, input));
-        let contest = kind.contest.unwrap();
-        for word in [contest.yes, contest.no] {
-            let count = inputs.iter().filter(|(_, output)| output.starts_with(word)).count();
-            assert!(count > inputs.len() / 4, "{} has only {count} of {word}", kind.format.name);
-        }
+        let verdict = inputs[0].1.lines().next();
+        let count = inputs.iter().filter(|(_, output)| output.lines().next() == verdict).count();
+        let rarer = count.min(inputs.len() - count);
+        assert!(rarer > inputs.len() / 4, "{} has only {rarer} of one verdict", kind.name());
     }
 }
 
@@ -72,16 +67,12 @@ fn random_inputs_tell_each_variant_from_the_contest_rules() {
     ];
     for (name, rules) in variants {
         for (option, value) in rules.iter().map(|rule| rule.split_once('=').unwrap()) {
-            let kind = puzzles::named(name).unwrap();
-            let overrides = Overrides {
-                format: Some(&kind.format),
-                rules: vec![(option.into(), value.into())],
-            };
-            let (contest, budget) = (kind.contest.unwrap(), Budget::new().states(10_000));
+            let rules = [(option.into(), value.into())];
+            let contest = Contest::new(PuzzleKind::named(name).unwrap(), &rules).unwrap();
+            let budget = Budget::new().states(10_000);
             let differs = |(input, output): &&(String, String)| {
-                let other =
-                    contest.output(input, &FORMATS, overrides.clone(), Engine::Fast, &budget);
-                other.is_ok_and(|other| other.lines().next() != output.lines().next())
+                let other = contest.solve("input", input, &budget);
+                other.is_ok_and(|other| other.output().lines().next() != output.lines().next())
             };
             let count = inputs(name)[20..200].iter().filter(differs).count();
             assert!(count >= 2, "{name} with {option}={value} differs on {count}");
@@ -105,11 +96,11 @@ fn a_seed_gives_the_same_inputs() {
 #[test]
 fn shrinking_stays_within_the_format_and_ends_small() {
     for kind in contests() {
-        let oracle = oracle(kind);
-        for mut smallest in input_sequence(&oracle, 2, 60, 100).skip(30) {
+        let contest = contest(kind);
+        for mut smallest in contest.test_inputs(2, 60, 100).skip(30) {
             // Simulates a program that fails on every input with this verdict.
             let verdict = smallest.expected.verdicts().next();
-            let mut shrinker = Shrinker::new(&oracle);
+            let mut shrinker = contest.shrinker();
             while let Some(input) = shrinker.next(&smallest) {
                 assert_valid(kind, &input.text);
                 if input.expected.verdicts().next() == verdict {
