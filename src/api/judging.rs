@@ -18,7 +18,7 @@ use super::Error;
 use super::input::{Contents, Input, unreadable};
 use crate::contest::stress::{Oracle, input_sequence};
 pub use crate::contest::stress::{RuleVariantFinder, Shrinker, SolvedInput, VariantMatch};
-use crate::contest::{Contest as Definition, StreamJudge};
+use crate::contest::{Contest as Definition, StreamJudge, StrictReader};
 pub use crate::contest::{ExpectedAnswers, Rejection};
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::{Blocks, Lines, LoadError, Text};
@@ -72,8 +72,9 @@ impl Contest {
     /// Fails unless `input` is in the contest's format, byte for byte, and within its limits.
     /// Errors call it `name`.
     pub fn validate(&self, name: &str, input: &[u8]) -> Result<(), Error> {
-        let validated = self.definition.validate_input(input, &self.settings);
-        validated.map_err(|fault| Error::reading(name, fault))
+        let mut reader = StrictReader::new(input);
+        let validated = (self.definition.validate)(&mut reader, &self.settings);
+        validated.and_then(|()| reader.finish()).map_err(|fault| Error::reading(name, fault))
     }
 
     /// Reads the start of an input, which may be beyond the contest's limits. That is a step of its
@@ -100,9 +101,22 @@ impl Contest {
         budget: &Budget,
     ) -> Result<ExpectedAnswers, Error> {
         let budget = &*budget.for_call();
-        let overrides = self.overrides.clone();
-        ExpectedAnswers::solve(self.definition, input, &FORMATS, overrides, self.engine, budget)
-            .map_err(|error| Error::reading(name, error))
+        let mut expected = ExpectedAnswers::new(self.definition);
+        let add = |body: Lines, settings: &_| expected.add(body, settings, self.engine, budget);
+        self.for_each_body(input, add).map_err(|error| Error::reading(name, error))?;
+        Ok(expected)
+    }
+
+    fn for_each_body(
+        &self,
+        text: &str,
+        mut visit: impl FnMut(Lines, &Settings) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        let mut sections = Sections::new(text, &FORMATS, self.overrides.clone());
+        while let Some(section) = sections.next(text).transpose()? {
+            visit(Lines::new(text, section.body), &section.settings)?;
+        }
+        Ok(())
     }
 
     /// The output for an input of one case, given its shortest solution, or `None` if it has none.
@@ -197,15 +211,18 @@ impl Judge<'_> {
     pub fn run(self, budget: &Budget, mut write: impl FnMut(&str)) -> Result<(), Error> {
         let budget = &*budget.for_call();
         let Contest { definition, engine, .. } = *self.contest;
-        let overrides = self.contest.overrides.clone();
         let failed = |error| Error::reading(&*self.name, error);
         match self.start {
             Start::Whole(text) => {
-                let output = definition.output(&text, &FORMATS, overrides, engine, budget);
-                write(&output.map_err(failed)?);
+                let mut output = String::new();
+                let judged = self.contest.for_each_body(&text, |body, settings| {
+                    (definition.judge)(body, settings, engine, budget, &mut output)
+                });
+                judged.map_err(failed)?;
+                write(&output);
             }
             Start::Block(mut next, mut blocks) => {
-                let sections = Sections::new("", &FORMATS, overrides);
+                let sections = Sections::new("", &FORMATS, self.contest.overrides.clone());
                 let judge = StreamJudge::new(definition, sections, engine, budget);
                 let mut judge = judge.map_err(failed)?;
                 while let Some(block) = next {

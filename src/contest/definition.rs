@@ -3,13 +3,12 @@
 //! A *body* is the text of one level in a level file, without its header. It is one contest input,
 //! which in some contests holds several *cases*, each with its own yes or no.
 
-use super::stress::TestInputs;
-use super::{MoveChecker, StrictReader};
-use crate::format::file::{Overrides, Sections};
+use super::StrictReader;
 use crate::format::text::Lines;
-use crate::format::{Fault, PuzzleFormat, ReadError, Settings};
-use crate::model::Engine;
-use crate::search::Budget;
+use crate::format::{Fault, ReadError, Settings};
+use crate::generate::Dice;
+use crate::model::{AnyPuzzle, Check, Ending, Engine, Move, Size, plural};
+use crate::search::{Budget, Step};
 
 pub struct Contest {
     /// Solves one body, and appends the contest's output for it.
@@ -43,40 +42,71 @@ pub trait CaseJudge {
     fn finish(&mut self) -> Result<(), Fault>;
 }
 
-impl Contest {
-    /// The contest's output for every level of `text`.
-    pub fn output(
+/// A level to replay a program's moves on, and the contest's limit on their number.
+pub struct MoveChecker {
+    pub level: Box<dyn AnyPuzzle>,
+    pub max_moves: u64,
+}
+
+impl MoveChecker {
+    /// Parses the next token as a string of moves. A level that is won at its start consumes no
+    /// token, because its solution is the empty string.
+    pub(super) fn parse_moves<'a>(
         &self,
-        text: &str,
-        formats: &'static [&'static PuzzleFormat],
-        overrides: Overrides,
-        engine: Engine,
-        budget: &Budget,
-    ) -> Result<String, ReadError> {
-        let mut output = String::new();
-        for_each_body(text, formats, overrides, |body, settings| {
-            (self.judge)(body, settings, engine, budget, &mut output)
-        })?;
-        Ok(output)
+        tokens: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Move>, String> {
+        let is_won = *self.level.play().status() == Step::Won;
+        let letters = if is_won { "" } else { tokens.next().unwrap_or_default() };
+        let allowed = self.level.moves();
+        let parse_move = |(letter, number): (char, usize)| {
+            let mv = allowed.iter().find(|mv| mv.letter() == letter.to_ascii_uppercase());
+            let spelled = || Move::spell(allowed);
+            mv.copied()
+                .ok_or_else(|| format!("move {number} is {letter:?}, not one of {}", spelled()))
+        };
+        letters.chars().filter(|&letter| letter != ',').zip(1..).map(parse_move).collect()
     }
 
-    /// Fails unless `input` is in the contest's format, byte for byte, and within its limits.
-    pub fn validate_input(&self, input: &[u8], settings: &Settings) -> Result<(), Fault> {
-        let mut reader = StrictReader::new(input);
-        (self.validate)(&mut reader, settings)?;
-        reader.finish()
+    /// Fails with the reason unless `moves` win the level within the limit.
+    pub(super) fn check(&self, moves: &[Move]) -> Result<(), String> {
+        if moves.len() as u64 > self.max_moves {
+            return Err(format!("{} moves are over the limit of {}", moves.len(), self.max_moves));
+        }
+        let check = Check::of(&mut *self.level.play(), moves);
+        match check.ending {
+            Ending::Won => Ok(()),
+            Ending::Unfinished => {
+                Err(format!("the level isn't won after {}", plural(moves.len(), "move")))
+            }
+            Ending::Lost | Ending::Illegal | Ending::Stopped(_) => {
+                Err(format!("move {}: {}", check.last_move, check.reason))
+            }
+        }
     }
 }
 
-pub(super) fn for_each_body(
-    text: &str,
-    formats: &'static [&'static PuzzleFormat],
-    overrides: Overrides,
-    mut visit: impl FnMut(Lines, &Settings) -> Result<(), ReadError>,
-) -> Result<(), ReadError> {
-    let mut sections = Sections::new(text, formats, overrides);
-    while let Some(section) = sections.next(text).transpose()? {
-        visit(Lines::new(text, section.body), &section.settings)?;
+/// The input generators of one contest. Every input is in its format and within its limits.
+pub struct TestInputs {
+    /// The side of the contest's largest square board.
+    pub max_side: u32,
+    /// Small inputs that each test one clause of the rules, the smallest first.
+    pub edge_cases: fn() -> Vec<Box<dyn TestInput>>,
+    /// A random input of about this size.
+    pub random: fn(&mut Dice, Size) -> Box<dyn TestInput>,
+}
+
+/// One input as a structured value, so that it stays valid while it is shrunk.
+pub trait TestInput {
+    fn text(&self, settings: &Settings) -> String;
+
+    /// Simplified versions of this input, the largest reductions first. Repeated simplification
+    /// must terminate.
+    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_>;
+
+    fn boxed(self) -> Box<dyn TestInput>
+    where
+        Self: Sized + 'static,
+    {
+        Box::new(self)
     }
-    Ok(())
 }

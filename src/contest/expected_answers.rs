@@ -3,11 +3,9 @@
 
 use std::fmt;
 
-use super::definition::for_each_body;
 use super::{Contest, MoveChecker};
-use crate::format::file::Overrides;
 use crate::format::text::{Lines, quote};
-use crate::format::{PuzzleFormat, ReadError, Settings};
+use crate::format::{ReadError, Settings};
 use crate::model::{Engine, Move, printable};
 use crate::search::Budget;
 
@@ -47,28 +45,12 @@ impl fmt::Display for Rejection {
 type Answer = Option<Vec<Move>>;
 
 impl ExpectedAnswers {
-    /// Solves every level of `text`.
-    pub(crate) fn solve(
-        contest: &'static Contest,
-        text: &str,
-        formats: &'static [&'static PuzzleFormat],
-        overrides: Overrides,
-        engine: Engine,
-        budget: &Budget,
-    ) -> Result<Self, ReadError> {
-        let mut expected = Self::new(contest);
-        for_each_body(text, formats, overrides, |body, settings| {
-            expected.add(body, settings, engine, budget)
-        })?;
-        Ok(expected)
-    }
-
-    pub(super) fn new(contest: &'static Contest) -> Self {
+    pub(crate) fn new(contest: &'static Contest) -> Self {
         Self { contest, output: String::new(), move_checkers: Vec::new() }
     }
 
     /// Solves the cases of one more body.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         body: Lines,
         settings: &Settings,

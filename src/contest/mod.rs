@@ -7,12 +7,10 @@ pub mod stress;
 
 mod definition;
 mod expected_answers;
-mod move_checker;
 mod stream_judge;
 mod strict_reader;
 
-pub use definition::{CaseJudge, Contest};
+pub use definition::{CaseJudge, Contest, MoveChecker};
 pub use expected_answers::{ExpectedAnswers, Rejection};
-pub use move_checker::MoveChecker;
 pub use stream_judge::StreamJudge;
 pub use strict_reader::StrictReader;

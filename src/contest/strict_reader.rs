@@ -19,7 +19,7 @@ pub struct StrictReader<'a> {
 }
 
 impl<'a> StrictReader<'a> {
-    pub(super) fn new(input: &'a [u8]) -> Self {
+    pub fn new(input: &'a [u8]) -> Self {
         Self { input, offset: 0 }
     }
 
@@ -91,7 +91,7 @@ impl<'a> StrictReader<'a> {
     }
 
     /// Fails if any input is left.
-    pub(super) fn finish(self) -> Result<(), Fault> {
+    pub fn finish(self) -> Result<(), Fault> {
         self.peek().map_or(Ok(()), |_| Err(self.unexpected(describe(None))))
     }
 

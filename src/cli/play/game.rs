@@ -1,7 +1,11 @@
 //! A session at the keyboard: which searches to run in the background, and what to tell the player.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+
 use super::controls;
-use super::solver_thread::{Pending, Question, SolverThread};
 use crate::cli::run::output::{BAD, DIM, GOOD, UNSURE};
 use crate::search::{Budget, Step};
 use crate::words::{plural, printable};
@@ -123,5 +127,71 @@ impl<'a> Game<'a> {
             (_, Some(Err(stop))) => format!("No hint: {stop}."),
             _ => format!("{DIM}Thinking…{DIM:#}"),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Question {
+    CanWin,
+    Hint,
+}
+
+struct Job {
+    session: Session,
+    question: Question,
+    cancelled: Arc<AtomicBool>,
+    done: Sender<Result<(), Error>>,
+}
+
+/// Keeps the keyboard from waiting for a search. It runs one at a time, so that each has all the
+/// memory, and on a clone of the session, after which the original knows the answer too.
+pub struct SolverThread {
+    jobs: Sender<Job>,
+}
+
+/// A question that has been asked. Dropping it cancels the search.
+struct Pending {
+    question: Question,
+    cancelled: Arc<AtomicBool>,
+    done: Receiver<Result<(), Error>>,
+}
+
+impl SolverThread {
+    /// Each question gets `time`.
+    pub fn start(budget: Budget, time: Duration) -> Self {
+        let (jobs, queue) = channel::<Job>();
+        std::thread::spawn(move || {
+            for job in queue.iter().filter(|job| !job.cancelled.load(Relaxed)) {
+                let budget = budget.clone().time(time).interrupt(job.cancelled);
+                let result = match job.question {
+                    Question::CanWin => job.session.can_win(&budget).map(drop),
+                    Question::Hint => job.session.hint(&budget).map(drop),
+                };
+                // This fails only if the player has moved on.
+                let _ = job.done.send(result);
+            }
+        });
+        Self { jobs }
+    }
+
+    fn ask(&self, session: &Session, question: Question) -> Pending {
+        let (cancelled, (sender, done)) = (Arc::new(AtomicBool::new(false)), channel());
+        let job =
+            Job { session: session.clone(), question, cancelled: cancelled.clone(), done: sender };
+        self.jobs.send(job).expect("the thread runs until this is dropped");
+        Pending { question, cancelled, done }
+    }
+}
+
+impl Pending {
+    /// How the search ended, once it has.
+    fn result(&self) -> Option<Result<(), Error>> {
+        self.done.try_recv().ok()
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        self.cancelled.store(true, Relaxed);
     }
 }

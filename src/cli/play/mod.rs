@@ -2,7 +2,6 @@
 
 mod controls;
 mod game;
-mod solver_thread;
 mod view;
 
 use std::cell::Cell;
@@ -14,7 +13,7 @@ use super::run::screen::{self, FullScreen};
 use super::run::{Exit, Runner, input, output};
 use crate::words::plural;
 use crate::{Error, Level, Move};
-use solver_thread::SolverThread;
+use game::SolverThread;
 use view::{Leave, LevelView};
 
 /// How long a move, a hint or the test for a lost position may take, unless `--time-limit` says.

@@ -8,8 +8,7 @@ use std::time::Duration;
 use crossterm::event;
 
 use super::controls::{self, Command};
-use super::game::Game;
-use super::solver_thread::SolverThread;
+use super::game::{Game, SolverThread};
 use crate::cli::run::output::{BAD, DIM, STRONG};
 use crate::cli::run::screen::{self, FullScreen};
 use crate::scene::Scene;

@@ -9,10 +9,8 @@ pub mod save;
 pub mod screen;
 pub mod signals;
 
-mod diagnostic;
-mod exit;
 mod progress;
 mod runner;
 
-pub use exit::Exit;
+pub use output::Exit;
 pub use runner::Runner;

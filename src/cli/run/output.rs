@@ -1,15 +1,15 @@
-//! Standard output and standard error. Styles are stripped unless they go to a terminal.
+//! Standard output, standard error and exit codes. Styles are stripped unless they go to a terminal.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::{Exit, diagnostic};
-use crate::Error;
 use crate::words::printable;
+use crate::{Error, Fault};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -58,7 +58,7 @@ pub fn note(text: &str) {
 
 /// Prints an error to standard error, and gives its exit code.
 pub fn error(error: &Error) -> Exit {
-    note(&diagnostic::render(error));
+    note(&render_error(error));
     error.into()
 }
 
@@ -97,4 +97,57 @@ pub fn outlast_failure() {
 /// The exit code of a command that went on so.
 pub fn failure() -> Option<Exit> {
     FAILURE.get().copied()
+}
+
+/// An error as it is shown on a terminal, with each faulty line if there are any.
+fn render_error(error: &Error) -> String {
+    let Error::Fault { file, .. } = error else {
+        return finish(Group::with_title(Level::ERROR.primary_title(error.to_string())));
+    };
+    error.faults().map(|fault| render_fault(file.as_deref().unwrap_or("-"), fault)).collect()
+}
+
+fn render_fault(file: &str, fault: &Fault) -> String {
+    // The place leads the first line, where editors and `grep` look for it.
+    let (line, column) = (fault.line(), fault.column());
+    let title = Level::ERROR.primary_title(format!("{file}:{line}:{column}: {}", fault.cause()));
+    let (before, from) = fault.excerpt();
+    let marked = before.len()..before.len() + from.chars().next().map_or(0, char::len_utf8);
+    let snippet = Snippet::source(format!("{before}{from}"))
+        .line_start(line)
+        .annotation(AnnotationKind::Primary.span(marked));
+    finish(title.element(snippet).elements(fault.help().map(|help| Level::HELP.message(help))))
+}
+
+fn finish(group: Group) -> String {
+    Renderer::styled().render(&[group]) + "\n"
+}
+
+/// An exit code. A batch exits with the last in this order that any of its levels has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Yes,
+    No,
+    Stopped,
+    BadInput,
+    /// A code that a contest system's convention sets.
+    Code(u8),
+}
+
+impl From<Exit> for u8 {
+    fn from(exit: Exit) -> Self {
+        match exit {
+            Exit::Yes => 0,
+            Exit::No => 1,
+            Exit::BadInput => 2,
+            Exit::Stopped => 3,
+            Exit::Code(code) => code,
+        }
+    }
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        if error.stopped_by().is_some() { Self::Stopped } else { Self::BadInput }
+    }
 }

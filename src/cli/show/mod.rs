@@ -1,7 +1,6 @@
 //! `outwit show`.
 
 mod watch;
-mod watchdog;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -97,7 +96,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         Some((path, format)) => {
             let options = args.size.into_iter().fold(DrawOptions::new(format), DrawOptions::size);
             let options = options.speed(args.speed).storyboard(args.storyboard);
-            let image = watchdog::guard(&budget, || replay.draw(&options, &budget))?;
+            let image = watch::guard(&budget, || replay.draw(&options, &budget))?;
             save::write(path, &image.bytes)?;
             output::print(&format!("{}\n", replay.caption()));
             image.note.inspect(|note| output::note(&format!("{note}\n")));

@@ -1,5 +1,7 @@
-//! Shows a replay on standard output, as still text or as an animation.
+//! Shows a replay on standard output, as still text or as an animation, and within the limits.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::cli::run::output::{self, STRONG};
@@ -8,6 +10,7 @@ use crate::search::{Budget, Stop};
 use crate::terminal::{self, Animation, View};
 use crate::{Error, Replay};
 
+const GUARD_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_FRAMES: usize = 400;
 /// At the usual speed, no animation takes longer than this.
 const MAX_TIME: Duration = Duration::from_secs(15);
@@ -76,4 +79,25 @@ fn pause(length: Duration, budget: &Budget) -> Result<Duration, Stop> {
         budget.poll()?;
     }
     Ok(began.elapsed())
+}
+
+/// Ends the program if `draw` is slow to notice a limit, so it must leave nothing to clean up.
+/// It can't poll within one call of the rasteriser or a compressor, which may take seconds.
+pub fn guard<T>(budget: &Budget, draw: impl FnOnce() -> T) -> T {
+    let (running, ended) = mpsc::channel::<()>();
+    let watch = move || {
+        let mut polled = Ok(());
+        while ended.recv_timeout(GUARD_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            if let Err(stop) = polled {
+                std::process::exit(u8::from(output::error(&Error::from(stop))).into());
+            }
+            polled = budget.poll();
+        }
+    };
+    thread::scope(|scope| {
+        // Without a thread, drawing still stops at its next poll.
+        let _ = thread::Builder::new().spawn_scoped(scope, watch);
+        let _running = running;
+        draw()
+    })
 }

@@ -9,13 +9,10 @@
 mod board;
 mod oracle;
 mod sequence;
-mod shrink;
-mod test_input;
 mod variant_finder;
 
+pub use super::definition::{TestInput, TestInputs};
 pub use board::{Board, bands};
 pub use oracle::{Oracle, SolvedInput, is_decided_within};
-pub use sequence::input_sequence;
-pub use shrink::Shrinker;
-pub use test_input::{TestInput, TestInputs};
+pub use sequence::{Shrinker, input_sequence};
 pub use variant_finder::{RuleVariantFinder, VariantMatch};

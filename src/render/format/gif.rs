@@ -6,9 +6,8 @@ use std::rc::Rc;
 
 use super::canvas::Canvas;
 use super::difference;
-use super::image::{Image, ImageOptions};
+use super::image::{Image, ImageOptions, MAX_BYTES, write_within_size_limit};
 use super::raster::Rasteriser;
-use super::size_limit::{MAX_BYTES, write_within_size_limit};
 use crate::model::scene::{Colour, Shape};
 use crate::render::allowance::Allowance;
 use crate::render::picture::geometry::Point;

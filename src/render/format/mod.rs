@@ -5,10 +5,8 @@ mod difference;
 mod gif;
 mod html;
 mod image;
-mod palette;
 mod png;
 mod raster;
-mod size_limit;
 mod svg;
 
 pub use html::{PLAYER_ASSETS, bare_page, script_safe};

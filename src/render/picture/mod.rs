@@ -12,11 +12,7 @@ mod graphics;
 mod grid;
 mod route;
 mod still;
-mod storyboard;
-mod thumbnail;
 
 pub use animation::{Frame, FrameBuilder};
 pub use grid::PixelGrid;
-pub use still::still;
-pub use storyboard::storyboard;
-pub use thumbnail::thumbnail;
+pub use still::{still, storyboard, thumbnail};

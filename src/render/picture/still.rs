@@ -1,17 +1,26 @@
-//! Lays out a whole replay as one still picture.
+//! Lays out still pictures: of a whole replay, of its storyboard, or of a board alone.
 
 use super::board;
 use super::geometry::Point;
+use super::graphics::GraphicCache;
 use super::grid::PixelGrid;
 use super::page::{Page, SMALL};
 use super::primitives::{Instance, Picture, Primitive};
 use super::route::{self, Route};
 use crate::model::scene::Scene;
 use crate::model::{Move, plural};
+use crate::render::allowance::Allowance;
 use crate::render::piece_path::PiecePath;
-use crate::render::replay::Replay;
+use crate::render::replay::{Highlight, Replay};
+use crate::render::storyboard::Storyboard;
 use crate::search::{Budget, Stop};
 
+/// Room for the board's frame.
+const THUMBNAIL_MARGIN: Point = Point::new(3.0, 3.0);
+/// Between one board and the next, with room for its labels.
+const PANEL_GAP: Point = Point::new(46.0, 76.0);
+const MAX_WIDTH: f32 = 1800.0;
+const MIN_PANEL_WIDTH: f32 = 200.0;
 const GAP: f32 = 48.0;
 const LABEL_HEIGHT: f32 = 26.0;
 /// More moves than this are not spelled out.
@@ -81,7 +90,7 @@ fn panel(
     Ok(())
 }
 
-pub fn panel_with_route(
+fn panel_with_route(
     page: &mut Page,
     replay: &Replay,
     piece_paths: &[PiecePath],
@@ -115,4 +124,47 @@ fn faded_end_pieces(
     let instances =
         wanted.filter(|(_, piece)| is_free(piece.cell)).filter_map(|(instance, _)| instance);
     instances.map(|instance| Primitive::Instance(Instance { is_faded: true, ..instance })).collect()
+}
+
+/// Lays out a storyboard: rows of small boards, each with the route of its own moves.
+pub fn storyboard(replay: &Replay, size: Option<u32>, budget: &Budget) -> Result<Picture, Stop> {
+    let (storyboard, grid) =
+        (Storyboard::new(replay, budget)?, PixelGrid::fit(replay.size(), size, 50, 450));
+    let pitch = Point::new(grid.extent().x.max(MIN_PANEL_WIDTH), grid.extent().y) + PANEL_GAP;
+    let columns = (((MAX_WIDTH + PANEL_GAP.x) / pitch.x) as usize).clamp(1, storyboard.len());
+    let mut page = Page::new(columns as f32 * pitch.x - PANEL_GAP.x, budget);
+    page.heading(replay);
+    let mut row = Point::default();
+    storyboard.for_each_panel(budget, |nth, panel| {
+        if nth % columns == 0 {
+            row = page.allocate_row(pitch.y) + Point::new(0.0, PANEL_GAP.y - 14.0);
+        }
+        let grid = grid.at(row + Point::new((nth % columns) as f32 * pitch.x, 0.0));
+        page.label(&panel.heading, &panel.letters, grid, pitch.x - PANEL_GAP.x / 2.0);
+        let paths = PiecePath::all(&panel.replay, grid.blocks, |cell| grid.block(cell), budget)?;
+        let end = panel.end.scene();
+        panel_with_route(&mut page, &panel.replay, &paths, [&end, &end], grid)
+    })?;
+    let end = replay.end(budget)?;
+    page.legend(replay, [&replay.start.scene(), &end.scene()], grid)?;
+    storyboard.note.inspect(|note| page.paragraph(note, SMALL, 2));
+    Ok(page.into_picture())
+}
+
+/// A board alone, without labels. `side` is the pixels along its longer side, if the usual won't do.
+pub fn thumbnail(
+    scene: &Scene,
+    side: Option<u32>,
+    highlight: &Highlight,
+    budget: &Budget,
+) -> Result<Picture, Stop> {
+    let grid = PixelGrid::fit(scene.size, side, 40, 400).at(THUMBNAIL_MARGIN);
+    let (mut graphics, mut memory) = (GraphicCache::new(budget), Allowance::new(budget));
+    memory.spend(board::bytes(grid))?;
+    let mut primitives = board::board(scene, grid, &mut graphics, budget)?;
+    let pieces = board::pieces(scene, grid, &mut graphics);
+    primitives.extend(pieces.into_iter().flatten().map(Primitive::Instance));
+    primitives.extend(board::highlight(highlight, grid, &mut memory)?);
+    let extent = grid.extent() + THUMBNAIL_MARGIN * 2.0;
+    Ok(Picture { extent, primitives, _memory: [memory, graphics.memory] })
 }

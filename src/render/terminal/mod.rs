@@ -1,30 +1,28 @@
 //! Draws a scene as lines of text, in colour or without.
 //!
-//! Pixel art is drawn with half blocks where it fits (`pixels`), and anything else with a symbol
+//! Pixel art is drawn with half blocks where it fits (`pixel_art`), and anything else with a symbol
 //! for each cell (`symbols`).
 
-mod borders;
 mod canvas;
-mod legend;
-mod pixels;
-mod reach;
-mod steps;
-mod style;
 mod symbols;
 mod view;
 
 pub use canvas::Colours;
+use unicode_width::UnicodeWidthStr;
 pub use view::View;
 
+use self::canvas::{Canvas, StyledChar};
 use self::symbols::Overlay;
-use super::allowance::Allowance;
-use super::piece_path::PiecePath;
-use super::replay::Replay;
-use super::storyboard::{Panel, Storyboard};
-use crate::model::Move;
-use crate::model::scene::Scene;
+use crate::model::scene::{Colour, PIXELS, Scene, Sprite, Tile};
+use crate::model::{Cell, CellSet, Move, Size};
+use crate::render::allowance::Allowance;
+use crate::render::piece_path::PiecePath;
+use crate::render::replay::{Reach, Replay};
+use crate::render::storyboard::{Panel, Storyboard};
 use crate::search::{Budget, Stop};
 
+const REACH_GAP: usize = 3;
+const MAX_ZOOM: u32 = 2;
 /// Up to this many moves get a line each. More are written as one string of letters.
 const MAX_LISTED: usize = 40;
 
@@ -36,7 +34,7 @@ pub fn draw(scene: &Scene) -> String {
 
 /// A board as pixel art if `view` allows that, or else as symbols.
 pub fn board(scene: &Scene, view: View) -> String {
-    pixels::draw(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
+    pixel_art(scene, view).unwrap_or_else(|| symbols::draw(scene, view, Overlay::default()))
 }
 
 /// A whole replay without animation: its title, its board, its moves and its caption.
@@ -44,7 +42,7 @@ pub fn still(replay: &Replay, view: View, budget: &Budget) -> Result<String, Sto
     let board = board_with_route(replay, view, budget)?;
     let moves = match replay.moves.len() {
         0 => String::new(),
-        1..=MAX_LISTED => steps::steps(replay, budget)?,
+        1..=MAX_LISTED => steps(replay, budget)?,
         count => budget.reserve(count).map(|_memory| Move::spell(&replay.moves) + "\n")?,
     };
     let _with_copy = budget.reserve(2 * moves.len())?;
@@ -78,7 +76,7 @@ pub fn storyboard(replay: &Replay, view: View, budget: &Budget) -> Result<String
 }
 
 fn captioned(replay: &Replay, text: &str, view: View) -> String {
-    let reach = replay.reach.as_ref().map(|it| reach::draw(it, view)).unwrap_or_default();
+    let reach = replay.reach.as_ref().map(|it| draw_reach(it, view)).unwrap_or_default();
     let caption = (!replay.caption.is_empty()).then(|| format!("\n{}\n", replay.caption));
     let (title, bold) = (&replay.title, anstyle::Style::new().bold());
     format!("{bold}{title}{bold:#}\n\n{text}{reach}{}", caption.unwrap_or_default())
@@ -88,5 +86,101 @@ fn board_with_route(replay: &Replay, view: View, budget: &Budget) -> Result<Stri
     let scene = replay.start.scene();
     let piece_paths = PiecePath::all(replay, scene.size, |cell| cell, budget)?;
     let overlay = Overlay { route: piece_paths.first(), highlight: Some(&replay.highlight) };
-    Ok(pixels::draw(&scene, view).unwrap_or_else(|| symbols::draw(&scene, view, overlay)))
+    Ok(pixel_art(&scene, view).unwrap_or_else(|| symbols::draw(&scene, view, overlay)))
+}
+
+/// Returns `None` unless the scene is all pixel art, the terminal has colour and the board fits.
+fn pixel_art(scene: &Scene, view: View) -> Option<String> {
+    let side = PIXELS as u32;
+    let fits = (2 * view.room.rows / scene.size.rows).min(view.room.cols / scene.size.cols) / side;
+    let zoom = fits.min(if view.may_zoom { MAX_ZOOM } else { 1 });
+    if zoom == 0 || view.colours == Colours::None {
+        return None;
+    }
+    let mut tile = Tile::default();
+    let flatten = |cell| {
+        scene.read(cell, &mut tile);
+        Sprite::flatten(&tile.sprites)
+    };
+    let tiles: Vec<_> = scene.size.cells().map(flatten).collect::<Option<_>>()?;
+    let pixel = |y: u32, x: u32| {
+        let (y, x) = (y / zoom, x / zoom);
+        let tile = tiles.get(scene.size.index(Cell::new(y / side, x / side)));
+        tile.map_or(Colour::CLEAR, |tile| tile[(y % side) as usize][(x % side) as usize])
+    };
+    let size =
+        Size::new((scene.size.rows * side * zoom).div_ceil(2), scene.size.cols * side * zoom);
+    let mut canvas = Canvas::new(size, Colour::CLEAR);
+    for at in size.cells() {
+        let (foreground, background) = (pixel(2 * at.row, at.col), pixel(2 * at.row + 1, at.col));
+        canvas.set(at, StyledChar { symbol: '▀', foreground, background });
+    }
+    Some(canvas.text(view.colours))
+}
+
+/// The cells that each object can reach. Nothing is drawn of a board that doesn't fit.
+fn draw_reach(reach: &Reach, view: View) -> String {
+    let Some(size) = reach.kinds.first().map(|(_, cells)| cells.size()) else {
+        return String::new();
+    };
+    let widest_name = reach.kinds.iter().map(|(name, _)| name.width()).max().unwrap_or(0);
+    let width = widest_name.max(2 * size.cols as usize - 1) + REACH_GAP;
+    let abreast = view.room.cols.min(100) as usize / width;
+    if abreast == 0 || size.rows > view.room.rows {
+        return String::new();
+    }
+    let mut text = format!("\n{} (●):\n", reach.heading());
+    for kinds in reach.kinds.chunks(abreast) {
+        let mut line = |part: &dyn Fn(&str, &CellSet) -> String| {
+            let pad = |it: String| format!("{it}{}", " ".repeat(width - it.width()));
+            let parts = kinds.iter().map(|(name, cells)| pad(part(name, cells)));
+            text.extend([String::from_iter(parts).trim_end(), "\n"]);
+        };
+        line(&|name, _| name.into());
+        for row in 0..size.rows {
+            line(&|_, cells| {
+                let mark = |col| if cells.contains(Cell::new(row, col)) { "● " } else { "· " };
+                (0..size.cols).map(mark).collect()
+            });
+        }
+    }
+    text
+}
+
+/// Where a piece is, and the cells that it has stepped through in this move, as text.
+struct Trail {
+    cell: Option<Cell>,
+    steps: String,
+}
+
+/// One line for each move: the cells that each piece steps through, and the status after it.
+fn steps(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
+    let (mut text, mut memory) = (String::new(), Allowance::new(budget));
+    let start = replay.start.scene().pieces.into_iter();
+    let mut trails: Vec<_> =
+        start.map(|piece| Trail { cell: piece.cell, steps: String::new() }).collect();
+    replay.for_each_scene(budget, |scene, timestamp| {
+        for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
+            if std::mem::replace(&mut trail.cell, piece.cell) != piece.cell {
+                let place = piece.cell.map_or("gone".into(), |cell| cell.to_string());
+                memory.append(&mut trail.steps, &format!(" → {place}"))?;
+            }
+        }
+        if !timestamp.ends_turn || timestamp.turn == 0 {
+            return Ok(());
+        }
+        text += &format!("{:>3} {}", timestamp.turn, replay.moves[timestamp.turn - 1]);
+        for (trail, piece) in trails.iter_mut().zip(&scene.pieces) {
+            if !trail.steps.is_empty() {
+                trail.steps.insert(0, piece.sprite.symbol);
+                text += "   ";
+                memory.append(&mut text, trail.steps.trim_start())?;
+                trail.steps.clear();
+            }
+        }
+        text += format!("   {}", scene.status).trim_end();
+        text.push('\n');
+        Ok(())
+    })?;
+    Ok(text)
 }

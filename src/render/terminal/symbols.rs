@@ -1,18 +1,24 @@
-//! Draws a board with a symbol or a number in each cell, and lines for its borders.
+//! Draws a board with a symbol or a number in each cell, lines for its borders, and a legend.
 
-use unicode_width::UnicodeWidthStr;
+use anstream::adapter::strip_str;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::canvas::{Canvas, StyledChar};
-use super::style::{IN_REGION, SOLID, inverted, on_background};
 use super::view::{View, Viewport};
-use super::{borders, legend};
-use crate::model::scene::{Art, Colour, Scene, Sprite, Tile};
-use crate::model::{Cell, Move, Size};
+use crate::model::scene::{Art, Border, Colour, Scene, Sprite, Tile};
+use crate::model::{Cell, Move, Size, printable};
 use crate::render::number::abbreviate;
 use crate::render::piece_path::PiecePath;
 use crate::render::replay::Highlight;
 use crate::render::theme::{ACCENT, ALERT};
 
+/// Indexed by a bit mask of the walls that meet at a corner: up, down, left and right, from bit 0.
+const CORNERS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";
+const LEGEND_GAP: &str = "   ";
+/// The one symbol that fills its cell.
+const SOLID: char = '█';
+/// Marks an empty cell of the highlighted region.
+const IN_REGION: char = '+';
 /// The most columns for the legend. In text that scrolls, cells are widened only if the board then
 /// fits in this too.
 const PREFERRED_COLS: u32 = 100;
@@ -42,14 +48,14 @@ pub fn draw(scene: &Scene, view: View, overlay: Overlay) -> String {
         );
     }
     if scene.has_borders() {
-        borders::draw(&mut canvas, layout.cell, viewport.size, |shown, side| {
+        draw_borders(&mut canvas, layout.cell, viewport.size, |shown, side| {
             scene.border(viewport.cell(shown), side)
         });
     }
     let region = overlay.highlight.and_then(Highlight::legend);
     let spare_lines = view.room.rows.saturating_sub(layout.extent(viewport.size).rows);
     let rest = View { room: Size::new(spare_lines, view.room.cols.min(PREFERRED_COLS)), ..view };
-    canvas.text(view.colours) + &legend::draw(scene, viewport, rest, region)
+    canvas.text(view.colours) + &legend(scene, viewport, rest, region)
 }
 
 /// How cells are set out in characters.
@@ -175,4 +181,114 @@ fn arrow(leaves: impl Fn(Move) -> bool) -> Option<char> {
     let directions =
         Move::STEPS.into_iter().enumerate().map(|(nth, step)| usize::from(leaves(step)) << nth);
     "↑↓↕←↖↙*→↗↘*↔***".chars().nth(directions.sum::<usize>().checked_sub(1)?)
+}
+
+/// A game chooses its own symbols, so any that is not one column wide is replaced.
+fn symbol(sprite: &Sprite) -> char {
+    Some(sprite.symbol).filter(|symbol| symbol.width() == Some(1)).unwrap_or('?')
+}
+
+/// A sprite's symbol on a background of the sprite's colour.
+fn inverted(sprite: &Sprite) -> StyledChar {
+    let background = sprite.colour.with_opacity(255);
+    StyledChar { symbol: symbol(sprite), foreground: background.lettering(), background }
+}
+
+/// A sprite's symbol in a colour that can be read on `background`. A figure keeps its own colour,
+/// and is drawn [`inverted`] if that has too little contrast.
+fn on_background(sprite: &Sprite, background: Colour) -> StyledChar {
+    let foreground = match sprite.art {
+        Art::Ground(_) if sprite.symbol == SOLID => background,
+        Art::Ground(_) => background.lettering().with_opacity(150).over(background),
+        Art::Pixels(_) => background.lettering(),
+        Art::Figure(_) if sprite.colour.lightness().abs_diff(background.lightness()) > 70 => {
+            sprite.colour
+        }
+        Art::Figure(_) => return inverted(sprite),
+    };
+    StyledChar { symbol: symbol(sprite), foreground, background }
+}
+
+/// Says what each symbol stands for, in as many entries as fit in `view`, beginning with the pieces.
+fn legend(scene: &Scene, viewport: Viewport, view: View, region: Option<&str>) -> String {
+    let mut entries = Vec::from_iter(viewport.note(scene.size));
+    let sprites = scene.sprites(viewport.cells()).into_iter();
+    for sprite in sprites.filter(|sprite| sprite.symbol != ' ' && !sprite.name.is_empty()) {
+        let styled = inverted(sprite);
+        let symbol = view.colours.paint(styled, &styled.symbol.to_string());
+        let cells =
+            scene.pieces.iter().filter(|piece| piece.sprite == sprite).flat_map(|piece| piece.cell);
+        let off_screen =
+            cells.filter(|&cell| !viewport.contains(cell)).map(|cell| format!(" at {cell}"));
+        entries.push(format!(
+            "{symbol} {}{}",
+            printable(&sprite.name),
+            off_screen.collect::<String>()
+        ));
+    }
+    for (entry, gate) in [("═ closed gate", Border::ClosedGate), ("┄ open gate", Border::OpenGate)]
+    {
+        let has_gate = |cell| Move::STEPS.iter().any(|&side| scene.border(cell, side) == gate);
+        entries.extend(viewport.cells().any(has_gate).then(|| entry.into()));
+    }
+    entries.extend(region.map(|name| format!("{IN_REGION} {name}")));
+    wrap(entries, view.room.cols as usize).take(view.room.rows as usize).collect()
+}
+
+fn wrap(entries: Vec<String>, room: usize) -> impl Iterator<Item = String> {
+    let width = |text: &str| strip_str(text).map(str::width).sum::<usize>();
+    let mut lines = Vec::<String>::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if width(line) + LEGEND_GAP.len() + width(&entry) <= room => {
+                line.extend([LEGEND_GAP, &entry])
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n")
+}
+
+/// Draws the borders of a grid of `shown` cells, each `cell` characters in size. `border` is called
+/// only for cells of that grid.
+fn draw_borders(
+    canvas: &mut Canvas,
+    cell: Size,
+    shown: Size,
+    border: impl Fn(Cell, Move) -> Border,
+) {
+    // The border above or to the left of a cell, which may be just past the last one.
+    let before = |at: Cell, side: Move| match at.moved(side) {
+        _ if shown.contains(at) => border(at, side),
+        other if shown.contains(other) => border(other, side.opposite()),
+        _ => Border::Nothing,
+    };
+    for at in Size::new(shown.rows + 1, shown.cols + 1).cells() {
+        let (top, left) = (at.row * (cell.rows + 1), at.col * (cell.cols + 1));
+        let (down, right) = (before(at, Move::Left), before(at, Move::Up));
+        let arms = [
+            before(at.moved(Move::Up), Move::Left),
+            down,
+            before(at.moved(Move::Left), Move::Up),
+            right,
+        ];
+        let walls =
+            arms.iter().enumerate().map(|(nth, &arm)| usize::from(arm == Border::Wall) << nth);
+        canvas.write(Cell::new(top, left), CORNERS.chars().nth(walls.sum()).unwrap_or(' '));
+        if let Some([horizontal, _]) = lines(right) {
+            (1..=cell.cols).for_each(|col| canvas.write(Cell::new(top, left + col), horizontal));
+        }
+        if let Some([_, vertical]) = lines(down) {
+            (1..=cell.rows).for_each(|row| canvas.write(Cell::new(top + row, left), vertical));
+        }
+    }
+}
+
+fn lines(border: Border) -> Option<[char; 2]> {
+    match border {
+        Border::Nothing => None,
+        Border::Wall => Some(['━', '┃']),
+        Border::ClosedGate => Some(['═', '║']),
+        Border::OpenGate => Some(['┄', '┆']),
+    }
 }

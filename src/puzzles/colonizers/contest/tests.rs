@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::case_solver::CaseSolver;
 use super::{CONTEST, wide_board};
+use crate::api::{Error, judging::Contest};
 use crate::contest::StreamJudge;
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::{Blocks, Lines, Text};
@@ -16,12 +17,9 @@ use crate::search::{Budget, seeded};
 
 static FORMATS: [&PuzzleFormat; 1] = [&KIND.format];
 
-fn overrides() -> Overrides {
-    Overrides { format: Some(&KIND.format), ..Overrides::default() }
-}
-
 fn judge_in_blocks(bytes: &[u8], size: usize, budget: &Budget) -> Result<String, ReadError> {
-    let sections = Sections::new("", &FORMATS, overrides());
+    let overrides = Overrides { format: Some(&KIND.format), ..Overrides::default() };
+    let sections = Sections::new("", &FORMATS, overrides);
     let mut judge = StreamJudge::new(&CONTEST, sections, Engine::Fast, budget)?;
     let mut blocks = Blocks::new(std::io::Cursor::new(bytes.to_vec()), size);
     while let Some(block) = blocks.next(None, budget).unwrap() {
@@ -63,8 +61,10 @@ proptest! {
     fn a_stream_gets_the_output_or_the_fault_of_the_whole_file(bytes in file(), size in 1..60usize) {
         let budget = Budget::new();
         let text = Text::new(&bytes, &budget).unwrap();
-        let whole = CONTEST.output(&text, &FORMATS, overrides(), Engine::Fast, &budget);
-        prop_assert_eq!(format!("{:?}", judge_in_blocks(&bytes, size, &budget)), format!("{whole:?}"));
+        let whole = Contest::new(&KIND, &[]).unwrap().solve("-", &text, &budget);
+        let whole = whole.as_ref().map(|it| it.output());
+        let streamed = judge_in_blocks(&bytes, size, &budget).map_err(|it| Error::reading("-", it));
+        prop_assert_eq!(format!("{streamed:?}"), format!("{whole:?}"));
     }
 
     /// A board of one row has few states, so the general search can check those of about 64 cells,

@@ -1,10 +1,8 @@
 //! Fishy Study as the contest set it.
 
-mod limits;
 mod test_inputs;
 
-use self::limits::{MAX_DAYS, MAX_SIDE};
-
+use self::test_inputs::{MAX_DAYS, MAX_SIDE};
 use super::parse;
 use super::rules::Options;
 use crate::contest::stress::TestInputs;

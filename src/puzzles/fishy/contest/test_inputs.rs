@@ -4,7 +4,6 @@
 //! and its target is the board that they lead to, with perhaps a few cells flipped. That also helps
 //! shrinking: when a fish is removed from the start, the target changes to match.
 
-use super::limits::MAX_DAYS;
 use crate::contest::stress::{Board, TestInput, is_decided_within};
 use crate::format::Settings;
 use crate::generate::Dice;
@@ -13,6 +12,8 @@ use crate::puzzles::fishy::parse;
 use crate::puzzles::fishy::rules::{DayLimit, Fishy, Options, State};
 use crate::search::Rules;
 
+pub const MAX_SIDE: u32 = 8;
+pub const MAX_DAYS: u64 = 8;
 /// A random input must be decided within this many states, which take about half a second in
 /// Python.
 const MAX_STATES: u64 = 6_000;

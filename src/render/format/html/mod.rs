@@ -9,8 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::image::{Image, ImageOptions};
-use super::size_limit::{MAX_BYTES, write_within_size_limit};
+use super::image::{Image, ImageOptions, MAX_BYTES, write_within_size_limit};
 use super::svg::{Svg, escape};
 use crate::render::allowance::Allowance;
 use crate::render::picture::page::Page;
