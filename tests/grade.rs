@@ -80,6 +80,8 @@ fn moves_are_read_as_people_write_them() {
         "Answer: UU\nNo, that is wrong.\nANSWER:\n\n```\nRRD\n```\n\nDone.",
         "The kitten is two cells away.\r\n\r\n**RRD**",
         "I would play\n```\nRRD\n```\nto win.",
+        "I would play ```RRD``` to win.",
+        "I would play\n~~~text\nRRD\n~~~\nto win.",
     ] {
         assert_eq!(spelled(&level(FIELD), text).as_deref(), Some("RRD"), "{text}");
     }

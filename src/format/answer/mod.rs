@@ -43,7 +43,7 @@ pub fn read(
     }
     let _copies = budget.reserve(COPIES * text.len())?;
     let mut first_fault = None;
-    for part in reply::candidates(text) {
+    for part in reply::candidates(text, budget)? {
         match read_part(part, dialect, budget) {
             Err(ReadError::Bad(fault)) => _ = first_fault.get_or_insert(fault),
             // A limit ends the reading too, since a later part might give another answer.

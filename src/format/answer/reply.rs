@@ -1,5 +1,8 @@
 //! Finding the answer in a longer reply.
 
+use crate::format::text::fenced_blocks;
+use crate::search::{Budget, Stop};
+
 /// What may stand between a label and its colon.
 const MARKUP: [char; 7] = [' ', '*', '_', '"', '\'', '`', '}'];
 
@@ -30,7 +33,7 @@ const FILLER: [&str; 16] = [
 ];
 
 /// The parts of `text` that may be its answer, the likeliest first.
-pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
+pub fn candidates<'a>(text: &'a str, budget: &Budget) -> Result<Vec<&'a str>, Stop> {
     let text = text.trim();
     let lower = text.to_ascii_lowercase();
     let enclosed = |open: &str, close: &str| {
@@ -39,17 +42,17 @@ pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
     };
     let labelled = |label| after_label(&lower, label).map(|start| text[start..].trim_start());
     let marked = enclosed("<answer>", "</answer>").or_else(|| enclosed("\\boxed{", "}"));
-    let parts = match marked.or_else(|| labelled("answer")) {
+    Ok(match marked.or_else(|| labelled("answer")) {
         Some(rest) => Vec::from_iter(beginnings(rest)),
         None => {
-            let fenced = text.rsplit("```").nth(1).filter(|_| text.matches("```").count() > 1);
+            let fenced = fenced_blocks(text, budget)?.pop();
+            let fenced = fenced.map(|block| text[block].trim_matches(['`', '~']));
             let rest = ["solution", "moves"].map(labelled).into_iter().flatten();
             let rest = rest.min_by_key(|it| it.len()).into_iter().flat_map(beginnings);
             let last = paragraphs(text).last();
             [text].into_iter().chain(rest).chain(fenced).chain(last).collect()
         }
-    };
-    parts.into_iter()
+    })
 }
 
 /// An explanation may follow the answer, after a line break.

@@ -11,6 +11,7 @@ mod fast_numbers;
 mod fields;
 mod lines;
 mod load;
+mod markdown;
 mod plain_lines;
 mod stream;
 
@@ -19,4 +20,5 @@ pub use decode::Text;
 pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
 pub use load::{LoadError, load};
+pub use markdown::fenced_blocks;
 pub use stream::LineStream;

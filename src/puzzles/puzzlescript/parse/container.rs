@@ -6,7 +6,9 @@ use serde::Deserialize;
 use super::damage;
 use super::sections::{Section, is_game};
 
-use crate::format::Fault;
+use crate::format::text::fenced_blocks;
+use crate::format::{Fault, ReadError};
+use crate::search::{Budget, Stop};
 
 /// The game in an exported page, which every version of the editor writes as a JavaScript string
 /// that is assigned to `sourceCode`. `None` if `text` is no page.
@@ -30,47 +32,43 @@ pub fn exported_game(text: &str) -> Result<Option<String>, Fault> {
 
 /// The lines of a game, with any kind of line ending. If it is in a fenced block, all outside that
 /// is blank, so that lines keep their numbers.
-pub fn lines(text: &str) -> Result<Vec<&str>, Fault> {
+pub fn lines<'a>(text: &'a str, budget: &Budget) -> Result<Vec<&'a str>, ReadError> {
     let mut lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
     if let Some(fault) =
         lines.iter().zip(1..).find_map(|(line, number)| damage::tagged(line, number))
     {
-        return Err(fault);
+        return Err(fault.into());
     }
     // Prose is unlikely to have a line that starts with one of these.
     let is_telling = |line: &str| {
         matches!(Section::heading(line), Some(Section::CollisionLayers | Section::WinConditions))
     };
     if let Some(inside) = lines.iter().position(|line| is_telling(line)) {
-        if let Some((open, close)) = fences_round(&lines, inside) {
+        if let Some((open, close)) = fences_round(&lines, inside, budget)? {
             lines[..=open].fill("");
             lines.truncate(close);
         }
     } else if let Some(at) = lines.iter().position(|line| is_telling(damage::unquoted(line))) {
-        return Err(damage::quoted(lines[at], at + 1));
+        return Err(damage::quoted(lines[at], at + 1).into());
     }
     Ok(lines)
 }
 
 /// Where the fenced block that holds line `inside` opens and closes.
-fn fences_round(lines: &[&str], inside: usize) -> Option<(usize, usize)> {
-    let mut open: Option<(usize, &str)> = None;
-    for (at, line) in lines.iter().map(|line| line.trim()).enumerate() {
-        match open {
-            Some((start, fence)) if line == fence && at > inside => return Some((start, at)),
-            Some((_, fence)) if line == fence => open = None,
-            None if at > inside => break,
-            None => open = opening_fence(line).map(|fence| (at, fence)),
-            Some(_) => {}
-        }
-    }
-    None
-}
-
-/// A longer row of `~` is more likely to be an ornament.
-fn opening_fence(line: &str) -> Option<&str> {
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let label = line.trim_start_matches(mark);
-    let fence = &line[..line.len() - label.len()];
-    ((fence.starts_with("```") || fence == "~~~") && !label.contains(mark)).then_some(fence)
+fn fences_round(
+    lines: &[&str],
+    inside: usize,
+    budget: &Budget,
+) -> Result<Option<(usize, usize)>, Stop> {
+    let lines = Vec::from_iter(lines.iter().map(|line| line.trim()));
+    let text = lines.join("\n");
+    let offset = lines[..inside].iter().map(|line| line.len() + 1).sum();
+    let block = fenced_blocks(&text, budget)?.into_iter().find(|block| block.contains(&offset));
+    let line_at = |offset| text[..offset].matches('\n').count();
+    let fences = block.map(|block| (line_at(block.start), line_at(block.end)));
+    // In a bare game, a row of `~` that is long or never closed is an ornament.
+    Ok(fences.filter(|&(open, close)| {
+        lines[close].starts_with("```")
+            || (lines[close] == "~~~" && lines[open].matches('~').count() == 3)
+    }))
 }

@@ -79,7 +79,7 @@ pub fn parse(text: &str, budget: &Budget) -> Result<Source, ReadError> {
     source
         .memory
         .push(budget.reserve(bytes.saturating_add(line_count.saturating_mul(MEMORY_PER_LINE)))?);
-    match source.read_lines(&container::lines(text)?, budget) {
+    match source.read_lines(&container::lines(text, budget)?, budget) {
         Err(ReadError::Bad(fault)) => source.diagnostics.fail(fault),
         other => other?,
     }

@@ -29,6 +29,14 @@ fn a_fenced_game_loads_with_the_line_numbers_of_its_file() {
 }
 
 #[test]
+fn a_row_of_tildes_in_a_bare_game_hides_nothing() {
+    for ornament in ["~~~", "~~~~~~~~", "~~~ by me ~~~"] {
+        let text = format!("title Kept\n(\n{ornament}\n)\n{}(\n~~~~~~~~\n)", game());
+        assert_eq!(crate::read(&text).next().unwrap().unwrap().title(), Some("Kept"), "{ornament}");
+    }
+}
+
+#[test]
 fn damage_from_pasting_is_named_once() {
     let game = with("RULES", "[ > p | ... | c ] -> [ > p | ... | > c ]");
     for (from, to, cause) in [
