@@ -218,7 +218,7 @@ fn progress_is_shown_on_the_calling_thread_and_can_cancel() {
 fn a_cancel_is_never_lost() {
     for kind in PuzzleKind::all() {
         for engine in [Engine::Fast, Engine::Plain] {
-            for mode in [Mode::Shortest, Mode::Any, Mode::Best] {
+            for mode in [Mode::Auto, Mode::Shortest, Mode::Any, Mode::Best] {
                 // It asks only once, and the search must remember that.
                 let mut cancel = Some(ControlFlow::Break(()));
                 let budget = Budget::new()

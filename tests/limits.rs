@@ -149,7 +149,7 @@ mod process {
             }
             // Some solution of the plain colonizers level is quick to find.
             let level = if puzzle == "colonizers" { "colonizers-trap" } else { puzzle };
-            for command in ["solve --any", "solve --best"] {
+            for command in ["solve", "solve --any", "solve --best"] {
                 add(format!("{command} {level} {rule}"), &search, 3);
             }
             for picture in pictures {

@@ -1,4 +1,4 @@
-//! `--any`, `--best`, lists of levels, and the commands that fall back on any solution.
+//! The modes of `solve`, lists of levels, and the commands that fall back on any solution.
 
 pub mod common;
 
@@ -42,13 +42,13 @@ fn wins(report: &Value, level: &str) -> bool {
 }
 
 #[test]
-fn any_and_best_solve_what_the_exact_search_cannot() {
+fn the_other_modes_solve_what_the_exact_search_cannot() {
     for level in [warehouse(), long_fishy(), colonizers()] {
         let plain = outwit(&[&["solve", "-", "--shortest"], &LIMITS[..]].concat(), &level);
         assert!(plain.code == 3 && plain.stdout.contains("--any"), "{plain:?}");
 
-        let [any, best] = ["--any", "--best"].map(|mode| {
-            let flags = [&[mode], &LIMITS[..]].concat();
+        let [_, any, best] = [&[][..], &["--any"], &["--best"]].map(|mode| {
+            let flags = [mode, &LIMITS[..]].concat();
             let (report, code) = solve(&flags, &level);
             assert_eq!(
                 json!([code, report["verdict"], report["shortest"]]),
@@ -56,10 +56,53 @@ fn any_and_best_solve_what_the_exact_search_cannot() {
                 "{level}"
             );
             assert!(wins(&report, &level));
-            assert_eq!(solve(&flags, &level).0, report, "a limit on states repeats");
+            let on_threads = [mode, &["--threads", "3"], &LIMITS[2..]].concat();
+            assert_eq!(solve(&on_threads, &level).0, report, "a limit on states repeats");
             ["at_least", "length"].map(|field| report[field].as_u64().unwrap())
         });
         assert!([1, any[0], best[0], best[1] - 1, any[1] - 1].is_sorted(), "{any:?} {best:?}");
+    }
+}
+
+#[test]
+fn an_unproven_solution_says_how_to_look_further() {
+    let text = outwit(&[&["solve", "-"], &LIMITS[..]].concat(), warehouse()).stdout;
+    assert!(
+        text.contains("A shorter solution may exist") && text.contains("--max-states"),
+        "{text}"
+    );
+    let text = outwit(&["solve", "-", "--any"], warehouse()).stdout;
+    assert!(text.contains("A shorter solution may exist") && text.contains("--best"), "{text}");
+}
+
+/// The proof for this level has no end within reach, so only the default limit ends the run. A slow
+/// machine may have no solution by then.
+#[test]
+fn the_default_mode_ends_by_itself() {
+    let report =
+        common::outwit_as_typed(&["solve", "-", "--json", "--threads=1"], warehouse()).json();
+    assert!(report["shortest"] == false || report["stopped_by"] == "time", "{report}");
+}
+
+#[test]
+fn only_the_default_mode_has_a_default_time() {
+    use outwit::{Engine, Mode};
+    let seconds = |mode: Mode, engine, states| Some(mode.default_time(engine, states)?.as_secs());
+    assert_eq!(seconds(Mode::default(), Engine::Fast, None), Some(10));
+    assert_eq!(seconds(Mode::Auto, Engine::Fast, Some(1000)), None);
+    assert_eq!(seconds(Mode::Auto, Engine::Plain, None), None);
+    for mode in [Mode::Shortest, Mode::Any, Mode::Best] {
+        assert_eq!(seconds(mode, Engine::Fast, None), None);
+    }
+}
+
+#[test]
+fn a_shortest_kitten_solution_is_the_same_in_every_mode_and_on_any_threads() {
+    let level = std::fs::read_to_string("tests/corpus/large/kitten-long-60.txt").unwrap();
+    let expected = solve(&["--shortest", "--threads", "1"], &level);
+    assert_eq!(expected.0["shortest"], true);
+    for flags in [&[][..], &["--best"], &["--best", "--threads", "3"]] {
+        assert_eq!(solve(flags, &level), expected, "{flags:?}");
     }
 }
 
@@ -79,7 +122,8 @@ fn the_modes_agree_with_the_corpus() {
             header.unwrap_or_default() + level["text"].as_str().unwrap()
         };
         let file = Vec::from_iter(levels.iter().map(with_rule)).join("\n===\n");
-        for flags in [&["--any"][..], &["--best"], &["--any", "--engine", "plain"]] {
+        for flags in [&["--shortest"][..], &["--any"], &["--best"], &["--any", "--engine", "plain"]]
+        {
             let reports = outwit(&[&["solve", "-", "--json"], flags].concat(), &file).json_lines();
             assert_eq!(reports.len(), levels.len());
             for (report, level) in reports.iter().zip(&levels) {
@@ -97,7 +141,7 @@ fn the_modes_agree_with_the_corpus() {
 
 #[test]
 fn a_limit_on_moves_binds_every_mode() {
-    for mode in ["--any", "--best"] {
+    for mode in ["--engine=fast", "--shortest", "--any", "--best"] {
         let (report, code) = solve(&[mode, "--max-moves", "12"], &warehouse());
         assert_eq!(json!([code, report["why"]["kind"]]), json!([1, "max-moves"]));
     }
@@ -107,6 +151,7 @@ fn a_limit_on_moves_binds_every_mode() {
 fn a_hard_level_still_gets_a_replay_a_hint_and_a_fatal_move() {
     let shown = outwit(&[&["show", "-"], &LIMITS[..]].concat(), warehouse());
     assert!(shown.code == 0 && shown.stdout.contains("perhaps not the fewest"), "{shown:?}");
+    assert!(shown.stderr.contains("--best"), "{shown:?}");
 
     // The last move pushes a crate against the top wall, along which there is no target.
     let checked = outwit(&[&["check", "-", "DDRRU", "--json"], &LIMITS[..]].concat(), warehouse());

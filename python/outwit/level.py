@@ -71,13 +71,17 @@ class Level:
 
     def solve(
         self,
-        mode: Mode = "shortest",
+        mode: Mode = "auto",
         *,
         fewest: Fewest = "moves",
         max_moves: int | None = None,
         **limits: Unpack[Limits],
     ) -> Solution:
-        """Finds a solution, or proves that there is none. "any" and "best" solve harder levels."""
+        """Finds a solution, or proves that there is none.
+
+        "auto" looks for the shortest, and after 10 s gives the best that it found. `time_limit` and
+        `max_states` take the place of those 10 s, and the other modes have no such default.
+        """
         return Solution.of(self._native.solve(mode, fewest, max_moves, _native.Limits(**limits)))
 
     def check(self, moves: str | Sequence[str], **limits: Unpack[Limits]) -> Check:

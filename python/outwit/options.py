@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, TypedDict
 
-Mode = Literal["shortest", "any", "best"]
+Mode = Literal["auto", "shortest", "any", "best"]
 Fewest = Literal["moves", "pushes"]
 Format = Literal["svg", "png", "gif", "html"]
 Rules = Mapping[str, str | int | bool]

@@ -37,7 +37,8 @@ fn unless_stopped(result: Result<impl Serialize, Error>) -> PyResult<String> {
 }
 
 pub fn mode_named(word: &str) -> PyResult<Mode> {
-    choice("mode", word, &[("shortest", Mode::Shortest), ("any", Mode::Any), ("best", Mode::Best)])
+    use Mode::{Any, Auto, Best, Shortest};
+    choice("mode", word, &[("auto", Auto), ("shortest", Shortest), ("any", Any), ("best", Best)])
 }
 
 pub fn fewest_named(word: &str) -> PyResult<Fewest> {
@@ -92,9 +93,10 @@ impl Level {
         max_moves: Option<u64>,
         limits: &Limits,
     ) -> PyResult<String> {
-        let level = self.0.clone().with_mode(mode_named(mode)?);
+        let mode = mode_named(mode)?;
+        let level = self.0.clone().with_mode(mode);
         let level = level.with_fewest(fewest_named(fewest)?).map_err(raise)?;
-        limits.search(py, |budget| {
+        limits.solving(mode).search(py, |budget| {
             let verdict = level.solve(&max_moves.into_iter().fold(budget.clone(), Budget::moves));
             self.with_warnings(&verdict, Some(&verdict))
         })
@@ -137,10 +139,12 @@ impl Level {
         limits: &Limits,
     ) -> PyResult<Vec<u8>> {
         let options = draw_options(format)?;
-        let replay = limits.search(py, |budget| match moves {
-            Some(text) => self.0.replay(&self.0.parse_moves_within(text, budget)?, budget),
-            None => self.0.replay_solution(budget),
-        })?;
+        let replay = match moves {
+            Some(text) => limits.search(py, |budget| {
+                self.0.replay(&self.0.parse_moves_within(text, budget)?, budget)
+            })?,
+            None => limits.solving(Mode::Auto).search(py, |it| self.0.replay_solution(it))?,
+        };
         let replay = replay.map_err(raise)?;
         Ok(limits.run(py, |budget| replay.draw(&options, budget))?.map_err(raise)?.bytes)
     }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use std::{process, thread};
 
 use outwit::search::Budget;
+use outwit::{Engine, Mode};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -33,6 +34,7 @@ pub struct Limits {
     /// Every limit but the time, which starts anew for each call.
     budget: Budget,
     time: Option<Duration>,
+    max_states: Option<u64>,
     threads: Option<usize>,
 }
 
@@ -57,11 +59,22 @@ impl Limits {
                 .memory(outwit::parse_size(&text).map_err(|it| invalid("memory_limit", &it))?),
         };
         let threads = threads.map(|count| count.get().min(MAX_THREADS));
-        Ok(Self { budget: budget.states(max_states.unwrap_or(u64::MAX)), time, threads })
+        Ok(Self {
+            budget: budget.states(max_states.unwrap_or(u64::MAX)),
+            time,
+            max_states,
+            threads,
+        })
     }
 }
 
 impl Limits {
+    /// These limits for a solve, which may have a time limit by default.
+    pub fn solving(&self, mode: Mode) -> Self {
+        let time = self.time.or(mode.default_time(Engine::Fast, self.max_states));
+        Self { budget: self.budget.clone(), time, ..*self }
+    }
+
     pub fn time(&self) -> Option<Duration> {
         self.time
     }

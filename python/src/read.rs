@@ -58,8 +58,9 @@ impl Source {
         limits: &Limits,
     ) -> PyResult<String> {
         let (mode, fewest, max_moves) = how;
-        let options = self.0.clone().mode(mode_named(&mode)?).fewest(fewest_named(&fewest)?);
-        let mut report = limits.search(py, |budget| {
+        let mode = mode_named(&mode)?;
+        let options = self.0.clone().mode(mode).fewest(fewest_named(&fewest)?);
+        let mut report = limits.solving(mode).search(py, |budget| {
             let entry = outwit::entries(text.as_bytes(), &options, budget).next();
             let budget = max_moves.into_iter().fold(budget.clone(), Budget::moves);
             entry.expect("a text has at least one entry").solve(&budget)

@@ -2,7 +2,7 @@
 
 use outwit::scene::Scene;
 use outwit::search::Step;
-use outwit::{Error, Hint, Move};
+use outwit::{Error, Hint, Mode, Move};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -72,7 +72,8 @@ impl Session {
     }
 
     fn hint(&self, py: Python) -> PyResult<Option<String>> {
-        match self.limits.get().search(py, |budget| self.game.hint(budget))?.map_err(raise)? {
+        let limits = self.limits.get().solving(Mode::Auto);
+        match limits.search(py, |budget| self.game.hint(budget))?.map_err(raise)? {
             Hint::Move { next, .. } => Ok(Some(next.to_string())),
             Hint::Won | Hint::Unwinnable => Ok(None),
             _ => Err(PyValueError::new_err("the solution is too long to list as moves")),
@@ -80,7 +81,7 @@ impl Session {
     }
 
     fn solve(&self, py: Python) -> PyResult<String> {
-        self.limits.get().search(py, |budget| json(&self.game.solve(budget)))
+        self.limits.get().solving(Mode::Auto).search(py, |budget| json(&self.game.solve(budget)))
     }
 
     fn draw(&self, py: Python, format: &str) -> PyResult<Vec<u8>> {

@@ -121,6 +121,11 @@ impl Replay {
         &self.warnings
     }
 
+    /// Whether it shows a solution that a longer search might beat.
+    pub fn may_be_shortened(&self) -> bool {
+        self.may_be_shortened
+    }
+
     /// The limit that stopped the search for a solution, if one did.
     pub fn stopped_by(&self) -> Option<Stop> {
         self.stopped.map(|stopped| stopped.by)

@@ -12,7 +12,7 @@ use crate::design;
 use crate::format::answer::{self, Unreadable};
 use crate::format::text::Line;
 use crate::format::{Level, ReadError};
-use crate::model::{Check, Ending, printable};
+use crate::model::{Check, Ending, Mode, printable};
 use crate::puzzles::PuzzleKind;
 use crate::search::{Budget, Reservation, Stop};
 
@@ -72,9 +72,7 @@ impl Level {
     /// Any solution refutes the claim, and one is often found where the shortest is not.
     fn grade_claim(&self, budget: &Budget) -> Grade {
         let can_win = self.start(budget).and_then(|start| {
-            start
-                .can_win(crate::model::Mode::Any, self.engine, budget)
-                .map_err(|stopped| stopped.by)
+            start.can_win(Mode::Any, self.engine, budget).map_err(|stopped| stopped.by)
         });
         let truth = match can_win {
             Ok(true) => "but there is one",

@@ -1,10 +1,24 @@
 //! The questions that can be asked of a level. Those about someone's moves are in `check`.
 
+use std::time::Duration;
+
 use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
 use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning, printable};
 use crate::search::{Budget, StateCount};
+
+impl Mode {
+    /// The time that a front end gives a level, unless its user sets one. The library itself has
+    /// only the limits of its [`Budget`].
+    ///
+    /// A limit on states must give the same outcome on every machine, and the plain engine is for
+    /// checking, so with those there is none.
+    pub fn default_time(self, engine: Engine, max_states: Option<u64>) -> Option<Duration> {
+        let applies = self == Self::Auto && engine == Engine::Fast && max_states.is_none();
+        applies.then_some(Duration::from_secs(10))
+    }
+}
 
 impl Level {
     /// The name of the puzzle, such as `kitten`.
@@ -83,7 +97,8 @@ impl Level {
         Ok(Self { fewest, ..self })
     }
 
-    /// Finds a solution, or proves that there is none and says why.
+    /// Finds a solution, or proves that there is none and says why. By default it looks for a
+    /// shortest one, and gives the best that it has if a limit comes first.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         let budget = &*budget.for_call();
         let solve = |start: Box<dyn Position>| start.solve(self.request(), budget);

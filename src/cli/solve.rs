@@ -14,15 +14,19 @@ use crate::{
     AllShortest, Entry, Error, Fewest, Mode, Move, RandomReplays, Report, Solution, Verdict,
 };
 
-/// Find a solution, the shortest by default, or prove that there is none and say why
+/// Find a solution, the shortest where it can, or prove that there is none and say why
 #[derive(clap::Args)]
 #[command(after_help = "\
+Each level gets 10 seconds, unless there is a mode flag, --time-limit, --max-states, --all or
+--engine plain. If that doesn't prove a solution shortest, you get the best that was found.
+
 Examples:
   outwit solve level.txt
-  outwit solve levels/*.txt --json --time-limit 10
+  outwit solve levels/*.txt --json --time-limit 60
   outwit solve level.txt --rule wait=yes --max-moves 20
   outwit solve level.txt --all 10
   outwit solve game.txt --level 3,7-9 --any
+  outwit solve game.txt --level 3 --shortest
   outwit solve game.txt --level 3 --best --time-limit 60
   outwit solve levels.xsb --fewest pushes --format sok > solved.sok
 
@@ -77,23 +81,25 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return Err(Error::invalid("--all can't be used with --fewest pushes or --format sok"));
     }
     let is_json = args.json || args.format == Format::Json;
-    let runner = Runner::new(&args.search).with_mode(&args.mode);
+    let runner = Runner::with_mode(&args.search, &args.mode);
     let levels = input::levels(&args.files, &args.levels, &runner);
     let advice = match runner.mode {
-        Mode::Shortest => ". Try --any, which looks for any solution",
+        _ if runner.default_time.is_some() => ". Try a --time-limit of over 10 seconds, or --any",
+        Mode::Auto | Mode::Shortest => ". Try --any, which looks for any solution",
         _ => "",
     };
     Ok(batch::run(&runner, levels, |entry, budget| {
         let budget = budget.clone().moves(args.max_moves.unwrap_or(u64::MAX));
+        let timed = runner.default_time.into_iter().fold(budget.clone(), Budget::time);
         match (args.all, args.format) {
             (Some(most), _) => {
                 let report = entry.all_shortest(most, &budget).map(|all| Listed { all, most });
                 answer::format(entry, report, is_json, "")
             }
             (None, Format::Sok) => {
-                as_sok(entry, entry.solve(&budget), advice, &runner.budget.uninterruptible())
+                as_sok(entry, entry.solve(&timed), advice, &runner.budget.uninterruptible())
             }
-            (None, _) => answer::format(entry, entry.solve(&budget), is_json, advice),
+            (None, _) => answer::format(entry, entry.solve(&timed), is_json, advice),
         }
     }))
 }
@@ -190,7 +196,11 @@ fn describe(solution: &Solution) -> String {
         Some([]) => "at the start, with no moves".into(),
         Some(moves) => {
             let moves = solution.lurd().map_or_else(|| Move::spell(moves), String::from);
-            format!("in {}\n{moves}", solution.claim(|number| number.to_string()))
+            let advice = match solution.is_shortest() {
+                true => String::new(),
+                false => format!(". {}", answer::look_further(solution.stopped_by())),
+            };
+            format!("in {}{advice}\n{moves}", solution.claim(|number| number.to_string()))
         }
         None => {
             let cells = solution.order().unwrap_or_default().iter();

@@ -16,6 +16,8 @@ pub enum Hint {
         next: Move,
         /// The length of that solution.
         remaining: usize,
+        /// Whether it is proven that no solution is shorter.
+        is_shortest: bool,
     },
     /// Take this cell next. The solution is too long to list as moves.
     Take(Cell),
@@ -37,6 +39,7 @@ pub enum Outlook {
     Solution {
         solution: Arc<[Move]>,
         played: usize,
+        is_shortest: bool,
     },
     Take(Cell),
 }
@@ -44,10 +47,15 @@ pub enum Outlook {
 impl Outlook {
     pub fn of(verdict: Verdict) -> Result<Self, Stopped> {
         match verdict {
-            Verdict::Solved(solution) => Ok(match solution.route {
-                Route::Moves(moves) => Self::Solution { solution: moves.into(), played: 0 },
-                Route::Order(cells) => Self::Take(cells[0]),
-            }),
+            Verdict::Solved(solution) => {
+                let is_shortest = solution.is_shortest();
+                Ok(match solution.route {
+                    Route::Moves(moves) => {
+                        Self::Solution { solution: moves.into(), played: 0, is_shortest }
+                    }
+                    Route::Order(cells) => Self::Take(cells[0]),
+                })
+            }
             Verdict::Unsolvable(_) => Ok(Self::Unwinnable),
             Verdict::Unknown(stopped) => Err(stopped),
         }
@@ -57,8 +65,10 @@ impl Outlook {
     pub fn after(&self, mv: Move) -> Self {
         match self {
             Self::Unwinnable => Self::Unwinnable,
-            Self::Solution { solution, played } if solution.get(*played) == Some(&mv) => {
-                Self::Solution { solution: solution.clone(), played: played + 1 }
+            &Self::Solution { ref solution, played, is_shortest }
+                if solution.get(played) == Some(&mv) =>
+            {
+                Self::Solution { solution: solution.clone(), played: played + 1, is_shortest }
             }
             _ => Self::Unknown,
         }
@@ -76,10 +86,12 @@ impl Outlook {
         match self {
             Self::Unknown | Self::Winnable => None,
             Self::Unwinnable => Some(Hint::Unwinnable),
-            Self::Solution { solution, played } => Some(match &solution[*played..] {
-                [] => Hint::Won,
-                rest @ &[next, ..] => Hint::Move { next, remaining: rest.len() },
-            }),
+            &Self::Solution { ref solution, played, is_shortest } => {
+                Some(match &solution[played..] {
+                    [] => Hint::Won,
+                    rest @ &[next, ..] => Hint::Move { next, remaining: rest.len(), is_shortest },
+                })
+            }
             Self::Take(cell) => Some(Hint::Take(*cell)),
         }
     }

@@ -11,13 +11,18 @@ use crate::search::{Budget, Stop};
 /// Replays the solution, or highlights the reason why there is none.
 pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> Replay {
     let stopped = verdict.is_solvable().err();
-    let (mut moves, mut highlight, mut reach, mut warnings) = Default::default();
+    let mut may_be_shortened = false;
+    let mut moves = Vec::new();
+    let mut highlight = Highlight::default();
+    let mut reach = None;
+    let mut warnings = Vec::new();
     let caption = match verdict {
         Verdict::Solved(solution @ Solution { route: Route::Moves(_), .. }) => {
             let claim = solution.claim(grouped);
+            may_be_shortened = solution.is_exact && !solution.is_shortest();
             moves = solution.moves().unwrap_or_default().to_vec();
             warnings = solution.warnings;
-            match (Vec::len(&moves), solution.replays) {
+            match (moves.len(), solution.replays) {
                 (count, Some(RandomReplays { played, won })) => format!(
                     "Solved in {} with chance fixed. With real chance, they won {won} of {}.",
                     plural(grouped(count), "move"),
@@ -53,8 +58,17 @@ pub fn of_verdict(level: &Level, start: Box<dyn Position>, verdict: Verdict) -> 
         }
         Verdict::Unknown(stopped) => format!("Not known to be solvable: {}.", stopped.by),
     };
-    let warnings = level.warnings.iter().cloned().chain::<Vec<_>>(warnings).collect();
-    Replay { moves, caption, highlight, reach, stopped, warnings, ..of_position(level, start) }
+    let warnings = level.warnings.iter().cloned().chain(warnings).collect();
+    Replay {
+        moves,
+        caption,
+        highlight,
+        reach,
+        stopped,
+        may_be_shortened,
+        warnings,
+        ..of_position(level, start)
+    }
 }
 
 /// Replays moves until the game ends or one is illegal, and drops the rest.

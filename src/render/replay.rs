@@ -24,6 +24,8 @@ pub struct Replay {
     pub(crate) reach: Option<Reach>,
     /// Set if a limit stopped the search for the moves.
     pub(crate) stopped: Option<Stopped>,
+    /// Set if the moves are a solution that a longer search might beat.
+    pub(crate) may_be_shortened: bool,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -103,8 +105,18 @@ pub fn title(level: &Level, size: Size) -> String {
 impl Replay {
     /// With no words.
     pub(crate) fn of(start: Box<dyn Position>, moves: Vec<Move>) -> Self {
-        let (title, caption, highlight, reach, stopped, warnings) = Default::default();
-        Self { start, title, moves, _memory: None, caption, highlight, reach, stopped, warnings }
+        Self {
+            start,
+            title: String::new(),
+            moves,
+            _memory: None,
+            caption: String::new(),
+            highlight: Highlight::default(),
+            reach: None,
+            stopped: None,
+            may_be_shortened: false,
+            warnings: Vec::new(),
+        }
     }
 
     /// The number of the last move, counting those before the start.

@@ -92,7 +92,7 @@ impl Budget {
         self
     }
 
-    /// Uses at most this many threads. A shortest solution doesn't depend on it.
+    /// Uses at most this many threads. A length that is proven shortest doesn't depend on it.
     #[must_use]
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Some(count.clamp(1, platform::MAX_THREADS));

@@ -58,7 +58,6 @@ async function compare(page, argument) {
   for (let round = 0; round < ROUNDS; round++) {
     const [line] = solveNatively(
       text,
-      "--best",
       "--threads=1",
       `--level=${level}`,
       `--time-limit=${SECONDS}`,

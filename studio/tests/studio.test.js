@@ -25,7 +25,7 @@ function chipOf({ verdict, length, shortest }) {
 /** Waits for the file to be `text`, and for each chip to agree with the command line. */
 async function agrees(user, text) {
   await eventually(() => user.saved(), text);
-  await eventually(() => user.chips(), solveNatively(text, "--best").map(chipOf));
+  await eventually(() => user.chips(), solveNatively(text).map(chipOf));
 }
 
 test("the site is under 1.5 MB gzipped", () => {

@@ -41,7 +41,7 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 /// becomes a mere guard against hangs, so that a slow machine gives the same answer.
 pub fn outwit(args: &[&str], input: impl AsRef<[u8]>) -> Run {
     match args {
-        [command @ ("check" | "generate" | "report" | "stress"), rest @ ..]
+        [command @ ("check" | "generate" | "report" | "solve" | "stress"), rest @ ..]
             if !rest.iter().any(|word| word.starts_with("--time-limit")) =>
         {
             outwit_as_typed(&[&[command, "--time-limit=600"], rest].concat(), input)

@@ -106,7 +106,7 @@ def parser() -> argparse.ArgumentParser:
     solving.add_argument("--fewest", choices=["moves", "pushes"])
     solving.add_argument("--max-moves", type=whole, metavar="N")
     modes = solving.add_mutually_exclusive_group()
-    for mode in ("any", "best"):
+    for mode in ("shortest", "any", "best"):
         modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode)
 
     grading = command(grade, "like outwit check --batch")

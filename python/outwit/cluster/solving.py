@@ -32,7 +32,7 @@ def solve(
     levels: Path | Iterable[Path | Level],
     output: Path,
     *,
-    mode: Mode = "shortest",
+    mode: Mode = "auto",
     fewest: Fewest = "moves",
     max_moves: int | None = None,
     puzzle: str | None = None,
@@ -52,7 +52,9 @@ def solve(
             spare(source, output)
     how = (mode, fewest, max_moves)
     found = _levels(sources, puzzle, spelled(rules), limits)
-    jobs = ((digest("solve", how, packed), (about, packed)) for about, packed in found)
+    # Limits are no part of the work, and these two modes differ only at a limit.
+    work = ("shortest" if mode == "auto" else mode, fewest, max_moves)
+    jobs = ((digest("solve", work, packed), (about, packed)) for about, packed in found)
     return _run(partial(_solve, how), jobs, output, address, progress, limits)
 
 

@@ -119,9 +119,11 @@ impl<'a> Game<'a> {
 
     fn hint(&self) -> String {
         match (self.session.known_hint(), &self.turn.searched) {
-            (Some(Hint::Move { next, remaining, .. }), _) => {
-                let (next, remaining) = (controls::name(next), plural(remaining, "more move"));
-                format!("Hint: {GOOD}{next}{GOOD:#}. It can be won in {remaining}.")
+            (Some(Hint::Move { next, remaining, is_shortest, .. }), _) => {
+                let next = controls::name(next);
+                let remaining = plural(remaining, "more move");
+                let doubt = if is_shortest { "" } else { ", or perhaps fewer" };
+                format!("Hint: {GOOD}{next}{GOOD:#}. It can be won in {remaining}{doubt}.")
             }
             (Some(Hint::Take(cell)), _) => format!("Hint: {GOOD}take {cell}{GOOD:#} next."),
             (_, Some(Err(stop))) => format!("No hint: {stop}."),

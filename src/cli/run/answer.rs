@@ -47,6 +47,18 @@ pub fn format<T: Answer>(entry: &Entry, report: Report<T>, json: bool, advice: &
     }
 }
 
+/// What to do about a solution that isn't proven shortest.
+pub fn look_further(stopped_by: Option<Stop>) -> String {
+    let how = match stopped_by {
+        Some(Stop::States) => "raise --max-states",
+        Some(Stop::Memory) => "raise --memory-limit",
+        Some(Stop::Interrupt) => "let it run for longer",
+        Some(Stop::Time) => "give it a longer --time-limit",
+        _ => "use --best, which goes on until a limit or Ctrl-C",
+    };
+    format!("A shorter solution may exist: to look further, {how}")
+}
+
 pub fn unknown(Stopped { by, at_least, .. }: Stopped) -> String {
     let bound =
         (at_least > 0).then(|| format!("; any solution has at least {}", plural(at_least, "move")));

@@ -88,7 +88,7 @@ impl ModeFlags {
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
-    /// `plain` is the general search over the plain rules, with no short cuts
+    /// `plain` is the general search over the plain rules, without the puzzle's own engine
     #[arg(long, value_name = "ENGINE", default_value = "fast", value_parser = engine())]
     pub engine: Engine,
 
@@ -96,7 +96,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZero<usize>>,
 
-    /// Give up on a level after this long
+    /// Stop the work on a level after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
 

@@ -24,6 +24,8 @@ pub struct Runner {
     /// Every limit but the time, which starts anew for each level.
     pub budget: Budget,
     pub time_limit: Option<Duration>,
+    /// What a solve gets if there is no `time_limit`. Reading and drawing don't.
+    pub default_time: Option<Duration>,
     progress: Option<ProgressLine>,
     /// Held for reading by attempts that run side by side, and for writing by one that is being
     /// retried with all the memory.
@@ -49,6 +51,7 @@ impl Runner {
             mode: Mode::default(),
             fewest: Fewest::default(),
             time_limit: flags.time_limit,
+            default_time: None,
             progress: ProgressLine::new(),
             budget,
             memory_lock: RwLock::new(()),
@@ -58,8 +61,11 @@ impl Runner {
         }
     }
 
-    pub fn with_mode(self, flags: &ModeFlags) -> Self {
-        Self { mode: flags.mode(), fewest: flags.fewest, ..self }
+    pub fn with_mode(flags: &SearchFlags, mode_flags: &ModeFlags) -> Self {
+        let mode = mode_flags.mode();
+        let default_time = mode.default_time(flags.engine, flags.max_states);
+        let default_time = default_time.filter(|_| flags.time_limit.is_none());
+        Self { mode, fewest: mode_flags.fewest, default_time, ..Self::new(flags) }
     }
 
     /// Runs the search of one level within the limits, showing its progress.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::run::flags::{LevelFlags, ModeFlags, SearchFlags};
-use super::run::{Exit, Runner, input, output, save, screen};
+use super::run::{Exit, Runner, answer, input, output, save, screen};
 use crate::{DrawOptions, Error, ImageFormat};
 
 /// Drawing gets at least this long, so that a search which used up the time can still be drawn.
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if let Some((path, ImageFormat::Gif | ImageFormat::Html)) = target.filter(|_| args.storyboard) {
         return Err(save::unwritable(path, "a storyboard's name must end in .svg or .png"));
     }
-    let runner = Runner::new(&args.search).with_mode(&args.mode);
+    let runner = Runner::with_mode(&args.search, &args.mode);
     let began = Instant::now();
     let time_left = || runner.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
     let level = input::one_level(&args.file, &args.levels, &runner)?;
@@ -85,7 +85,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             })?;
             runner.search_for(time_left(), |budget| level.replay(&moves, budget))?
         }
-        None => runner.search_for(time_left(), |budget| level.replay_solution(budget))?,
+        None => {
+            let time = time_left().or(runner.default_time);
+            runner.search_for(time, |budget| level.replay_solution(budget))?
+        }
     };
     runner.warn(&args.file.to_string_lossy(), replay.warnings());
     let time = time_left().map_or(Duration::MAX, |left| left.max(MIN_DRAWING_TIME));
@@ -104,6 +107,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         None if args.storyboard => watch::storyboard(&replay, &budget)?,
         None if args.still || !screen::is_interactive() => watch::still(&replay, &budget)?,
         None => watch::animated(&replay, args.speed, time, &untimed)?,
+    }
+    if replay.may_be_shortened() {
+        output::note(&format!("{}.\n", answer::look_further(None)));
     }
     Ok(if replay.stopped_by().is_some() { Exit::Stopped } else { Exit::Yes })
 }

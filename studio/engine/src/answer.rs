@@ -1,7 +1,7 @@
 //! A verdict has the fields of `outwit solve --json`. What only the page needs goes beside them.
 
 use outwit::Verdict;
-use outwit::search::{Budget, Stop};
+use outwit::search::Stop;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -27,10 +27,9 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// `budget` is that of the search.
-    pub fn of(verdict: Verdict, budget: &Budget) -> Self {
+    pub fn of(verdict: Verdict) -> Self {
         let is_open = match &verdict {
-            Verdict::Solved(it) => !it.is_shortest() && budget.poll() == Err(Stop::Time),
+            Verdict::Solved(it) => it.stopped_by() == Some(Stop::Time),
             Verdict::Unsolvable(_) => false,
             Verdict::Unknown(stopped) => stopped.by == Stop::Time,
         };

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use outwit::search::Budget;
 use outwit::{
     Board, DesignReport, GenerateOptions, Level, Measure, Move, RuleSummary, Shortfall, Variation,
 };
@@ -58,9 +57,8 @@ impl Engine {
     /// file's, it gives the lines of the rules that no level needs.
     pub fn report(&self, levels: &[usize], seconds: f64) -> Reply<Vec<usize>> {
         let report = |&level: &usize| {
-            let budget = self.budget(seconds);
-            let report = self.level(level).ok()?.report(&budget);
-            post(&Findings::of(level, &report, &budget));
+            let report = self.level(level).ok()?.report(&self.budget(seconds));
+            post(&Findings::of(level, &report));
             Some(report)
         };
         let mut reports = Vec::from_iter(levels.iter().map(report));
@@ -153,12 +151,12 @@ impl Wishes {
 }
 
 impl Findings {
-    fn of(level: usize, report: &DesignReport, budget: &Budget) -> Self {
+    fn of(level: usize, report: &DesignReport) -> Self {
         let needless =
             report.needless_rules.iter().map(|it| (it.line, it.moves.as_deref().map(Move::spell)));
         Self {
             level,
-            answer: Answer::of(report.verdict.clone(), budget),
+            answer: Answer::of(report.verdict.clone()),
             difficulty: report.difficulty,
             needless_rules: needless.collect(),
             unused_rules: report.unused_rules.clone(),

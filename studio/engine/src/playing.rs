@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use outwit::search::Step;
-use outwit::{DrawOptions, Hint, ImageFormat, Mode, Move, Session};
+use outwit::{DrawOptions, Hint, ImageFormat, Move, Session};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -42,7 +42,7 @@ pub struct Position {
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Advice {
-    Move { letter: String, remaining: usize },
+    Move { letter: String, remaining: usize, shortest: bool },
     Take { at: At },
     Unwinnable,
     Unknown,
@@ -56,8 +56,8 @@ impl Engine {
             post(&Bounds { best: it.best, at_least: it.at_least, states: it.states });
             ControlFlow::Continue(())
         });
-        let verdict = self.level(level)?.clone().with_mode(Mode::Best).solve(&budget);
-        Ok(Answer::of(verdict, &budget).into_ts()?)
+        let verdict = self.level(level)?.solve(&budget);
+        Ok(Answer::of(verdict).into_ts()?)
     }
 
     pub fn position(&mut self, level: usize, moves: &str) -> Reply<Ts<Position>> {
@@ -94,8 +94,8 @@ impl Engine {
     pub fn hint(&mut self, level: usize, moves: &str, seconds: f64) -> Reply<Ts<Advice>> {
         let budget = self.budget(seconds);
         let advice = match self.play(level, moves)?.0.hint(&budget) {
-            Ok(Hint::Move { next, remaining, .. }) => {
-                Advice::Move { letter: Move::spell(&[next]), remaining }
+            Ok(Hint::Move { next, remaining, is_shortest, .. }) => {
+                Advice::Move { letter: Move::spell(&[next]), remaining, shortest: is_shortest }
             }
             Ok(Hint::Take(cell)) => Advice::Take { at: cell.into() },
             Ok(Hint::Unwinnable) => Advice::Unwinnable,

@@ -11,7 +11,7 @@ import { Button, Empty, Icon, type IconName } from "../controls";
 import { useCall, useFrames, useKeys } from "../hooks";
 import { MOVE_NAMES, count } from "../words";
 
-const ADVICE_SECONDS = 20;
+const ADVICE_SECONDS = 10;
 /** In CSS pixels. */
 const SWIPE = 24;
 const KEYS: Record<string, string> = {
@@ -86,7 +86,7 @@ function status(
   if (advice?.kind === "move")
     return [
       "hint",
-      `${MOVE_NAMES[advice.letter]}. That wins in ${count(advice.remaining, "move")}.`,
+      `${MOVE_NAMES[advice.letter]}. That wins in ${count(advice.remaining, "move")}${advice.shortest ? "" : ", or perhaps fewer"}.`,
     ];
   if (advice?.kind === "take") return ["hint", "Take the marked cell next."];
   if (advice) return ["unknown", "No hint was found in time."];
