@@ -74,8 +74,9 @@ pub struct Scheduler<'a, S, R> {
     at_least: u64,
     /// How it ended, unless a limit did that.
     end: Option<End<Option<R>>>,
-    /// The work done before the first solution and after it, at a cost of 1.
-    work: [f64; 2],
+    /// The work done before the first solution, at a cost of 1.
+    finding_work: f64,
+    improving_work: f64,
     /// Those of the search that had the last turn.
     states: u64,
 }
@@ -114,7 +115,8 @@ impl<'a, S, R> Scheduler<'a, S, R> {
             best: None,
             at_least: 1,
             end: None,
-            work: [0.0; 2],
+            finding_work: 0.0,
+            improving_work: 0.0,
             states: 0,
         }
     }
@@ -203,14 +205,14 @@ impl<'a, S, R> Scheduler<'a, S, R> {
     }
 
     fn is_satisfied<M>(&self, runners: &[Runner<M, R>]) -> bool {
-        let [finding, improving] = self.work;
+        let quick_shortening = QUICK_SHORTENING.max(self.finding_work / 2.0);
         match self.best {
             _ if self.end.is_some() => true,
             None => false,
             Some(_) if self.wanted != Wanted::Solution => true,
-            Some(_) if self.budget.has_improved_enough(improving as u64) => true,
+            Some(_) if self.budget.has_improved_enough(self.improving_work as u64) => true,
             Some(_) if self.is_proven_shortest() => self.next_runner(runners).is_none(),
-            Some(_) => self.mode == Mode::Any && improving > QUICK_SHORTENING.max(finding / 2.0),
+            Some(_) => self.mode == Mode::Any && self.improving_work > quick_shortening,
         }
     }
 
@@ -243,7 +245,10 @@ impl<'a, S, R> Scheduler<'a, S, R> {
         runner.effort = head_start.max(runner.effort.saturating_add(turn));
         runner.clock += turn as f64 * cost / self.share(role);
         runner.standing = Standing::Running;
-        self.work[usize::from(self.best.is_some())] += turn as f64 * cost;
+        match self.best {
+            None => self.finding_work += turn as f64 * cost,
+            Some(_) => self.improving_work += turn as f64 * cost,
+        }
 
         let status = search.step(runner.effort, self.best.as_ref());
         if let Some(search) = search.running() {
@@ -284,7 +289,10 @@ impl<M, R> Runner<'_, M, R> {
         match self.entrant.role {
             Role::Exact => return,
             Role::Finder => self.standing = Standing::Ended,
-            Role::Improver => (self.standing, self.clock) = (Standing::Running, now),
+            Role::Improver => {
+                self.standing = Standing::Running;
+                self.clock = now;
+            }
         }
         self.entrant.search.reset();
         self.effort = 0;

@@ -53,7 +53,12 @@ impl Search for FloodFill<'_> {
                 return Ok(Status::Exhausted);
             }
         }
-        Ok(if self.has_won() { Status::Winnable } else { Status::Paused })
+        Ok(match self.has_won() {
+            false => Status::Paused,
+            true if self.budget.max_moves() == u64::MAX => Status::Winnable,
+            // It keeps no distances, so its win may take too many moves.
+            true => Status::GaveUp,
+        })
     }
 
     fn state_count(&self) -> usize {

@@ -3,11 +3,12 @@
 use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
+use super::FloodFill;
 use crate::model::{
     AnyPuzzle, Cell, CellSet, Check, Ending, Engine, Puzzle, Size, Verdict, solve_by,
 };
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
-use crate::search::{self, Budget, seeded};
+use crate::search::{self, Budget, Search, Status, seeded};
 
 /// Side lengths at and around the sizes of blocks (8), half tiles (16), tiles (32) and words (64).
 fn side() -> impl Strategy<Value = u32> {
@@ -94,4 +95,16 @@ proptest! {
         let fast = in_turns(&level, 1, SimdLevel::new(), &budget);
         assert_matches_plain(&level, fast, &budget);
     }
+}
+
+#[test]
+fn a_win_of_the_flood_fill_says_nothing_under_a_limit_on_moves() {
+    let start = State { cat: Cell::new(0, 0), dog: None };
+    let walls = CellSet::new(Size::new(1, 9));
+    let level = Kitten { walls, kitten: Cell::new(0, 8), start, options: Options::CONTEST };
+    let status = |budget: Budget| {
+        FloodFill::new(&level, start, SimdLevel::new(), &budget).unwrap().step(u64::MAX, None)
+    };
+    assert!(matches!(status(Budget::new()), Ok(Status::Winnable)));
+    assert!(matches!(status(Budget::new().moves(7)), Ok(Status::GaveUp)));
 }
