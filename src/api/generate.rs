@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Error;
 use crate::format::{Level, Settings};
 use crate::generate::vary::{self, Variation};
-use crate::generate::{GeneratedLevel, LevelGenerator, Shortfall, Spec, hardest, jobs};
+use crate::generate::{GeneratedLevel, LevelGenerator, Shortfall, Spec};
 use crate::model::{Engine, Move, Size, Solution};
 use crate::puzzles::PuzzleKind;
 use crate::search::Budget;
@@ -181,7 +181,8 @@ pub fn generate(
     mut deliver: impl FnMut(GeneratedLevel) + Send,
 ) -> Result<GenerateSummary, Error> {
     let budget = &*budget.for_call();
-    let (budget, mut found) = (&budget.renewed(), 0);
+    let budget = &budget.renewed();
+    let mut found = 0;
     let mut deliver = |level| {
         found += 1;
         deliver(level);
@@ -189,12 +190,7 @@ pub fn generate(
     let (longest, end) = if let Some(variation) = &options.from {
         vary::generate(&options.variation_spec(variation)?, variation, budget, &mut deliver)
     } else {
-        let generator = options.generator()?;
-        let end = match options.hardest {
-            Some(time) => hardest::generate(&generator, time, budget, &mut deliver),
-            None => jobs::generate(&generator, budget, &mut deliver),
-        };
-        (generator.longest(), end)
+        options.generator()?.generate(budget, &mut deliver)
     };
     Ok(GenerateSummary { found, shortfall: end.err(), longest })
 }

@@ -4,10 +4,8 @@
 //! keeps its memory from one to the next, and reports every move that it makes, so that one search
 //! can rate every goal that a level might be given.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use super::{Arrival, Spec, VisitedStates};
-use crate::search::{Budget, Rules, Step, Stop};
+use super::Spec;
+use crate::search::{Budget, BudgetVec, Rules, StateStore, Step, Stop};
 
 const WORK_PER_POLL: u64 = 1 << 13;
 
@@ -32,18 +30,11 @@ pub struct Evaluator<'a> {
     states: VisitedStates,
     key: Vec<u64>,
     parent_key: Vec<u64>,
-    pub(super) budget: &'a Budget,
-    cancelled: &'a AtomicBool,
+    pub(super) budget: Budget,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Once `cancelled` is set, every search fails as if interrupted.
-    pub fn new(
-        spec: &'a Spec,
-        limit: usize,
-        budget: &'a Budget,
-        cancelled: &'a AtomicBool,
-    ) -> Result<Self, Stop> {
+    pub fn new(spec: &'a Spec, limit: usize, budget: &Budget) -> Result<Self, Stop> {
         let limit = budget.max_states().min(limit as u64) as usize;
         let states = VisitedStates::new(budget)?;
         Ok(Self {
@@ -54,8 +45,7 @@ impl<'a> Evaluator<'a> {
             states,
             key: Vec::new(),
             parent_key: Vec::new(),
-            budget,
-            cancelled,
+            budget: budget.clone(),
         })
     }
 
@@ -71,7 +61,7 @@ impl<'a> Evaluator<'a> {
             return Ok(());
         }
         self.next_poll = self.work + WORK_PER_POLL;
-        if self.cancelled.load(Relaxed) { Err(Stop::Interrupt) } else { self.budget.poll() }
+        self.budget.poll()
     }
 
     /// Searches from `state`, which it overwrites, to `max_depth` or the first win. It calls
@@ -89,7 +79,9 @@ impl<'a> Evaluator<'a> {
         rules.pack(state, &mut self.key);
         self.states.clear(self.key.len())?;
         self.states.add(&self.key, Arrival { length: 0, ways: 1 })?;
-        let (mut layer, mut depth, mut won) = (0..1, 0, false);
+        let mut layer = 0..1;
+        let mut depth = 0;
+        let mut won = false;
         while !layer.is_empty() && !won && u64::from(depth) < max_depth && layer.end <= self.limit {
             depth += 1;
             for parent in layer.clone() {
@@ -97,7 +89,8 @@ impl<'a> Evaluator<'a> {
                 let ways = self.states.read(parent, &mut self.parent_key).ways;
                 for &mv in rules.moves() {
                     rules.unpack(&self.parent_key, state);
-                    let (step, arrival) = (rules.step(state, mv), Arrival { length: depth, ways });
+                    let step = rules.step(state, mv);
+                    let arrival = Arrival { length: depth, ways };
                     visit(&step, state, arrival)?;
                     won |= matches!(step, Step::Won);
                     if matches!(step, Step::On) {
@@ -109,5 +102,72 @@ impl<'a> Evaluator<'a> {
             layer = layer.end..self.states.len();
         }
         Ok(Coverage { depth, exhausted: layer.is_empty() })
+    }
+}
+
+/// The shortest paths to a state or a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+pub struct Arrival {
+    pub length: u32,
+    /// How many move strings of that length arrive, or `u32::MAX` for more.
+    pub ways: u32,
+}
+
+impl Arrival {
+    pub const NEVER: Self = Self { length: u32::MAX, ways: 0 };
+
+    /// Counts `more` if it is a shortest path too. Paths must be added in order of length.
+    #[inline(always)]
+    pub fn add(&mut self, more: Self) {
+        if more.length <= self.length {
+            *self = Self { length: more.length, ways: self.ways.saturating_add(more.ways) };
+        }
+    }
+}
+
+/// States with their arrivals, in the order found. Clearing it keeps its memory.
+pub struct VisitedStates {
+    store: StateStore,
+    arrivals: BudgetVec<Arrival>,
+    budget: Budget,
+}
+
+impl VisitedStates {
+    pub fn new(budget: &Budget) -> Result<Self, Stop> {
+        Ok(Self {
+            store: StateStore::new(1, budget)?,
+            arrivals: BudgetVec::new(budget)?,
+            budget: budget.clone(),
+        })
+    }
+
+    /// Starts again, with keys of `words` words.
+    pub fn clear(&mut self, words: usize) -> Result<(), Stop> {
+        if words != self.store.words() {
+            self.store = StateStore::new(words, &self.budget)?;
+        }
+        self.store.clear();
+        self.arrivals.clear();
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.arrivals.len()
+    }
+
+    /// Copies the `nth` state into `key`, and gives its arrival.
+    #[inline(always)]
+    pub fn read(&self, nth: usize, key: &mut [u64]) -> Arrival {
+        self.store.read(nth, key);
+        self.arrivals[nth]
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, key: &[u64], arrival: Arrival) -> Result<(), Stop> {
+        match self.store.insert(key, &self.budget)? {
+            (_, true) => self.arrivals.push(arrival)?,
+            (nth, false) => self.arrivals[nth].add(arrival),
+        }
+        Ok(())
     }
 }

@@ -1,150 +1,201 @@
-//! Looking for the longest levels until the time is up: independent annealing runs, each of which
-//! cools as its time passes.
+//! Looking for the hardest levels until the time is up, by starting afresh whenever a run stalls.
 //!
-//! On a large board the runs may find no flawless level. Then their longest flawed ones serve, or
-//! failing those an ordinary level, which is made first.
+//! How far a run gets depends much on the layout that it settles in. So once there is time to
+//! settle, more runs beat longer ones.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
-use std::sync::atomic::AtomicBool;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use super::anneal::Annealer;
-use super::verify::{Snapshot, verify};
-use super::{Dice, Evaluator, GeneratedLevel, LevelGenerator, Shortfall, Spec, jobs};
-use crate::model::Size;
+use super::anneal::{Schedule, Walk, anneal};
+use super::jobs::Output;
+use super::verify::Snapshot;
+use super::{GeneratedLevel, Shortfall, Spec};
 use crate::platform::{Instant, for_each_parallel};
 use crate::search::{Budget, Stop};
 
-/// The fraction of the time that is left for verifying and printing.
-const SPARE_TIME: f64 = 0.01;
 /// How long verifying may go on once the runs have ended, even after a limit.
-pub(super) const GRACE: Duration = Duration::from_secs(2);
-/// On a board of up to this many cells, the runs reach a minimum length as well as ordinary jobs
-/// do.
-const SMALL_BOARD: usize = 400;
+const GRACE: Duration = Duration::from_secs(2);
+/// This many more levels are kept than are wanted, since some may fail to be verified.
+const SPARES: usize = 16;
 
-/// The best candidate of one run.
-struct Best {
+/// Any flawless level ranks above every flawed one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
     is_flawless: bool,
     length: u64,
-    snapshot: Snapshot,
 }
 
-pub fn generate(
-    generator: &LevelGenerator,
-    time: Duration,
+/// The best level of each of the best runs, by rank and fingerprint.
+type Ranking<'a> = BTreeMap<(Reverse<Rank>, u64), Snapshot<'a>>;
+
+/// Searches for all of the budget's time. If no level is flawless, it gives the flawed ones that
+/// are longer than `fallback`, or else that.
+pub fn generate<'a, W: Walk<'a>>(
+    spec: &Spec,
+    schedule: Schedule,
+    start: impl Fn(u64, &Budget) -> Result<W, Stop> + Sync,
+    fallback: Option<GeneratedLevel>,
+    output: &mut Output,
     budget: &Budget,
-    deliver: &mut dyn FnMut(GeneratedLevel),
 ) -> Result<(), Shortfall> {
-    let (spec, began) = (&generator.spec, Instant::now());
-    let ordinary = ordinary_level(generator, &budget.or_time(time));
-    let (results, mut stop) = run_all(generator, time.saturating_sub(began.elapsed()), budget);
-    let (budget, mut found) = (budget.uninterruptible().time_from_now(GRACE.max(time / 20)), 0);
-    let to_beat = ordinary.as_ref().and_then(GeneratedLevel::length).unwrap_or(0);
-    for best in ranked(results, to_beat) {
-        if found == spec.count {
-            break;
-        }
-        match verify(spec, best.snapshot, &budget) {
-            Ok(Some(generated)) => {
-                deliver(generated);
-                found += 1;
-            }
-            Ok(None) => {}
-            Err(by) => _ = stop.get_or_insert(by),
+    let (ranking, mut stop) = search(spec.count, schedule, start, budget);
+    let grace = GRACE.max(spec.hardest.unwrap_or_default() / 20);
+    let budget = &budget.uninterruptible().time_from_now(grace);
+    // Whoever sets a length is promised a flawless level.
+    let allows_flaws = spec.min_length.or(spec.max_length).is_none()
+        && !ranking.keys().any(|(rank, _)| rank.0.is_flawless);
+    let to_beat = fallback.as_ref().and_then(GeneratedLevel::length).unwrap_or(0);
+    for ((Reverse(rank), _), snapshot) in ranking {
+        if !output.is_full() && (rank.is_flawless || (allows_flaws && rank.length > to_beat)) {
+            let offered = (snapshot.verify)(budget).and_then(|level| output.offer(level));
+            stop = stop.or(offered.err());
         }
     }
-    if let Some(generated) = ordinary.filter(|_| found == 0) {
-        deliver(generated);
-        found += 1;
+    if output.delivered == 0 {
+        output.offer(fallback)?;
     }
-    if found == spec.count { Ok(()) } else { Err(Shortfall::Stopped(stop.unwrap_or(Stop::Time))) }
+    if output.is_full() { Ok(()) } else { Err(stop.unwrap_or(Stop::Time).into()) }
 }
 
-fn ordinary_level(generator: &LevelGenerator, budget: &Budget) -> Option<GeneratedLevel> {
-    let (spec, mut level) = (&generator.spec, None);
-    if spec.min_length.is_none() || spec.size.area() > SMALL_BOARD {
-        // The runs will meet any limit that ends this.
-        let _ = jobs::generate(&generator.ordinary(), budget, &mut |found| level = Some(found));
-    }
-    level
-}
-
-/// The best of each run, and the limit that stopped any.
-fn run_all(
-    generator: &LevelGenerator,
-    time: Duration,
+/// Makes one run after another on each thread, until a limit or until enough levels have the
+/// greatest length allowed. It also gives that limit.
+fn search<'a, W: Walk<'a>>(
+    count: usize,
+    schedule: Schedule,
+    start: impl Fn(u64, &Budget) -> Result<W, Stop> + Sync,
     budget: &Budget,
-) -> (Vec<Best>, Option<Stop>) {
-    let (spec, threads, began) = (&generator.spec, budget.available_threads(), Instant::now());
-    let rounds = spec.count.div_ceil(threads).max(restarts(time, spec.size));
-    let time_per_run = time.mul_f64((1.0 - SPARE_TIME) / rounds as f64);
-    let (results, stop) = (Mutex::new(Vec::new()), OnceLock::new());
-    let goes_on = |_: &u64| began.elapsed() < time && stop.get().is_none();
-    let runs = (0..rounds.saturating_mul(threads) as u64).take_while(goes_on);
-    for_each_parallel(&mut vec![(); threads], runs, |(), run| {
+) -> (Ranking<'a>, Option<Stop>) {
+    let threads = budget.available_threads();
+    let budget = &budget.renewed().threads(1);
+    let unbeatable = Rank { is_flawless: true, length: schedule.target };
+    let ranking = Mutex::new(Ranking::new());
+    let stop = OnceLock::new();
+    let runs = (0..).take_while(|_| stop.get().is_none());
+    for_each_parallel(&mut vec![(); threads], runs, |(), run: u64| {
+        // Each level takes a run of its own, so time is left for those that have yet to start.
+        let rounds = (count as u64).saturating_sub(run).div_ceil(threads as u64).max(1);
+        let time = budget.time_left().as_secs_f64() / rounds as f64;
+        let began = Instant::now();
         let mut best = None;
-        if let Err(by) = anneal(generator, run, time_per_run, budget, &mut best) {
+        let time_used = || began.elapsed().as_secs_f64() / time;
+        let end = budget.poll().and_then(|()| start(run, budget)).and_then(|mut walk| {
+            anneal(&mut walk, schedule.for_run(run), time_used, |walk| {
+                Ok(keep_if_better(walk, &mut best)? && schedule.is_met_by(walk.rating()))
+            })
+        });
+        if let Err(by) = end {
             stop.get_or_init(|| by);
         }
-        results.lock().unwrap().extend(best);
+        let Some((rank, snapshot)) = best else { return };
+        let mut ranking = ranking.lock().expect("no run panics");
+        ranking.insert((Reverse(rank), snapshot.fingerprint), snapshot);
+        if ranking.len() > count.saturating_add(SPARES) {
+            ranking.pop_last();
+        }
+        let spares = ranking.len().checked_sub(count);
+        let last_wanted = spares.and_then(|spares| ranking.keys().nth_back(spares));
+        if last_wanted.is_some_and(|(rank, _)| rank.0 >= unbeatable) {
+            // No run has anything left to find, so its time is up.
+            budget.abort(Stop::Time);
+        }
     });
-    (results.into_inner().unwrap(), stop.into_inner().or(budget.poll().err()))
+    (ranking.into_inner().expect("no run panics"), stop.into_inner())
 }
 
-/// The different candidates, longest first. Flawed ones count only if there are no others, and
-/// only if they are longer than `to_beat`.
-fn ranked(mut results: Vec<Best>, to_beat: u64) -> Vec<Best> {
-    let (any_flawless, mut seen) = (results.iter().any(|best| best.is_flawless), HashSet::new());
-    results.sort_by_key(|best| Reverse(best.length));
-    results.retain(|best| best.is_flawless || (!any_flawless && best.length > to_beat));
-    results.retain(|best| seen.insert(best.snapshot.fingerprint));
-    results
+/// Gives whether `walk` is at a new best.
+fn keep_if_better<'a>(
+    walk: &impl Walk<'a>,
+    best: &mut Option<(Rank, Snapshot<'a>)>,
+) -> Result<bool, Stop> {
+    let rating = walk.rating();
+    let rank = Rank { is_flawless: rating.flaws == 0, length: rating.length };
+    if rank.length > 0
+        && best.as_ref().is_none_or(|best| rank > best.0)
+        && let Some(snapshot) = walk.snapshot()?
+    {
+        *best = Some((rank, snapshot));
+        return Ok(true);
+    }
+    Ok(false)
 }
 
-/// Whoever sets a length is promised a flawless level.
-fn allows_flaws(spec: &Spec) -> bool {
-    spec.min_length.or(spec.max_length).is_none()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::Rating;
+    use crate::generate::anneal::Effort;
 
-/// How many runs each thread makes. The length that a run reaches depends much on the layout that
-/// it converges to, so once there is time to converge, more runs beat longer ones.
-fn restarts(time: Duration, size: Size) -> usize {
-    let seconds_to_converge = (size.area().pow(2) as f64 / 1400.0).max(2.0);
-    ((time.as_secs_f64() / seconds_to_converge) as usize).clamp(1, 4)
-}
+    /// For each run, the temperature of each step.
+    type Log = Vec<Vec<u64>>;
 
-fn anneal(
-    generator: &LevelGenerator,
-    run: u64,
-    time: Duration,
-    budget: &Budget,
-    best: &mut Option<Best>,
-) -> Result<(), Stop> {
-    let (spec, began, never) = (&generator.spec, Instant::now(), AtomicBool::new(false));
-    budget.poll()?;
-    let mut dice = Dice::new(spec.seed, run);
-    let candidate = generator.candidate(&mut dice, budget)?;
-    let evaluator = Evaluator::new(spec, generator.space.max_explored, budget, &never)?;
-    let mut annealer = Annealer::new(candidate, evaluator, dice);
-    let mut longest = 0;
-    while longest < spec.max_moves() && began.elapsed() < time {
-        let fraction_done = began.elapsed().div_duration_f64(time);
-        let temperature =
-            (annealer.working_temperature() as f64 * (1.5 - 1.15 * fraction_done)) as u64;
-        let Some(rating) = annealer.step(temperature)? else { continue };
-        let (is_flawless, length) = (rating.flaws == 0, rating.length);
-        let to_beat = best.as_ref().map_or((false, 0), |best| (best.is_flawless, best.length));
-        if length > 0 && (is_flawless, length) > to_beat && (is_flawless || allows_flaws(spec)) {
-            let snapshot = Snapshot::of(&*annealer.candidate, &generator.space, budget)?;
-            *best = Some(Best { is_flawless, length, snapshot });
-            if is_flawless {
-                longest = length;
-                generator.record_length(longest, budget);
-            }
+    /// Gains a move with every step, up to its peak.
+    struct Climber<'a> {
+        peak: u64,
+        steps: u64,
+        work_per_step: u64,
+        log: &'a Mutex<Log>,
+    }
+
+    impl<'a> Walk<'a> for Climber<'a> {
+        fn step(&mut self, temperature: u64) -> Result<(), Stop> {
+            self.steps += 1;
+            self.log.lock().unwrap().last_mut().unwrap().push(temperature);
+            Ok(())
+        }
+
+        fn rating(&self) -> Rating {
+            Rating { length: self.steps.min(self.peak), flaws: 0 }
+        }
+
+        fn effort(&self) -> Effort {
+            Effort { steps: self.steps, work: self.steps * self.work_per_step }
+        }
+
+        fn snapshot(&self) -> Result<Option<Snapshot<'a>>, Stop> {
+            Ok(Some(Snapshot { fingerprint: self.peak, verify: Box::new(|_| Ok(None)) }))
         }
     }
-    Ok(())
+
+    /// The ranked lengths of a search with no time limit. A run past the last peak is interrupted.
+    fn search_hills(count: usize, peaks: &[u64], work_per_step: u64) -> (Vec<u64>, Log) {
+        let patience = Effort { steps: 50, work: 500 };
+        let schedule = Schedule { target: 40, hot: 900, cold: 100, patience };
+        let log = &Mutex::new(Log::new());
+        let start = |run, _: &Budget| {
+            let peak = *peaks.get(run as usize).ok_or(Stop::Interrupt)?;
+            log.lock().unwrap().push(Vec::new());
+            Ok(Climber { peak, steps: 0, work_per_step, log })
+        };
+        let (ranking, _) = search(count, schedule, start, &Budget::new().threads(1));
+        let lengths = ranking.keys().map(|(rank, _)| rank.0.length).collect();
+        (lengths, log.lock().unwrap().clone())
+    }
+
+    #[test]
+    fn a_run_that_stalls_cools_and_makes_way_for_another_and_the_best_is_kept() {
+        let (lengths, log) = search_hills(1, &[10, 30, 20], 1);
+        assert_eq!(lengths, [30, 20, 10]);
+        // Twice the steps to the peak, the patience, and the step that passes it.
+        assert_eq!(Vec::from_iter(log.iter().map(Vec::len)), [71, 161, 91]);
+        for temperatures in log {
+            assert!(temperatures.is_sorted_by(|earlier, later| earlier >= later));
+            assert_eq!(temperatures[..10], [900; 10]);
+            assert_eq!(temperatures.last(), Some(&100));
+        }
+    }
+
+    #[test]
+    fn a_run_whose_steps_are_dear_stalls_sooner() {
+        let (_, log) = search_hills(1, &[10], 100);
+        assert_eq!(log[0].len(), 26);
+    }
+
+    #[test]
+    fn the_search_ends_once_enough_different_levels_reach_the_target() {
+        let (lengths, log) = search_hills(2, &[50, 10, 50, 60, 70], 1);
+        assert_eq!(lengths, [40, 40, 10]);
+        assert_eq!(log.len(), 4);
+    }
 }

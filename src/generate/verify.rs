@@ -1,11 +1,9 @@
-//! The final check of a candidate: its text is read and solved like any other level.
+//! The final check of a new level: it is solved like any other, whatever its rating said.
 
-use super::{Candidate, SearchSpace, Spec};
-use crate::format::file::{Overrides, find_levels};
-use crate::format::text::Text;
-use crate::format::{Level, ReadError};
+use super::Spec;
+use crate::format::Level;
 use crate::model::{Engine, Solution, Verdict};
-use crate::search::{Budget, Reservation, Stop};
+use crate::search::{Budget, Stop};
 
 /// A level that takes more states than this to decide is skipped. Rating stops far sooner, so this
 /// matters only for boards that were too large to rate.
@@ -49,57 +47,30 @@ impl GeneratedLevel {
         self.text_bytes + moves.map_or(0, <[_]>::len)
     }
 
-    pub(super) fn with_level(self, level: Level) -> Self {
-        Self { level: Level { title: None, number: None, ..level }, ..self }
-    }
-
-    /// Sets aside the memory to keep it.
-    pub(super) fn reserve(&self, budget: &Budget) -> Result<Reservation, Stop> {
+    /// About how much memory it takes.
+    pub(super) fn kept_bytes(&self) -> usize {
         let order = self.solution.as_ref().and_then(Solution::order).map_or(0, size_of_val);
-        budget.reserve(LEVEL_OVERHEAD + self.written_bytes() + order)
+        LEVEL_OVERHEAD + self.written_bytes() + order
     }
 }
 
-/// A candidate that has been written down, and no longer needs its tables.
-pub struct Snapshot {
+/// `None` for a level that doesn't meet the spec.
+pub type Verified = Result<Option<GeneratedLevel>, Stop>;
+
+/// A level that is written down to be verified later, and needs none of a walk's tables.
+pub struct Snapshot<'a> {
     pub fingerprint: u64,
-    body: String,
-    _memory: Reservation,
+    pub verify: Box<dyn FnOnce(&Budget) -> Verified + Send + 'a>,
 }
 
-impl Snapshot {
-    pub fn of(
-        candidate: &dyn Candidate,
-        space: &SearchSpace,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
-        let _memory = budget.reserve(size_of::<Self>() + space.body_bytes)?;
-        let (fingerprint, mut body) =
-            (candidate.fingerprint(budget)?, candidate.body_within(budget)?);
-        debug_assert!(body.len() <= space.body_bytes);
-        body.shrink_to_fit();
-        Ok(Self { fingerprint, body, _memory })
-    }
-}
-
-/// The level that `snapshot` describes, if it meets `spec`.
+/// `level` with its solution, if it meets `spec`.
 pub fn verify(
-    spec: &Spec,
-    snapshot: Snapshot,
-    budget: &Budget,
-) -> Result<Option<GeneratedLevel>, Stop> {
-    let text_bytes = spec.settings.header().len() + snapshot.body.len();
-    let fingerprint = snapshot.fingerprint;
-    verify_level(spec, read(spec, snapshot, budget)?, fingerprint, text_bytes, budget)
-}
-
-pub fn verify_level(
     spec: &Spec,
     level: Level,
     fingerprint: u64,
     text_bytes: usize,
     budget: &Budget,
-) -> Result<Option<GeneratedLevel>, Stop> {
+) -> Verified {
     let budget = &budget.within_states(MAX_STATES);
     let verdict = match spec.needs_shortest() {
         true => Level { engine: spec.engine, ..level.clone() }.solve_proven(budget),
@@ -111,9 +82,14 @@ pub fn verify_level(
         Verdict::Unknown(stopped) if stopped.by != Stop::States => return Err(stopped.by),
         _ => return Ok(None),
     };
-    let (shortest_count, difficulty) = (None, None);
-    let mut generated =
-        GeneratedLevel { level, solution, shortest_count, difficulty, fingerprint, text_bytes };
+    let mut generated = GeneratedLevel {
+        level,
+        solution,
+        shortest_count: None,
+        difficulty: None,
+        fingerprint,
+        text_bytes,
+    };
     let lengths = spec.min_length.unwrap_or(0)..=spec.max_moves();
     if spec.needs_shortest() && !generated.length().is_some_and(|moves| lengths.contains(&moves)) {
         return Ok(None);
@@ -134,21 +110,6 @@ pub fn verify_level(
         generated.difficulty = difficulty.ok().flatten();
     }
     Ok(Some(generated))
-}
-
-fn read(spec: &Spec, mut snapshot: Snapshot, budget: &Budget) -> Result<Level, Stop> {
-    budget.poll()?;
-    let header = spec.settings.header();
-    snapshot.body.reserve_exact(header.len());
-    snapshot.body.insert_str(0, &header);
-    let text = Text::new(snapshot.body.as_bytes(), budget)?;
-    drop(snapshot);
-    let overrides = Overrides { format: Some(spec.format), ..Overrides::default() };
-    let found = find_levels(text, &[], &overrides, budget).next().expect("there is always one");
-    found.read(budget).map_err(|error| match error {
-        ReadError::Bad(fault) => unreachable!("a generated level doesn't read back: {fault}"),
-        ReadError::Stopped(stop) => stop,
-    })
 }
 
 fn count_shortest(

@@ -1,39 +1,55 @@
 //! Making levels by varying one that exists, for any puzzle.
 //!
-//! `mutate` makes small changes to the level's draft, `rate` solves the results, and `chain`
-//! anneals from the original. Rating takes a whole search, so a run tries thousands of levels where
-//! one from a random board tries millions.
+//! A variant is rated by solving it, so this needs no code of the puzzle's own. But a run tries
+//! thousands of levels where one from scratch tries millions. `mutate` makes small changes to the
+//! level's draft, `rate` solves the results, and `varier` walks from one to the next.
 
-mod chain;
-mod hardest;
-mod jobs;
 mod mutate;
 mod rate;
-mod variation;
 mod varier;
 
-pub use variation::{Measure, Variation};
+pub use varier::{check, generate};
 
-use super::{GeneratedLevel, Shortfall, Spec};
-use crate::search::Budget;
-use varier::Varier;
-pub use varier::check;
+use crate::format::Level;
+use crate::model::Cell;
 
-/// Makes the levels of a spec that [`check`] has accepted. Gives the greatest length that came up.
-pub fn generate(
-    spec: &Spec,
-    variation: &Variation,
-    budget: &Budget,
-    deliver: &mut dyn FnMut(GeneratedLevel),
-) -> (u64, Result<(), Shortfall>) {
-    let budget = &spec.hardest.map_or(budget.clone(), |time| budget.within_time(time));
-    let varier = match Varier::new(spec, variation, budget) {
-        Ok(varier) => varier,
-        Err(shortfall) => return (0, Err(shortfall)),
-    };
-    let end = match spec.hardest {
-        Some(_) => hardest::generate(&varier, budget, deliver),
-        None => jobs::generate(&varier, budget, deliver),
-    };
-    (varier.longest(), end)
+/// How to make levels from one that exists. See [`GenerateOptions::from`](crate::GenerateOptions).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The level to begin with. It need not have a solution.
+    pub level: Level,
+    /// What makes one level harder than another.
+    pub by: Measure,
+    /// The names of the objects that may be added or removed. If there are none, walls may be.
+    /// Pieces move in either case.
+    pub vary: Vec<String>,
+    /// Opposite corners of each rectangle in which nothing changes.
+    pub keep: Vec<[Cell; 2]>,
+    /// The lines of the rules without which, each alone, a level can't be won.
+    pub needs_rules: Vec<usize>,
+}
+
+/// What makes one level harder than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// The length of its shortest solution.
+    #[default]
+    Length,
+    /// Its [difficulty](Level::difficulty).
+    Difficulty,
+}
+
+impl Variation {
+    /// Pieces move, and walls come and go, to make the shortest solution longer.
+    pub fn new(level: Level) -> Self {
+        Self {
+            level,
+            by: Measure::Length,
+            vary: Vec::new(),
+            keep: Vec::new(),
+            needs_rules: Vec::new(),
+        }
+    }
 }

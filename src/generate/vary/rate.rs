@@ -57,8 +57,9 @@ impl<'a> Rater<'a> {
         floor: u64,
         budget: &Budget,
     ) -> Result<Option<Rated>, Stop> {
-        let (original, budget) = (&self.variation.level, &budget.within_states(self.max_states));
-        let level = original.with_draft(draft, budget)?.filter(|it| it.puzzle.is_writable());
+        let budget = &budget.within_states(self.max_states);
+        let level =
+            self.variation.level.with_draft(draft, budget)?.filter(|it| it.puzzle.is_writable());
         let Some(level) = level else { return Ok(Some(Rated::UNUSABLE)) };
         let is_too_low = |length, flaws| self.score(Rating { length, flaws }) < floor;
         let effort = match self.variation.by {
@@ -80,7 +81,8 @@ impl<'a> Rater<'a> {
             _ => return Ok(Some(Rated::UNUSABLE)),
         };
         let length = moves.len() as u64;
-        let (merit, mut flaws) = (effort.unwrap_or(length), self.length_flaws(length));
+        let merit = effort.unwrap_or(length);
+        let mut flaws = self.length_flaws(length);
         for without_rule in &self.without_rules {
             if is_too_low(merit, flaws) {
                 return Ok(None);
