@@ -1,6 +1,5 @@
 //! What holds for every row of the table.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::named;
@@ -50,9 +49,9 @@ fn a_candidate_is_rated_by_the_length_that_the_plain_search_finds() {
         hardest("colonizers", Size::new(2, 4), None, &[]),
         hardest("sokoban", Size::new(6, 6), Some("2"), &[]),
     ];
-    let (budget, never) = (Budget::new().threads(1), AtomicBool::new(false));
+    let budget = Budget::new().threads(1);
     for spec in &orders {
-        let mut evaluator = Evaluator::new(spec, 1 << 20, &budget, &never).unwrap();
+        let mut evaluator = Evaluator::new(spec, 1 << 20, &budget).unwrap();
         let mut dice = Dice::new(1, 0);
         let mut candidate = (named(spec.format.name).unwrap().generator.unwrap().candidate)(
             spec, &mut dice, &budget,
