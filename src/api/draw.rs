@@ -63,7 +63,7 @@ impl Level {
     pub fn replay_solution(&self, budget: &Budget) -> Result<Replay, Error> {
         let budget = &*budget.for_call();
         let start = self.start(budget)?;
-        let verdict = start.solve(self.request(), &budget.or_improving_for(REPLAY_EFFORT));
+        let verdict = start.solve(self.request, &budget.or_improving_for(REPLAY_EFFORT));
         Ok(render::of_verdict(self, start, design::explained(self, verdict, budget)))
     }
 }

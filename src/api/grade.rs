@@ -72,7 +72,7 @@ impl Level {
     /// Any solution refutes the claim, and one is often found where the shortest is not.
     fn grade_claim(&self, budget: &Budget) -> Grade {
         let can_win = self.start(budget).and_then(|start| {
-            start.can_win(Mode::Any, self.engine, budget).map_err(|stopped| stopped.by)
+            start.can_win(Mode::Any, self.request.engine, budget).map_err(|stopped| stopped.by)
         });
         let truth = match can_win {
             Ok(true) => "but there is one",

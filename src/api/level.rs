@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Analysis, Error};
 use crate::design;
 use crate::format::Level;
-use crate::model::{Engine, Fewest, Mode, Move, Position, Verdict, Warning, printable};
+use crate::model::{Engine, Fewest, Mode, Move, Request, Verdict, Warning, printable};
 use crate::search::{Budget, StateCount};
 
 impl Mode {
@@ -67,7 +67,7 @@ impl Level {
     /// The same level, to be searched with `engine` from now on.
     #[must_use]
     pub fn with_engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self { request: Request { engine, ..self.request }, ..self }
     }
 
     /// The same level, to be solved in `mode` from now on.
@@ -83,7 +83,7 @@ impl Level {
     /// ```
     #[must_use]
     pub fn with_mode(self, mode: Mode) -> Self {
-        Self { mode, ..self }
+        Self { request: Request { mode, ..self.request }, ..self }
     }
 
     /// The same level, to be solved for the fewest of these. Only Sokoban has pushes.
@@ -94,26 +94,25 @@ impl Level {
                 "only Sokoban levels have pushes to count, and this is {name}"
             )));
         }
-        Ok(Self { fewest, ..self })
+        Ok(Self { request: Request { fewest, ..self.request }, ..self })
     }
 
     /// Finds a solution, or proves that there is none and says why. By default it looks for a
     /// shortest one, and gives the best that it has if a limit comes first.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         let budget = &*budget.for_call();
-        let solve = |start: Box<dyn Position>| start.solve(self.request(), budget);
-        design::explained(self, self.start(budget).map_or_else(Verdict::stopped, solve), budget)
+        design::explained(self, self.solve_as(self.request, budget), budget)
     }
 
     /// Measures the whole state space.
     pub fn analyze(&self, budget: &Budget) -> Result<Analysis, Error> {
         let budget = &*budget.for_call();
-        Ok(Analysis::new(self.puzzle.analyze(self.engine, budget)?))
+        Ok(Analysis::new(self.puzzle.analyze(self.request.engine, budget)?))
     }
 
     /// Only counts the states, which can be far faster than [`Level::analyze`].
     pub fn count_states(&self, budget: &Budget) -> Result<StateCount, Error> {
         let budget = &*budget.for_call();
-        Ok(self.puzzle.count_states(self.engine, budget)?)
+        Ok(self.puzzle.count_states(self.request.engine, budget)?)
     }
 }

@@ -10,7 +10,7 @@ use crate::design::DesignReport;
 use crate::format::file::{Overrides, UnreadLevel, find_levels};
 use crate::format::text::Text;
 use crate::format::{Level, SokText};
-use crate::model::{Engine, Fewest, Mode, Solution, Verdict, plural};
+use crate::model::{Engine, Fewest, Mode, Request, Solution, Verdict, plural};
 use crate::platform::Instant;
 use crate::puzzles::{FORMATS, PuzzleKind};
 use crate::search::{Budget, StateCount};
@@ -24,9 +24,7 @@ pub struct ReadOptions {
     rules: Vec<(String, String)>,
     /// If there are none, every level is taken.
     pub(super) levels: Vec<RangeInclusive<usize>>,
-    engine: Engine,
-    mode: Mode,
-    fewest: Fewest,
+    request: Request,
 }
 
 impl ReadOptions {
@@ -66,17 +64,17 @@ impl ReadOptions {
 
     /// Gives each level this mode, as [`Level::with_mode`] does.
     pub fn mode(self, mode: Mode) -> Self {
-        Self { mode, ..self }
+        Self { request: Request { mode, ..self.request }, ..self }
     }
 
     /// Has each level solved for the fewest of these. A level without pushes is then an error.
     pub fn fewest(self, fewest: Fewest) -> Self {
-        Self { fewest, ..self }
+        Self { request: Request { fewest, ..self.request }, ..self }
     }
 
     /// Gives each level this engine, as [`Level::with_engine`] does.
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self { request: Request { engine, ..self.request }, ..self }
     }
 }
 
@@ -129,11 +127,11 @@ pub(super) fn entries_of(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Box<dyn Iterator<Item = Entry> + Send> {
-    let ReadOptions { file_name: file, engine, mode, fewest, levels: wanted, .. } = options.clone();
+    let ReadOptions { file_name: file, request, levels: wanted, .. } = options.clone();
     let takes_all = wanted.is_empty();
     let entry = move |number, level| {
         let is_one_of_many = !takes_all || number > 1;
-        Entry { file: file.clone(), number, is_one_of_many, engine, mode, fewest, level }
+        Entry { file: file.clone(), number, is_one_of_many, request, level }
     };
     let overrides =
         Overrides { format: options.puzzle.map(|kind| &kind.format), rules: options.rules.clone() };
@@ -181,9 +179,7 @@ pub struct Entry {
     file: Option<Arc<str>>,
     number: usize,
     is_one_of_many: bool,
-    engine: Engine,
-    mode: Mode,
-    fewest: Fewest,
+    request: Request,
     level: Result<UnreadLevel, Error>,
 }
 
@@ -209,7 +205,7 @@ impl Entry {
         let level = self.level.as_ref().map_err(Error::clone)?.read(budget);
         let level = level.map_err(|error| Error::reading(self.file.as_deref(), error))?;
         let number = self.is_one_of_many.then_some(self.number);
-        Level { number, engine: self.engine, mode: self.mode, ..level }.with_fewest(self.fewest)
+        Level { number, request: self.request, ..level }.with_fewest(self.request.fewest)
     }
 
     /// The level as part of a Sokoban collection in the `.sok` format, with `solution` after its

@@ -131,7 +131,7 @@ impl Session {
     /// Solves the rest of the level, from the present position.
     pub fn solve(&self, budget: &Budget) -> Verdict {
         let budget = &*budget.for_call();
-        self.position().solve(self.level.request(), budget)
+        self.position().solve(self.level.request, budget)
     }
 
     /// Whether a win is still possible, in any number of moves. This can be faster than a hint.
@@ -142,7 +142,7 @@ impl Session {
         }
         let can_win = self.position().can_win(
             Mode::Any,
-            self.level.engine,
+            self.level.request.engine,
             &budget.clone().moves(u64::MAX),
         )?;
         // A clone may have found a whole solution meanwhile.
@@ -161,7 +161,7 @@ impl Session {
             return Ok(known);
         }
         let budget = budget.or_improving_for(HINT_EFFORT).moves(u64::MAX);
-        let outlook = Outlook::of(self.position().solve(self.level.request(), &budget))?;
+        let outlook = Outlook::of(self.position().solve(self.level.request, &budget))?;
         let hint = outlook.hint().expect("a verdict always gives a hint");
         *self.outlook() = outlook;
         Ok(hint)

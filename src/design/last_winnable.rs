@@ -15,11 +15,11 @@ pub fn last_winnable(
     let stopped = |stop: Stop| stop.at_least(0);
     let end = level.after(moves, budget).map_err(stopped)?;
     let mut unwinnable = end.played() as usize;
-    if end.can_win(Mode::Any, level.engine, budget)? {
+    if end.can_win(Mode::Any, level.request.engine, budget)? {
         return Ok(Some(unwinnable));
     }
     let mut winnable = level.start(budget).map_err(stopped)?;
-    if unwinnable == 0 || !winnable.can_win(Mode::Any, level.engine, budget)? {
+    if unwinnable == 0 || !winnable.can_win(Mode::Any, level.request.engine, budget)? {
         return Ok(None);
     }
     // The very last move is the likeliest to be the fatal one, so it is tried first.
@@ -28,7 +28,7 @@ pub fn last_winnable(
         let mut position = winnable.fork();
         Check::within(&mut *position, &moves[winnable.played() as usize..guess], budget)
             .map_err(stopped)?;
-        if position.can_win(Mode::Any, level.engine, budget)? {
+        if position.can_win(Mode::Any, level.request.engine, budget)? {
             winnable = position;
         } else {
             unwinnable = guess;

@@ -60,7 +60,7 @@ fn without_rule(level: &Level, line: usize, solution: &[Move], budget: &Budget) 
     if let Some(length) = level.wins_after(solution, budget)? {
         return Ok(Some(solution[..length].to_vec()));
     }
-    match level.start(budget)?.solve(Request::new(Mode::Any, level.engine), budget) {
+    match level.solve_as(Request::new(Mode::Any, level.request.engine), budget) {
         Verdict::Solved(found) => Ok(found.moves().map(<[Move]>::to_vec)),
         Verdict::Unsolvable(_) => Ok(None),
         Verdict::Unknown(stopped) => Err(stopped.by),

@@ -7,7 +7,7 @@ use super::closest::with_closest;
 use super::needless::{Part, without_each};
 use crate::format::Level;
 use crate::model::draft::{Draft, DraftError, Placement};
-use crate::model::{Cell, Fewest, Mode, Move, RuleLine, Solution, Verdict};
+use crate::model::{Cell, Mode, Move, Request, RuleLine, Solution, Verdict};
 use crate::search::{Budget, Stop};
 
 /// The most positions that are compared to find the nearest miss.
@@ -80,11 +80,9 @@ pub struct Undecided {
 
 impl DesignReport {
     pub(crate) fn of(level: &Level, budget: &Budget) -> Self {
-        let best = Level { mode: Mode::Best, fewest: Fewest::Moves, ..level.clone() };
-        let solving = budget.improving_for_part(1.0 / 3.0);
-        let verdict = best
-            .start(budget)
-            .map_or_else(Verdict::stopped, |start| start.solve(best.request(), &solving));
+        let best =
+            Level { request: Request::new(Mode::Best, level.request.engine), ..level.clone() };
+        let verdict = best.solve_as(best.request, &budget.improving_for_part(1.0 / 3.0));
         let verdict = with_closest(&best, verdict, &budget.within_states(CLOSEST_STATES));
         let (difficulty, needless_rules, unused_rules, needless_objects, undecided) =
             Default::default();

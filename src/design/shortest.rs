@@ -65,9 +65,10 @@ pub fn other_shortest(
             if !matches!(after.step(mv, budget)?, Step::On | Step::Won) {
                 continue;
             }
-            match after
-                .solve(Request::new(Mode::Shortest, level.engine), &budget.within_moves(left))
-            {
+            match after.solve(
+                Request::new(Mode::Shortest, level.request.engine),
+                &budget.within_moves(left),
+            ) {
                 Verdict::Solved(rest) => {
                     moves.truncate(choices.len() - 1);
                     moves.push(mv);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{PuzzleFormat, Settings};
 use crate::model::draft::Draft;
 use crate::model::{
-    AnyPuzzle, Check, Engine, Fewest, Mode, Move, Position, Request, Verdict, Warning, printable,
+    AnyPuzzle, Check, Engine, Mode, Move, Position, Request, Verdict, Warning, printable,
 };
 use crate::search::{Budget, Step, Stop};
 
@@ -22,9 +22,8 @@ pub struct Level {
     pub(crate) settings: Settings,
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
     pub(crate) warnings: Arc<[Warning]>,
-    pub(crate) engine: Engine,
-    pub(crate) mode: Mode,
-    pub(crate) fewest: Fewest,
+    /// How it is to be solved.
+    pub(crate) request: Request,
 }
 
 impl Level {
@@ -42,9 +41,7 @@ impl Level {
             settings,
             puzzle,
             warnings: Arc::default(),
-            engine: Engine::default(),
-            mode: Mode::default(),
-            fewest: Fewest::default(),
+            request: Request::default(),
         }
     }
 
@@ -75,13 +72,8 @@ impl Level {
         Ok((*end.status() == Step::Won).then_some(end.played() as usize))
     }
 
-    pub(crate) fn request(&self) -> Request {
-        Request { fewest: self.fewest, ..Request::new(self.mode, self.engine) }
-    }
-
-    /// Looks for a solution in the fewest moves, whatever the level's engine and mode.
-    pub(crate) fn solve_with(&self, engine: Engine, budget: &Budget) -> Verdict {
-        let request = Request::new(Mode::Shortest, engine);
+    /// Solves it as `request` says, whatever its own request is.
+    pub(crate) fn solve_as(&self, request: Request, budget: &Budget) -> Verdict {
         self.start(budget).map_or_else(Verdict::stopped, |start| start.solve(request, budget))
     }
 
@@ -93,7 +85,7 @@ impl Level {
 
     pub(crate) fn solve_proven_from(&self, position: &dyn Position, budget: &Budget) -> Verdict {
         let shortest = |engine| position.solve(Request::new(Mode::Shortest, engine), budget);
-        match shortest(self.engine) {
+        match shortest(self.request.engine) {
             Verdict::Solved(it) if !it.is_shortest() && it.is_exact => shortest(Engine::Plain),
             verdict => verdict,
         }

@@ -2,7 +2,7 @@
 
 use super::Spec;
 use crate::format::Level;
-use crate::model::{Engine, Solution, Verdict};
+use crate::model::{Engine, Mode, Request, Solution, Verdict};
 use crate::search::{Budget, Stop};
 
 /// A level that takes more states than this to decide is skipped. Rating stops far sooner, so this
@@ -72,9 +72,10 @@ pub fn verify(
     budget: &Budget,
 ) -> Verified {
     let budget = &budget.within_states(MAX_STATES);
+    let request = Request::new(Mode::Shortest, spec.engine);
     let verdict = match spec.needs_shortest() {
-        true => Level { engine: spec.engine, ..level.clone() }.solve_proven(budget),
-        false => level.solve_with(spec.engine, budget),
+        true => Level { request, ..level.clone() }.solve_proven(budget),
+        false => level.solve_as(request, budget),
     };
     let solution = match verdict {
         Verdict::Solved(solution) if !spec.unsolvable => Some(solution),

@@ -66,7 +66,8 @@ fn a_candidate_is_rated_by_the_length_that_the_plain_search_finds() {
                 let (name, header) = (spec.format.name, spec.settings.header());
                 let text = format!("puzzle: {name}\n{header}{}", candidate.body());
                 let level = crate::read(&text).next().unwrap().unwrap();
-                let Verdict::Solved(solution) = level.solve_with(Engine::Plain, &budget) else {
+                let Verdict::Solved(solution) = level.with_engine(Engine::Plain).solve(&budget)
+                else {
                     panic!("no solution for\n{text}");
                 };
                 assert_eq!(solution.moves().unwrap().len() as u64, rating.length, "\n{text}");

@@ -7,7 +7,7 @@ use super::{Measure, Variation};
 use crate::format::Level;
 use crate::generate::{Rating, Spec};
 use crate::model::draft::Draft;
-use crate::model::{Move, Verdict};
+use crate::model::{Mode, Move, Verdict};
 use crate::search::{Budget, Stop};
 
 /// With this many flaws, a score is as good as 0.
@@ -90,7 +90,7 @@ impl<'a> Rater<'a> {
             flaws += 2 * u32::from(is_won(without_rule, draft, &moves, budget)?);
         }
         if self.spec.unique && !is_too_low(merit, flaws) {
-            let analysis = level.puzzle.analyze(level.engine, &budget.within_moves(length));
+            let analysis = level.puzzle.analyze(level.request.engine, &budget.within_moves(length));
             let count = analysis.map_err(|stopped| stopped.by)?.shortest_count;
             flaws += (count.bits() - 1).min(MAX_FLAWS) as u32;
         }
@@ -115,6 +115,6 @@ fn is_won(level: &Level, draft: &Draft, likely: &[Move], budget: &Budget) -> Res
     }
     level
         .start(budget)?
-        .can_win(crate::model::Mode::Any, level.engine, budget)
+        .can_win(Mode::Any, level.request.engine, budget)
         .map_err(|stopped| stopped.by)
 }
