@@ -1,11 +1,11 @@
 //! A fishy level as a designer changes it, and how near its fish come to the target.
 
 use super::parse::MAX_SIDE;
-use super::rules::{Fishy, State};
+use super::rules::{Fishy, State, cells};
 use super::scene;
 use crate::model::draft::{Draft, DraftError, Object, ObjectId, Role};
 use crate::model::scene::{Draw, Scene};
-use crate::model::{Brush, Cell, Closest, Design, Move, Paint, Rebuilt, ones, rebuilt};
+use crate::model::{Brush, Closest, Design, Move, Paint, Rebuilt, rebuilt};
 use crate::search::{Budget, Rules, Stop};
 
 const FISH: ObjectId = 0;
@@ -76,8 +76,4 @@ impl Design for Fishy {
         let words = ["the fish differ from the target at", "they never match it at"];
         Closest::to_cells(self, wrong, |it| self.estimate(it), words, budget)
     }
-}
-
-fn cells(rows: impl Iterator<Item = u64>) -> impl Iterator<Item = Cell> {
-    (0..).zip(rows).flat_map(|(row, bits)| ones(bits).map(move |col| Cell::new(row, col)))
 }

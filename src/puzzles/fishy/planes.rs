@@ -1,7 +1,7 @@
 //! A position as planes, for an agent.
 
-use super::rules::{Fishy, State};
-use crate::model::{Cell, Marker, Observe, Plane, ones};
+use super::rules::{Fishy, State, cells};
+use crate::model::{Marker, Observe, Plane};
 
 impl Observe for Fishy {
     fn planes(&self) -> Vec<Plane> {
@@ -9,15 +9,11 @@ impl Observe for Fishy {
     }
 
     fn mark_fixed(&self, marker: &mut Marker) {
-        marker.mark(0, cells(&self.target));
+        marker.mark(0, cells(self.target.iter().copied()));
     }
 
     fn mark_changing(&self, state: &State, marker: &mut Marker) {
-        marker.mark(1, cells(&state.fish));
+        marker.mark(1, cells(state.fish.iter().copied()));
         marker.mark(2, [state.urchin]);
     }
-}
-
-fn cells(rows: &[u64]) -> impl Iterator<Item = Cell> {
-    (0..).zip(rows).flat_map(|(row, &word)| ones(word).map(move |col| Cell::new(row, col)))
 }

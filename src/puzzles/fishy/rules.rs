@@ -69,6 +69,11 @@ impl State {
     }
 }
 
+/// The cells of a board that has one word per row.
+pub fn cells(rows: impl Iterator<Item = u64>) -> impl Iterator<Item = Cell> {
+    (0..).zip(rows).flat_map(|(row, bits)| ones(bits).map(move |col| Cell::new(row, col)))
+}
+
 impl Fishy {
     pub fn side(&self) -> usize {
         self.target.len()
