@@ -4,7 +4,6 @@ pub(super) mod contest;
 mod design;
 mod generate;
 mod parse;
-mod planes;
 mod rules;
 mod scene;
 mod solve;

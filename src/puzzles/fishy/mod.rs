@@ -5,7 +5,6 @@ mod design;
 mod generate;
 mod life;
 mod parse;
-mod planes;
 mod rules;
 mod scene;
 mod solve;

@@ -1,8 +1,10 @@
-//! What a fishy level looks like. The target is marked on the board itself.
+//! What a fishy level looks like, to a person and to an agent. The target is marked on the board
+//! itself.
 
-use super::rules::{Fishy, State};
+use super::rules::{Fishy, State, cells};
 use crate::model::scene::stock::{SLAB, SQUARE};
 use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::{Marker, Observe, Plane};
 use crate::search::Rules;
 
 impl Draw for Fishy {
@@ -21,6 +23,21 @@ impl Draw for Fishy {
         let wrong: u32 = rows.map(|(fish, target)| (fish ^ target).count_ones()).sum();
         let days = self.horizon().map(|days| format!(", day limit {days}")).unwrap_or_default();
         board.with_piece(&URCHIN, state.urchin).with_status(format!("{wrong} off target{days}"))
+    }
+}
+
+impl Observe for Fishy {
+    fn planes(&self) -> Vec<Plane> {
+        Plane::named(["target", "fish", "urchin"])
+    }
+
+    fn mark_fixed(&self, marker: &mut Marker) {
+        marker.mark(0, cells(self.target.iter().copied()));
+    }
+
+    fn mark_changing(&self, state: &State, marker: &mut Marker) {
+        marker.mark(1, cells(state.fish.iter().copied()));
+        marker.mark(2, [state.urchin]);
     }
 }
 

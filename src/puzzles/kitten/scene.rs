@@ -1,9 +1,9 @@
-//! Draws a kitten level: its scene and sprites.
+//! What a kitten level looks like: its scene and sprites, and its planes for an agent.
 
 use super::rules::{Kitten, State};
-use crate::model::Move;
 use crate::model::scene::stock::{FLOOR, WALL};
 use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::{Marker, Move, Observe, Plane};
 use crate::search::{Budget, Stop};
 
 impl Draw for Kitten {
@@ -27,6 +27,22 @@ impl Draw for Kitten {
     ) -> Result<(), Stop> {
         self.turn(&mut state.clone(), mv, |between| show(self.scene(between)));
         Ok(())
+    }
+}
+
+impl Observe for Kitten {
+    fn planes(&self) -> Vec<Plane> {
+        Plane::named(["wall", "kitten", "cat", "dog"])
+    }
+
+    fn mark_fixed(&self, marker: &mut Marker) {
+        marker.mark(0, self.walls.iter());
+        marker.mark(1, [self.kitten]);
+    }
+
+    fn mark_changing(&self, state: &State, marker: &mut Marker) {
+        marker.mark(2, [state.cat]);
+        marker.mark(3, state.dog);
     }
 }
 

@@ -4,7 +4,6 @@ mod design;
 mod generate;
 mod margin;
 mod parse;
-mod planes;
 mod rules;
 mod scene;
 mod solve;

@@ -31,7 +31,6 @@ mod grid;
 mod level;
 mod parse;
 mod plan;
-mod planes;
 mod rules;
 mod run;
 mod scene;

@@ -1,4 +1,5 @@
 //! Draws a position with the game's own sprites, stacked in the order of their collision layers.
+//! An agent sees a plane for each object.
 
 use super::compile::ObjectPlanes;
 use super::grid::{Grid, Motion};
@@ -6,7 +7,7 @@ use super::level::ScriptLevel;
 use super::rules::State;
 use super::run::board::Board;
 use crate::model::scene::{Draw, Scene, stock};
-use crate::model::{Cell, Move, Size};
+use crate::model::{Cell, Marker, Move, Observe, Plane, Size};
 use crate::search::{Budget, Step, Stop};
 
 impl ScriptLevel {
@@ -61,5 +62,20 @@ impl Draw for ScriptLevel {
             })?;
         }
         Ok(())
+    }
+}
+
+impl Observe for ScriptLevel {
+    /// One for each object, even for those that can't be seen.
+    fn planes(&self) -> Vec<Plane> {
+        Plane::named(self.game().source.objects.list.iter().map(|object| &*object.name))
+    }
+
+    fn mark_changing(&self, state: &State, marker: &mut Marker) {
+        let (height, objects) = (self.map.height(), self.game().source.objects.list.len());
+        let cell = |index| Cell::new((index % height) as u32, (index / height) as u32);
+        for (object, plane) in self.position(state).board.iter().take(objects).enumerate() {
+            marker.mark(object, plane.iter().map(cell));
+        }
     }
 }

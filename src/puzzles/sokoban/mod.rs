@@ -3,7 +3,6 @@
 mod design;
 mod generate;
 mod parse;
-mod planes;
 mod rules;
 mod scene;
 mod solve;

@@ -1,9 +1,10 @@
-//! Draws a Sokoban level: its scene and sprites. Boxes are all alike, so they are part of the
-//! tiles.
+//! What a Sokoban level looks like, to a person and to an agent. Boxes are all alike, so they are
+//! part of the tiles.
 
 use super::rules::{Sokoban, State};
 use crate::model::scene::stock::{FLOOR, SQUARE, WALL};
 use crate::model::scene::{Colour, Draw, Scene, Shape, Sprite};
+use crate::model::{Marker, Observe, Plane};
 
 impl Draw for Sokoban {
     fn scene<'a>(&'a self, state: &'a State) -> Scene<'a> {
@@ -24,6 +25,22 @@ impl Draw for Sokoban {
         board
             .with_piece(&PLAYER, state.player)
             .with_status(format!("{placed} of {} on goals", self.goals.count()))
+    }
+}
+
+impl Observe for Sokoban {
+    fn planes(&self) -> Vec<Plane> {
+        Plane::named(["wall", "goal", "box", "player"])
+    }
+
+    fn mark_fixed(&self, marker: &mut Marker) {
+        marker.mark(0, self.walls.iter());
+        marker.mark(1, self.goals.iter());
+    }
+
+    fn mark_changing(&self, state: &State, marker: &mut Marker) {
+        marker.mark(2, state.boxes.iter());
+        marker.mark(3, [state.player]);
     }
 }
 
