@@ -106,8 +106,8 @@ pub use api::judging;
 // Draw
 #[cfg(feature = "render")]
 pub use {
-    api::{DrawOptions, terminal, words},
-    render::{Image, ImageFormat, Replay, ReportPage},
+    api::{terminal, words},
+    render::{DrawOptions, Image, ImageFormat, Replay, ReportPage},
 };
 
 /// What a position looks like, as data: for a front end that draws for itself.

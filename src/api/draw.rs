@@ -9,45 +9,11 @@ use crate::format::Level;
 use crate::model::scene::Scene;
 use crate::model::{Move, Size, Warning};
 use crate::render::terminal::{self, Colours, View};
-use crate::render::{self, Image, ImageFormat, ImageOptions, Replay, ReportPage};
+use crate::render::{self, DrawOptions, Image, Replay, ReportPage};
 use crate::search::{Budget, Stop};
 
 /// The work of improving a solution that is to be drawn, if no limit would end that.
 const REPLAY_EFFORT: u64 = 1 << 23;
-
-/// How to [draw](Replay::draw) an image.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct DrawOptions {
-    format: ImageFormat,
-    image: ImageOptions,
-}
-
-impl DrawOptions {
-    /// A size that suits the board, and the usual speed.
-    pub fn new(format: ImageFormat) -> Self {
-        Self { format, image: ImageOptions { size: None, speed: 1.0, is_storyboard: false } }
-    }
-
-    /// The most pixels along a side of the board. It is clamped to the range from 100 to 4000.
-    pub fn size(mut self, pixels: u32) -> Self {
-        self.image.size = Some(pixels.clamp(100, 4000));
-        self
-    }
-
-    /// Draws a numbered panel for each move that does more than walk, in place of one route. Only
-    /// SVG and PNG have storyboards.
-    pub fn storyboard(mut self, is_wanted: bool) -> Self {
-        self.image.is_storyboard = is_wanted;
-        self
-    }
-
-    /// How many times faster an animation runs. It is clamped to the range from 0.1 to 100.
-    pub fn speed(mut self, factor: f32) -> Self {
-        self.image.speed = if factor.is_nan() { 1.0 } else { factor.clamp(0.1, 100.0) };
-        self
-    }
-}
 
 impl Level {
     /// `moves` being played, as far as they are legal. With none, it is just the level.
@@ -135,7 +101,7 @@ impl Replay {
     /// and 14 for a GIF.
     pub fn draw(&self, options: &DrawOptions, budget: &Budget) -> Result<Image, Error> {
         let budget = &*budget.for_call();
-        Ok(options.format.write(self, options.image, budget)?)
+        Ok(render::draw(self, *options, budget)?)
     }
 
     /// Draws plain text, as `outwit show` prints it into a pipe.

@@ -31,8 +31,6 @@ pub use analysis::Analysis;
 pub use check::CheckReport;
 pub use design::{AllShortest, Simplified};
 pub use document::{Board, Document, Edit, WrittenLevel};
-#[cfg(feature = "render")]
-pub use draw::DrawOptions;
 pub use episode::Episode;
 pub use error::Error;
 pub use generate::{GenerateOptions, GenerateSummary, generate};

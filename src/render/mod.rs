@@ -22,6 +22,6 @@ mod storyboard;
 mod theme;
 
 pub use caption::{of_moves, of_position, of_verdict};
-pub use format::{Image, ImageFormat, ImageOptions, rgb};
+pub use format::{DrawOptions, Image, ImageFormat, draw, rgb};
 pub use replay::{FrameSelection, Replay, Timestamp, title};
 pub use report::{ReportPage, words};

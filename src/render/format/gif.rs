@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::canvas::Canvas;
 use super::difference;
-use super::image::{Image, ImageOptions, MAX_BYTES, write_within_size_limit};
+use super::image::{DrawOptions, Image, MAX_BYTES, write_within_size_limit};
 use super::raster::Rasteriser;
 use crate::model::scene::{Colour, Shape};
 use crate::render::allowance::Allowance;
@@ -30,7 +30,7 @@ const TWEEN_TIME: f32 = 4.0;
 const START_TIME: f32 = 100.0;
 const END_TIME: f32 = 300.0;
 
-pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
+pub fn write(replay: &Replay, options: DrawOptions, budget: &Budget) -> Result<Image, Stop> {
     let grid = PixelGrid::fit(replay.size(), options.size, 70, 900);
     let limit = FrameBuilder::max_frames(replay, grid).min(MAX_FRAMES);
     write_within_size_limit(replay, (limit, MAX_BYTES), budget, |selection| {

@@ -10,7 +10,7 @@ mod raster;
 mod svg;
 
 pub use html::{PLAYER_ASSETS, bare_page, script_safe};
-pub use image::{Image, ImageOptions};
+pub use image::{DrawOptions, Image, ImageFormat};
 pub use png::of_picture as png_of_picture;
 pub use svg::escape;
 
@@ -20,49 +20,17 @@ use crate::model::Size;
 use crate::model::scene::Scene;
 use crate::search::{Budget, Stop};
 
-/// A kind of image file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ImageFormat {
-    /// A still picture of the board with the route, as vectors.
-    Svg,
-    /// The same, as pixels.
-    Png,
-    /// An animation.
-    Gif,
-    /// A self-contained page that plays, pauses and steps.
-    Html,
-}
-
-impl ImageFormat {
-    /// The format of files with this extension, such as `png`, in any letter case.
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        match extension.to_ascii_lowercase().as_str() {
-            "svg" => Some(Self::Svg),
-            "png" => Some(Self::Png),
-            "gif" => Some(Self::Gif),
-            "html" | "htm" => Some(Self::Html),
-            _ => None,
+pub fn draw(replay: &Replay, options: DrawOptions, budget: &Budget) -> Result<Image, Stop> {
+    let still = if options.is_storyboard { storyboard } else { still };
+    let bytes = match options.format {
+        ImageFormat::Svg => {
+            svg::document(&still(replay, options.size, budget)?, replay, budget)?.into_bytes()
         }
-    }
-
-    pub(crate) fn write(
-        self,
-        replay: &Replay,
-        options: ImageOptions,
-        budget: &Budget,
-    ) -> Result<Image, Stop> {
-        let still = if options.is_storyboard { storyboard } else { still };
-        let bytes = match self {
-            Self::Svg => {
-                svg::document(&still(replay, options.size, budget)?, replay, budget)?.into_bytes()
-            }
-            Self::Png => png::of_picture(&still(replay, options.size, budget)?, budget)?,
-            Self::Gif => return gif::write(replay, options, budget),
-            Self::Html => return html::write(replay, options, budget),
-        };
-        Ok(Image { bytes, note: None })
-    }
+        ImageFormat::Png => png::of_picture(&still(replay, options.size, budget)?, budget)?,
+        ImageFormat::Gif => return gif::write(replay, options, budget),
+        ImageFormat::Html => return html::write(replay, options, budget),
+    };
+    Ok(Image { bytes, note: None })
 }
 
 /// The board alone, `side` pixels long, as rows of red, green and blue.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::image::{Image, ImageOptions, MAX_BYTES, write_within_size_limit};
+use super::image::{DrawOptions, Image, ImageFormat, MAX_BYTES, write_within_size_limit};
 use super::svg::{Svg, escape};
 use crate::render::allowance::Allowance;
 use crate::render::picture::page::Page;
@@ -31,20 +31,20 @@ pub const PLAYER_ASSETS: &str = concat!(
     "</script>\n"
 );
 
-pub fn write(replay: &Replay, options: ImageOptions, budget: &Budget) -> Result<Image, Stop> {
+pub fn write(replay: &Replay, options: DrawOptions, budget: &Budget) -> Result<Image, Stop> {
     write_with(replay, options, (PLAYER_ASSETS, MAX_BYTES), budget)
 }
 
 /// A page that is one of many, and so is smaller and lacks [`PLAYER_ASSETS`].
 pub fn bare_page(replay: &Replay, budget: &Budget) -> Result<String, Stop> {
-    let options = ImageOptions { size: None, speed: 1.0, is_storyboard: false };
+    let options = DrawOptions::new(ImageFormat::Html);
     let page = write_with(replay, options, ("", MAX_BYTES / 8), budget)?;
     Ok(String::from_utf8(page.bytes).expect("it was a string"))
 }
 
 fn write_with(
     replay: &Replay,
-    options: ImageOptions,
+    options: DrawOptions,
     (assets, max_bytes): (&str, usize),
     budget: &Budget,
 ) -> Result<Image, Stop> {
