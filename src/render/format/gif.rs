@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::difference;
 use super::image::{DrawOptions, Image, MAX_BYTES, write_within_size_limit};
 use super::raster::Rasteriser;
-use crate::model::scene::{Colour, Shape};
+use crate::model::scene::Colour;
 use crate::render::allowance::Allowance;
 use crate::render::picture::geometry::Point;
 use crate::render::picture::page::{LABEL, Page, SMALL};
@@ -128,7 +128,7 @@ impl ProgressBar {
         let bar = |colour, fraction: f32| {
             let path =
                 format!("M{}h{}", self.at + Point::new(0.0, 4.0), (self.width * fraction).round());
-            Primitive::Shape(Shape::line(colour, 4.0, path))
+            Primitive::line(colour, 4.0, path)
         };
         let (progress, baseline) =
             (replay.progress(timestamp.turn), self.at + Point::new(0.0, 29.0));

@@ -36,7 +36,7 @@ pub fn board(
 ) -> Result<Vec<Primitive>, Stop> {
     let border_width = Point::new(3.0, 3.0);
     let frame = rounded_rect(grid.origin - border_width, grid.extent() + border_width * 2.0, 5.0);
-    let mut primitives = vec![Primitive::Shape(Shape::fill(Colour::INK, frame))];
+    let mut primitives = vec![Primitive::fill(Colour::INK, frame)];
     if grid.is_minimap {
         primitives.push(minimap(scene, grid, budget)?);
         return Ok(primitives);
@@ -101,12 +101,12 @@ pub fn borders(
     let sides = |wanted| grid.sides(|cell, step| border(cell, step) == wanted);
     let (open, closed) = (sides(Border::OpenGate), sides(Border::ClosedGate));
     [
-        Primitive::Shape(Shape::line(Colour::hex(0xF6DDA0), width * 1.5, open.clone())),
-        Primitive::Shape(Shape::line(Colour::hex(0xA8740F), width * 0.25, open)),
-        Primitive::Shape(Shape::line(Colour::INK, width * 1.5, closed.clone())),
-        Primitive::Shape(Shape::line(GATE, width * 1.05, closed.clone())),
+        Primitive::line(Colour::hex(0xF6DDA0), width * 1.5, open.clone()),
+        Primitive::line(Colour::hex(0xA8740F), width * 0.25, open),
+        Primitive::line(Colour::INK, width * 1.5, closed.clone()),
+        Primitive::line(GATE, width * 1.05, closed.clone()),
         Primitive::Dotted(Shape::line(Colour::INK, width * 0.55, closed)),
-        Primitive::Shape(Shape::line(Colour::INK, width, sides(Border::Wall))),
+        Primitive::line(Colour::INK, width, sides(Border::Wall)),
     ]
 }
 
@@ -156,12 +156,8 @@ pub fn highlight(
         // A lone ring has to be found even on a huge board.
         let radius = (grid.side() * 0.56).max(if is_lone { ENLARGED_PIECE * 0.7 } else { 4.0 });
         let ring = circle(grid.centre(grid.block(*focus)), radius);
-        primitives.push(Primitive::Shape(Shape::line(
-            Colour::WHITE,
-            radius * 0.09 + 4.5,
-            ring.clone(),
-        )));
-        primitives.push(Primitive::Shape(Shape::line(ALERT, radius * 0.09 + 1.5, ring)));
+        primitives.push(Primitive::line(Colour::WHITE, radius * 0.09 + 4.5, ring.clone()));
+        primitives.push(Primitive::line(ALERT, radius * 0.09 + 1.5, ring));
     }
     Ok(primitives)
 }
@@ -173,15 +169,10 @@ pub fn region(
     memory: &mut Allowance,
 ) -> Result<Vec<Primitive>, Stop> {
     let tint = REGION.with_opacity(if grid.is_minimap { 150 } else { 60 });
-    let mut primitives =
-        vec![Primitive::Shape(Shape::fill(tint, memory.concat(strips(blocks, grid))?))];
+    let mut primitives = vec![Primitive::fill(tint, memory.concat(strips(blocks, grid))?)];
     if !grid.is_minimap {
         let hatching = blocks.iter().map(|block| hatch(grid.corner(block), grid.side()));
-        primitives.push(Primitive::Shape(Shape::line(
-            ACCENT.with_opacity(110),
-            1.5,
-            memory.concat(hatching)?,
-        )));
+        primitives.push(Primitive::line(ACCENT.with_opacity(110), 1.5, memory.concat(hatching)?));
     }
     Ok(primitives)
 }
@@ -190,10 +181,7 @@ pub fn region(
 pub fn veil(cells: &CellSet, grid: PixelGrid, memory: &mut Allowance) -> Result<Primitive, Stop> {
     let mut blocks = CellSet::of(grid.blocks, grid.blocks.cells());
     cells.iter().for_each(|cell| blocks.set(grid.block(cell), false));
-    Ok(Primitive::Shape(Shape::fill(
-        BACKGROUND.with_opacity(205),
-        memory.concat(strips(&blocks, grid))?,
-    )))
+    Ok(Primitive::fill(BACKGROUND.with_opacity(205), memory.concat(strips(&blocks, grid))?))
 }
 
 /// Path data with a rectangle for each run of blocks in a row.

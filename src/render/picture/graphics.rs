@@ -100,5 +100,5 @@ fn pixel_shapes(pixels: &Pixels) -> impl Iterator<Item = Primitive> + use<> {
             left += width;
         }
     }
-    paths.into_iter().map(|(colour, path)| Primitive::Shape(Shape::fill(colour, path)))
+    paths.into_iter().map(|(colour, path)| Primitive::fill(colour, path))
 }

@@ -35,6 +35,14 @@ pub enum Primitive {
 }
 
 impl Primitive {
+    pub fn fill(colour: Colour, path: String) -> Self {
+        Self::Shape(Shape::fill(colour, path))
+    }
+
+    pub fn line(colour: Colour, width: f32, path: String) -> Self {
+        Self::Shape(Shape::line(colour, width, path))
+    }
+
     /// The memory that it takes, apart from any graphic that it shares.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()

@@ -56,10 +56,7 @@ impl Route {
         let width =
             if grid.cells_per_block.area() > 1 { 3.0 } else { (grid.side() * 0.2).clamp(1.5, 6.0) };
         let path = memory.concat(edges(piece_path, grid, Point::default()))?;
-        Ok(Self {
-            lines: vec![Primitive::Shape(Shape::line(ACCENT, width, path))],
-            labels: Vec::new(),
-        })
+        Ok(Self { lines: vec![Primitive::line(ACCENT, width, path)], labels: Vec::new() })
     }
 
     fn in_lanes(visits: &[Visit], turns: usize, grid: PixelGrid) -> Option<Self> {
@@ -72,8 +69,8 @@ impl Route {
         let path: String = strokes().map(|stroke| curve(stroke, grid)).collect();
         let start = strokes().map(|it| circle(grid.centre(it[0].ends[0]), width * 1.5)).collect();
         let lines = vec![
-            Primitive::Shape(Shape::line(Colour::WHITE, width * 1.8, path.clone())),
-            Primitive::Shape(Shape::line(ACCENT, width, path)),
+            Primitive::line(Colour::WHITE, width * 1.8, path.clone()),
+            Primitive::line(ACCENT, width, path),
             Primitive::Shape(Shape::new(Colour::WHITE, ACCENT, width * 0.8, start)),
         ];
         let radius = (grid.side() * 0.12).max(MIN_BADGE_RADIUS);
@@ -82,7 +79,7 @@ impl Route {
             badges.chain(wait_tags(visits, turns, grid, radius)).collect()
         } else {
             let arrows = segments.iter().map(|segment| arrowhead(segment, width * 1.5)).collect();
-            vec![Primitive::Shape(Shape::fill(ACCENT, arrows))]
+            vec![Primitive::fill(ACCENT, arrows)]
         };
         Some(Self { lines, labels })
     }
@@ -182,8 +179,8 @@ fn badge(segment: &Segment, radius: f32) -> [Primitive; 3] {
     let outline = circle(segment.middle, radius) + &tip;
     let font = Font::bold(radius * 1.4, Colour::WHITE);
     [
-        Primitive::Shape(Shape::line(Colour::WHITE, radius * 0.25, outline.clone())),
-        Primitive::Shape(Shape::fill(ACCENT, outline)),
+        Primitive::line(Colour::WHITE, radius * 0.25, outline.clone()),
+        Primitive::fill(ACCENT, outline),
         Primitive::Text(font.centred(segment.turn.to_string(), segment.middle, radius * 1.7)),
     ]
 }
