@@ -10,10 +10,8 @@
 pub mod terminal;
 
 mod allowance;
-mod blend;
 mod caption;
 mod format;
-mod number;
 mod picture;
 mod piece_path;
 mod replay;

@@ -8,7 +8,7 @@ use super::geometry::{Point, circle};
 use super::primitives::{Graphic, Primitive};
 use crate::model::scene::{Art, Colour, PIXELS, Pixels, Shape, Sprite, Tile};
 use crate::render::allowance::Allowance;
-use crate::render::number::abbreviate;
+use crate::render::theme::abbreviate;
 use crate::search::{Budget, Stop};
 
 /// About what a graphic takes besides its primitives: its entry in the table, and spare capacity.

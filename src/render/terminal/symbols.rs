@@ -7,10 +7,9 @@ use super::canvas::{Canvas, StyledChar};
 use super::view::{View, Viewport};
 use crate::model::scene::{Art, Border, Colour, Scene, Sprite, Tile};
 use crate::model::{Cell, Move, Size, printable};
-use crate::render::number::abbreviate;
 use crate::render::piece_path::PiecePath;
 use crate::render::replay::Highlight;
-use crate::render::theme::{ACCENT, ALERT};
+use crate::render::theme::{ACCENT, ALERT, abbreviate};
 
 /// Indexed by a bit mask of the walls that meet at a corner: up, down, left and right, from bit 0.
 const CORNERS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";
