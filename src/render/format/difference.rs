@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::canvas::{Canvas, Pixel};
+use super::raster::{Canvas, Pixel};
 use crate::model::scene::Colour;
 use crate::search::{Budget, Stop};
 

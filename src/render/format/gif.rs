@@ -4,10 +4,9 @@
 
 use std::rc::Rc;
 
-use super::canvas::Canvas;
 use super::difference;
 use super::image::{DrawOptions, Image, MAX_BYTES, write_within_size_limit};
-use super::raster::Rasteriser;
+use super::raster::{Canvas, Rasteriser};
 use crate::model::scene::Colour;
 use crate::render::allowance::Allowance;
 use crate::render::picture::geometry::Point;

@@ -1,6 +1,5 @@
 //! The kinds of file that a replay can be written as.
 
-mod canvas;
 mod difference;
 mod gif;
 mod html;

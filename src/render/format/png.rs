@@ -1,7 +1,6 @@
 //! Encodes pixels as PNG.
 
-use super::canvas::Canvas;
-use super::raster::rasterise;
+use super::raster::{Canvas, rasterise};
 use crate::render::picture::primitives::{Bitmap, Picture};
 use crate::search::{Budget, Stop};
 

@@ -1,19 +1,59 @@
-//! Rasterises primitives with tiny-skia.
+//! Rasterises primitives with tiny-skia, onto a canvas whose memory counts against the budget.
 
 use std::collections::HashMap;
 
 use svgtypes::{SimplePathSegment as Segment, SimplifyingPathParser};
 use tiny_skia::{
-    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, PixmapPaint, Stroke, StrokeDash,
-    Transform,
+    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, PixmapMut, PixmapPaint, PixmapRef,
+    Stroke, StrokeDash, Transform,
 };
 
-use super::canvas::{Canvas, Pixel};
 use crate::model::scene::{Colour, Shape};
 use crate::render::picture::font::Text;
 use crate::render::picture::primitives::{Bitmap, DOT_PITCH, Instance, Picture, Primitive};
 use crate::render::theme::BACKGROUND;
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, BudgetSlice, Stop};
+
+/// The bytes of a colour, in their order in memory. Whole words are quicker to compare.
+pub type Pixel = u32;
+
+const NOT_EMPTY: &str = "a picture has some pixels";
+
+pub struct Canvas {
+    pub width: usize,
+    pub height: usize,
+    /// In reading order.
+    pub pixels: BudgetSlice<Pixel>,
+}
+
+impl Canvas {
+    /// It starts transparent.
+    pub fn new(width: usize, height: usize, budget: &Budget) -> Result<Self, Stop> {
+        Ok(Self { width, height, pixels: BudgetSlice::new(width * height, budget)? })
+    }
+
+    pub fn row(&self, y: usize) -> &[Pixel] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    fn row_mut(&mut self, y: usize) -> &mut [Pixel] {
+        &mut self.pixels[y * self.width..][..self.width]
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel.to_ne_bytes()[3] == u8::MAX)
+    }
+
+    fn pixmap(&self) -> PixmapRef<'_> {
+        let bytes = bytemuck::cast_slice(&self.pixels);
+        PixmapRef::from_bytes(bytes, self.width as u32, self.height as u32).expect(NOT_EMPTY)
+    }
+
+    fn pixmap_mut(&mut self) -> PixmapMut<'_> {
+        let bytes = bytemuck::cast_slice_mut(&mut self.pixels);
+        PixmapMut::from_bytes(bytes, self.width as u32, self.height as u32).expect(NOT_EMPTY)
+    }
+}
 
 // About how much memory tiny-skia takes for a path, as outlines and sorted edges.
 const BYTES_PER_CHARACTER: usize = 4;
