@@ -6,7 +6,6 @@
 pub mod words;
 
 mod curve;
-mod replays;
 mod row;
 
 use super::allowance::Allowance;
@@ -14,7 +13,7 @@ use super::format::{PLAYER_ASSETS, escape, script_safe};
 use crate::design::{DesignReport, RuleSummary};
 use crate::model::{RuleLine, Verdict, plural};
 use crate::search::{Budget, Stop};
-use replays::Pictures;
+use row::Pictures;
 
 /// A web page about some levels, with a sortable row, a picture and replays for each, and their
 /// difficulty curve.
@@ -47,15 +46,14 @@ impl ReportPage {
         report: Result<&DesignReport, String>,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let pictures = report.as_ref().map(|it| Pictures::draw(it, &mut self.replays, budget));
-        let row = match (&report, pictures) {
-            (Ok(report), Ok(pictures)) => {
+        let name = (self.levels.len(), file, number);
+        let row = match &report {
+            Ok(report) => {
+                let pictures = Pictures::draw(report, &mut self.replays, budget);
                 self.memory.spend(3 * pictures.bytes)?;
-                row::of_report((self.levels.len(), file, number), report, &pictures)
+                row::of_report(name, report, &pictures)
             }
-            (_, error) => {
-                row::of_error((self.levels.len(), file, number), error.err().map_or("", |it| it))
-            }
+            Err(message) => row::of_error(name, message),
         };
         self.memory.spend(row.len())?;
         self.memory.append(&mut self.rows, &row)?;
