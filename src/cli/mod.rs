@@ -6,7 +6,6 @@ mod check;
 mod checker;
 mod completions;
 mod generate;
-mod grade;
 mod judge;
 mod play;
 mod report;
