@@ -3,7 +3,6 @@
 //! A `Contest` chooses the inputs. This module runs the program on them and reports.
 
 mod failure;
-mod pipe_reader;
 mod process_tree;
 mod program;
 #[cfg(unix)]
