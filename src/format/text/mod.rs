@@ -5,20 +5,16 @@
 
 pub mod run_length;
 
-mod blocks;
 mod decode;
 mod fast_numbers;
 mod fields;
 mod lines;
-mod load;
 mod markdown;
 mod plain_lines;
 mod stream;
 
-pub use blocks::Blocks;
-pub use decode::Text;
+pub use decode::{LoadError, Text, load};
 pub use fields::{Layout, field_count, quote};
 pub use lines::{Line, Lines, Span};
-pub use load::{LoadError, load};
 pub use markdown::fenced_blocks;
-pub use stream::LineStream;
+pub use stream::{Blocks, LineStream};
