@@ -6,7 +6,6 @@
 mod cases;
 mod header;
 mod levels;
-mod place;
 mod sections;
 
 pub use cases::Cases;
