@@ -7,7 +7,6 @@ mod hint;
 mod last_winnable;
 mod needless;
 mod report;
-mod resize;
 mod shortest;
 mod simplify;
 
@@ -15,6 +14,5 @@ pub use closest::explained;
 pub use hint::{Hint, Outlook};
 pub use last_winnable::last_winnable;
 pub use report::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};
-pub use resize::resize;
 pub use shortest::{other_shortest, shortest};
 pub use simplify::Simplifier;

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::file::Document;
 use crate::api::Error;
-use crate::design::{self, paint};
+use crate::design::paint;
 use crate::format::{Place, PuzzleFormat, Rewriter, Unit};
 use crate::model::{Cell, Size, Spot};
 use crate::search::Budget;
@@ -156,7 +156,7 @@ fn redrawn(board: &Board, edit: &Edit, budget: &Budget) -> Result<Option<String>
             paint::stroke(&mut draft, &brush.paints, spots);
         }
         Edit::Number(cell, number) => paint::set_number(&mut draft, cell, number),
-        Edit::Resize(size) if size.rows.min(size.cols) > 0 => draft = design::resize(&draft, size)?,
+        Edit::Resize(size) if size.rows.min(size.cols) > 0 => draft = paint::resize(&draft, size)?,
         _ => return Err(Error::invalid("a board has at least one row and one column")),
     }
     let is_changed = draft.size != board.draft.size || draft != board.draft;
