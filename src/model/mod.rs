@@ -19,7 +19,6 @@ mod request;
 mod solve;
 mod solver;
 mod verdict;
-mod warning;
 mod words;
 
 #[cfg(test)]
@@ -42,7 +41,6 @@ pub use solve::solve;
 pub use solver::solve_by;
 pub use solver::{Entrant, Solver, breadth_first};
 pub use verdict::{RandomReplays, Route, Solution, Verdict, Why, count_pushes};
-pub use warning::Warning;
 #[cfg(feature = "render")]
 pub use words::grouped;
-pub use words::{plural, printable};
+pub use words::{Warning, plural, printable};

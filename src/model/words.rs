@@ -1,6 +1,28 @@
-//! Helpers for messages to people.
+//! Messages to people: warnings, and helpers for their wording.
 
 use std::fmt;
+
+/// A likely mistake in a level's text, or a caveat about its answer. It shows as `line: message`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The line of the file that it is about, from 1.
+    pub line: usize,
+    /// What to know, safe to print on a terminal.
+    pub message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(line: usize, message: impl fmt::Display) -> Self {
+        Self { line, message: printable(&message.to_string()) }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.line, self.message)
+    }
+}
 
 /// `text` with its control characters replaced, so that it is safe to print on a terminal.
 pub fn printable(text: &str) -> String {
