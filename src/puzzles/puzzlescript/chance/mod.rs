@@ -7,8 +7,6 @@
 
 mod fix;
 mod influence;
-mod replay;
 
-pub use self::fix::{has_chance, with_fixed_draws};
+pub use self::fix::{has_chance, replay, with_fixed_draws};
 pub use self::influence::influence;
-pub use self::replay::replay;
