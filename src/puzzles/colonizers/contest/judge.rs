@@ -3,14 +3,19 @@
 //! The text comes in parts, and only one case is held at a time. A part with many cases is cut
 //! between them, so that they are both parsed and solved in parallel.
 
-use super::case_solver::CaseSolver;
+use fearless_simd::Level as SimdLevel;
+
+use super::tiny_board::{self, TinyFill};
+use super::wide_board;
 use crate::contest::CaseJudge;
 use crate::format::file::Cases;
 use crate::format::text::{Lines, Span, field_count};
 use crate::format::{Fault, ReadError, Settings};
-use crate::model::Engine;
+use crate::model::{AnyPuzzle, Engine, Mode};
 use crate::platform::for_each_parallel;
 use crate::puzzles::colonizers::parse::{self, Unfinished};
+use crate::puzzles::colonizers::rules::{Colonizers, Options};
+use crate::puzzles::colonizers::solve::flood_fill::FloodFill;
 use crate::search::{Budget, Stop};
 
 pub const YES: &str = "UNOBTANIUM";
@@ -170,4 +175,50 @@ fn guess_case_start(body: &Lines, offset: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// Decides one case after another, by the fastest form of the flood fill for its size, and records
+/// no walk. Each is read into `level`, whose memory is reused.
+pub struct CaseSolver {
+    pub level: Colonizers,
+    flood_fill: FloodFill,
+    tiny_fill: TinyFill,
+}
+
+impl CaseSolver {
+    pub fn new(settings: &Settings, budget: &Budget) -> Result<Self, Stop> {
+        Ok(Self {
+            level: Colonizers::empty(Options::new(settings), budget)?,
+            flood_fill: FloodFill::new(budget)?,
+            tiny_fill: TinyFill::default(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn can_win(&mut self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
+        let level = &self.level;
+        // As indices, since loading a whole cell would wait for the two stores that just wrote it.
+        let starts_on_mine = level.size.index(level.start) == level.size.index(level.mine);
+        if engine == Engine::Plain || !level.is_greedy_exact() || starts_on_mine {
+            self.search(engine, budget)
+        } else if level.size.area() <= tiny_board::MAX_CELLS {
+            Ok(self.tiny_fill.can_take_mine(level))
+        } else {
+            self.fill(budget)
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, engine: Engine, budget: &Budget) -> Result<bool, Stop> {
+        self.level.play().can_win(Mode::Shortest, engine, budget).map_err(|stopped| stopped.by)
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, budget: &Budget) -> Result<bool, Stop> {
+        let level = &self.level;
+        if level.size.cols >= wide_board::MIN_COLS {
+            return wide_board::can_take_mine(level, SimdLevel::new(), budget);
+        }
+        self.flood_fill.run(level, level.start, level.strength_at(level.start), &mut (), budget)
+    }
 }

@@ -1,6 +1,5 @@
 //! Space Colonizers as the contest set it.
 
-mod case_solver;
 mod judge;
 mod test_inputs;
 mod tiny_board;

@@ -3,7 +3,7 @@
 use fearless_simd::Level as SimdLevel;
 use proptest::prelude::*;
 
-use super::case_solver::CaseSolver;
+use super::judge::CaseSolver;
 use super::{CONTEST, wide_board};
 use crate::api::{Error, judging::Contest};
 use crate::contest::StreamJudge;
