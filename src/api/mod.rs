@@ -9,7 +9,6 @@ pub mod terminal;
 #[cfg(feature = "render")]
 pub mod words;
 
-mod analysis;
 mod check;
 mod design;
 mod document;
@@ -27,7 +26,6 @@ mod read;
 mod report;
 mod session;
 
-pub use analysis::Analysis;
 pub use check::CheckReport;
 pub use design::{AllShortest, Simplified};
 pub use document::{Board, Document, Edit, WrittenLevel};
@@ -37,5 +35,5 @@ pub use generate::{GenerateOptions, GenerateSummary, generate};
 pub use grade::{Grade, GradedLine, grade_line};
 pub use input::{Contents, Input, parse_size};
 pub use read::{Entry, ReadOptions, entries, read, read_with};
-pub use report::Report;
+pub use report::{Analysis, Report};
 pub use session::Session;
