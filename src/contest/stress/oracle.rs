@@ -165,11 +165,9 @@ impl Oracle {
 
     /// One variant for each other value of `option`.
     fn variants_of(&self, option: &RuleOption) -> Vec<Oracle> {
-        let mut values: Vec<String> = match option.values {
-            Values::OneOf(words) => words.iter().map(ToString::to_string).collect(),
-            Values::Between(min, max) => (min..=max).map(|it| it.to_string()).collect(),
+        let mut values = match option.values {
             Values::NumberOr(word) => vec![word.into()],
-            Values::Cell | Values::Cells => Vec::new(),
+            _ => option.choices(),
         };
         values.retain(|value| value != self.settings.get(option.name));
         values.iter().map(|value| self.with_option(option.name, value)).collect()
