@@ -15,11 +15,11 @@ bitflags! {
     /// The low half has the bits of [`Commands`], named here or not.
     #[derive(Clone, Copy)]
     pub struct Features: u32 {
-        const AGAIN = Commands::AGAIN.bits();
-        const CANCEL = Commands::CANCEL.bits();
-        const CHECKPOINT = Commands::CHECKPOINT.bits();
-        const RESTART = Commands::RESTART.bits();
-        const WIN = Commands::WIN.bits();
+        const AGAIN = Commands::AGAIN.bits() as u32;
+        const CANCEL = Commands::CANCEL.bits() as u32;
+        const CHECKPOINT = Commands::CHECKPOINT.bits() as u32;
+        const RESTART = Commands::RESTART.bits() as u32;
+        const WIN = Commands::WIN.bits() as u32;
 
         const LATE = 1 << 16;
         const RIGID = 1 << 17;
@@ -110,7 +110,7 @@ fn of_rule(rule: &Rule) -> Features {
     let Rule { line: _, direction: _, late, brackets, commands, effects: _ } = rule;
     let of_cells: Features = brackets.iter().flatten().map(of_cell).collect();
     of_cells
-        | Features::from_bits_retain(commands.bits())
+        | Features::from_bits_retain(commands.bits().into())
         | Features::LATE.given(*late)
         | Features::SEVERAL_BRACKETS.given(brackets.len() > 1)
 }

@@ -1,6 +1,6 @@
 //! The syntax tree of a rule, as its author wrote it.
 
-use std::ops::{BitOr, BitOrAssign};
+use bitflags::bitflags;
 
 use super::names::Name;
 
@@ -116,40 +116,25 @@ impl MotionClass {
     }
 }
 
-/// A set of the commands that affect play.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Commands(u8);
+bitflags! {
+    /// A set of the commands that affect play.
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Commands: u8 {
+        const AGAIN = 1;
+        const CANCEL = 2;
+        const CHECKPOINT = 4;
+        const RESTART = 8;
+        const WIN = 16;
+        /// These two don't affect play, so only the generic engine records them.
+        const MESSAGE = 32;
+        const SOUND = 64;
+    }
+}
 
 impl Commands {
-    pub const NONE: Self = Self(0);
-    pub const AGAIN: Self = Self(1);
-    pub const CANCEL: Self = Self(2);
-    pub const CHECKPOINT: Self = Self(4);
-    pub const RESTART: Self = Self(8);
-    pub const WIN: Self = Self(16);
-    /// These two don't affect play, so only the generic engine records them.
-    pub const MESSAGE: Self = Self(32);
-    pub const SOUND: Self = Self(64);
-
-    pub const fn bits(self) -> u32 {
-        self.0 as u32
-    }
+    pub const NONE: Self = Self::empty();
 
     pub fn has(self, command: Self) -> bool {
-        self.0 & command.0 != 0
-    }
-}
-
-impl BitOr for Commands {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Commands {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
+        self.intersects(command)
     }
 }
