@@ -134,13 +134,8 @@ fn a_player_that_a_rule_makes_may_take_the_place_of_another() {
 
 #[test]
 fn a_win_condition_without_a_target_can_guide_a_search() {
-    let game = TestGame {
-        rules: "",
-        win_conditions: "some x;some p on y",
-        map: "P.XY",
-        ..TestGame::default()
-    };
-    assert!(check_level(&level(&game.text()), usize::MAX, 1, &mut Audit::default()));
+    let game = TestGame::new("", "some x;some p on y", "P.XY");
+    assert!(check_level(&game.level(), usize::MAX, 1, &mut Audit::default()));
 }
 
 fn shortest(level: &ScriptLevel) -> usize {

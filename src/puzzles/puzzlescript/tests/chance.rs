@@ -1,7 +1,7 @@
 //! Chance: what is proved harmless, what is refused, and the real draws.
 
 use super::random::{COMMANDS, is_quick};
-use super::{TestGame, level, random};
+use super::{TestGame, random};
 
 use crate::model::{Move, Puzzle};
 use crate::puzzles::puzzlescript::grid::Motion;
@@ -46,7 +46,7 @@ fn where_chance_is_called_harmless_real_draws_play_as_the_fixed_ones() {
 }
 
 fn wins_of_100(rules: &str, win_conditions: &str, map: &str, moves: &str) -> u32 {
-    let level = level(&TestGame { rules, win_conditions, map, ..TestGame::default() }.text());
+    let level = TestGame::new(rules, win_conditions, map).level();
     let replays = level.chance().unwrap().replay(&Move::parse(moves).unwrap(), &Budget::new());
     assert_eq!(replays.played, 100);
     replays.won
@@ -84,10 +84,7 @@ fn a_warning_says_how_chance_reaches_play() {
         ("random [ z | ] -> [ | z ];[ > p ] -> again", "the `again` on line"),
     ];
     for (rules, how) in cases {
-        let level = level(
-            &TestGame { rules, win_conditions: "some c on x", map: "PZCX", ..TestGame::default() }
-                .text(),
-        );
+        let level = TestGame::new(rules, "some c on x", "PZCX").level();
         assert!(
             !level.is_exact && level.warnings[0].message.contains(how),
             "{rules}: {:?}",
@@ -105,10 +102,7 @@ fn chance_that_cannot_reach_play_leaves_the_answer_exact() {
         "[ z no p no c no wall no ab ] -> [ random ab ];[ > p | ab ] -> [ > p | > ab ] again",
     ];
     for rules in harmless {
-        let level = level(
-            &TestGame { rules, win_conditions: "some c on x", map: "PZCX", ..TestGame::default() }
-                .text(),
-        );
+        let level = TestGame::new(rules, "some c on x", "PZCX").level();
         assert!(level.is_exact && level.warnings.is_empty(), "{rules}: {:?}", level.warnings);
     }
 }

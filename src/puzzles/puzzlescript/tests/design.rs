@@ -1,7 +1,7 @@
 //! Drafts, rules that are left out, and rules that fire, on random games and on some of our own.
 
 use super::random::{COMMANDS, is_quick};
-use super::{TestGame, level, random, read};
+use super::{TestGame, first_level, random};
 use crate::model::draft::{Placement, Role};
 use crate::model::{AnyPuzzle, Cell, Design, Move};
 use crate::search::Budget;
@@ -57,7 +57,7 @@ fn leaving_a_rule_out_is_like_erasing_its_line() {
                 continue;
             }
             lines[rule.line - 1] = "";
-            let Ok(Ok(erased)) = read(&lines.join("\n")).map(|mut it| it.remove(0)) else {
+            let Ok(erased) = first_level(&lines.join("\n")) else {
                 continue;
             };
             let without = level.without_rule(rule.line, &Budget::new()).unwrap().unwrap();
@@ -71,20 +71,15 @@ fn leaving_a_rule_out_is_like_erasing_its_line() {
 #[test]
 fn a_sound_or_a_cancelled_turn_counts_as_firing() {
     let rules = "[ > p ] -> sfx0;[ > p | a ] -> [ > p | b ];[ > p | b ] -> cancel;[ c ] -> sfx1";
-    let level = level(&TestGame { rules, map: "pa", ..TestGame::default() }.text());
+    let level = TestGame::new(rules, "", "pa").level();
     let lines = Vec::from_iter(level.rule_lines().iter().map(|it| it.line));
     assert_eq!(level.fired_rules(&[Move::Right], &Budget::new()).unwrap(), lines[..3]);
 }
 
 #[test]
 fn objects_have_the_roles_that_a_designer_would_give_them() {
-    let game = TestGame {
-        rules: "[ > p | a ] -> [ > p | > a ]",
-        win_conditions: "all x on a",
-        map: "#p1azx",
-        ..TestGame::default()
-    };
-    let draft = level(&game.text()).draft(&Budget::new()).unwrap();
+    let game = TestGame::new("[ > p | a ] -> [ > p | > a ]", "all x on a", "#p1azx");
+    let draft = game.level().draft(&Budget::new()).unwrap();
     let role = |name| draft.palette.iter().find(|it| it.name() == name).unwrap().role;
     let roles = ["Background", "Wall", "P", "A", "X", "Y", "Z"].map(role);
     use Role::*;
@@ -93,11 +88,8 @@ fn objects_have_the_roles_that_a_designer_would_give_them() {
 
 #[test]
 fn a_cell_without_a_symbol_plays_but_is_not_written() {
-    let (game, budget) = (
-        TestGame { win_conditions: "all x on a", map: "pax", ..TestGame::default() },
-        Budget::new(),
-    );
-    let level = level(&game.text());
+    let level = TestGame::new("", "all x on a", "pax").level();
+    let budget = Budget::new();
     let mut draft = level.draft(&budget).unwrap();
     let same = level.with_draft(&draft, &budget).unwrap().unwrap();
     assert!(same.is_writable() && same.body().ends_with("\nPAX\n"), "{}", same.body());

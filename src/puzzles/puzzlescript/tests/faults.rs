@@ -4,20 +4,14 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{TestGame, after, level, read};
+use super::{TestGame, after, first_level, level, read};
 use crate::format::Fault;
 use crate::model::{AnyPuzzle, Engine, Warning};
 use crate::puzzles::puzzlescript::{KIND, parse};
 use crate::search::{Budget, Step};
 
 pub fn game() -> String {
-    TestGame {
-        rules: "[ > p | c ] -> [ > p | > c ]",
-        win_conditions: "all c on x",
-        map: "PC.X",
-        ..TestGame::default()
-    }
-    .text()
+    TestGame::new("[ > p | c ] -> [ > p | > c ]", "all c on x", "PC.X").text()
 }
 
 /// The game with `lines` at the top of a section.
@@ -26,8 +20,7 @@ pub fn with(section: &str, lines: &str) -> String {
 }
 
 pub fn fault(text: &str) -> Fault {
-    let level = read(text).and_then(|mut levels| levels.remove(0));
-    level.err().unwrap_or_else(|| panic!("this game loads:\n{text}"))
+    first_level(text).err().unwrap_or_else(|| panic!("this game loads:\n{text}"))
 }
 
 /// Asserts that `lines` are a game's first fault, with this cause.

@@ -9,10 +9,7 @@ use crate::search::{Budget, Rules, Step};
 /// Asserts the board after `moves`. Rows are separated by `/`, and rules by `;`.
 #[track_caller]
 fn plays(rules: &str, map: &str, moves: &str, expected: &str) {
-    assert_eq!(
-        TestGame { rules, map, ..TestGame::default() }.after(moves),
-        (expected.to_owned(), Step::On)
-    );
+    assert_eq!(TestGame::new(rules, "", map).after(moves), (expected.to_owned(), Step::On));
 }
 
 const PUSH: &str = "[ > p | c ] -> [ > p | > c ]";
@@ -145,7 +142,7 @@ fn again_goes_on_while_the_board_changes() {
 #[test]
 fn an_endless_chain_is_an_illegal_move_that_changes_nothing() {
     let rules = "[ a ] -> [ c ]; [ b ] -> [ a ] again; [ c ] -> [ b ] again";
-    let (board, step) = TestGame { rules, map: "AP.", ..TestGame::default() }.after("R");
+    let (board, step) = TestGame::new(rules, "", "AP.").after("R");
     assert!(board == "AP." && matches!(step, Step::Illegal(_)), "{board} {step:?}");
     let at_once =
         TestGame { prelude: "run_rules_on_level_start", rules, map: "AP.", ..TestGame::default() };
@@ -177,19 +174,15 @@ fn prelude_flags_affect_play() {
     );
     assert_eq!(with("require_player_movement", "[ a ] -> [ b ]", "AP.", "L"), "AP.");
     assert_eq!(with("require_player_movement", "[ a ] -> [ b ]", "AP.", "R"), "B.P");
-    let moves = |prelude| {
-        level(&TestGame { prelude, map: "P", ..TestGame::default() }.text()).moves().len()
-    };
+    let moves =
+        |prelude| TestGame { prelude, map: "P", ..TestGame::default() }.level().moves().len();
     assert_eq!((moves(""), moves("noaction")), (5, 4));
 }
 
 /// The shortest solution, or the kind of reason why there is none.
 fn solution(game: &TestGame) -> String {
-    let level = level(&game.text());
-    match crate::model::AnyPuzzle::play(&level).shortest(Engine::Fast, &Budget::new()) {
-        Verdict::Solved(solution) => {
-            solution.moves().unwrap().iter().map(Move::to_string).collect()
-        }
+    match crate::model::AnyPuzzle::play(&game.level()).shortest(Engine::Fast, &Budget::new()) {
+        Verdict::Solved(solution) => Move::spell(solution.moves().unwrap()),
         Verdict::Unsolvable(why) => why.kind().to_owned(),
         Verdict::Unknown(_) => unreachable!(),
     }
@@ -197,9 +190,7 @@ fn solution(game: &TestGame) -> String {
 
 #[test]
 fn win_conditions_must_all_hold() {
-    let solve = |win_conditions, map| {
-        solution(&TestGame { rules: PUSH, win_conditions, map, ..TestGame::default() })
-    };
+    let solve = |win_conditions, map| solution(&TestGame::new(PUSH, win_conditions, map));
     assert_eq!(solve("all c on x", "XCP.CX"), "LRRR");
     assert_eq!(solve("some c on x", "X.CPCX"), "R");
     assert_eq!(solve("any cx; no p on y", "XCPY"), "L");
@@ -226,9 +217,7 @@ fn a_win_is_ignored_at_the_start_of_a_level_but_not_in_the_turns_after() {
 
 #[test]
 fn a_level_with_no_way_to_win_says_so() {
-    let solve = |rules, win_conditions, map| {
-        solution(&TestGame { prelude: "", rules, win_conditions, map })
-    };
+    let solve = |rules, win_conditions, map| solution(&TestGame::new(rules, win_conditions, map));
     assert_eq!(solve(PUSH, "", "PC."), "no-goal");
     assert_eq!(solve("[ p x ] -> win", "", "P#X"), "out-of-reach");
     assert_eq!(solve(PUSH, "some c on x", "CP.X"), "out-of-reach");
@@ -240,7 +229,7 @@ fn a_level_with_no_way_to_win_says_so() {
 #[test]
 fn short_rows_are_padded_and_a_level_reads_back_from_its_text() {
     plays("", "P../C", "X", "P../CCC");
-    let text = level(&TestGame { rules: PUSH, map: "P@./.", ..TestGame::default() }.text()).text();
+    let text = TestGame::new(PUSH, "", "P@./.").level().text();
     assert_eq!(super::after(&text, "R").0, ".(PX)C/...");
 }
 

@@ -29,7 +29,15 @@ struct TestGame<'a> {
     map: &'a str,
 }
 
-impl TestGame<'_> {
+impl<'a> TestGame<'a> {
+    fn new(rules: &'a str, win_conditions: &'a str, map: &'a str) -> Self {
+        Self { prelude: "", rules, win_conditions, map }
+    }
+
+    fn level(&self) -> ScriptLevel {
+        level(&self.text())
+    }
+
     fn text(&self) -> String {
         let Self { prelude, rules, win_conditions, map } = self;
         let objects =
@@ -71,8 +79,12 @@ fn into_fault(error: ReadError) -> Fault {
     }
 }
 
+fn first_level(text: &str) -> Result<ScriptLevel, Fault> {
+    read(text)?.remove(0)
+}
+
 fn level(text: &str) -> ScriptLevel {
-    read(text).and_then(|mut levels| levels.remove(0)).unwrap_or_else(|fault| panic!("{fault}"))
+    first_level(text).unwrap_or_else(|fault| panic!("{fault}"))
 }
 
 /// The board of a [`TestGame`] after `moves`, and the last step. A cell with several objects is in

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{TestGame, read};
+use super::{TestGame, first_level};
 use crate::puzzles::puzzlescript::level::ScriptLevel;
 use crate::search::Rules;
 
@@ -25,15 +25,15 @@ pub fn levels_with(
     extra_rules: &'static [&str],
 ) -> impl Iterator<Item = (String, ScriptLevel)> {
     let mut generator = GameGenerator(ChaCha8Rng::seed_from_u64(seed));
-    let games = std::iter::repeat_with(move || generator.game(commands, extra_rules));
-    games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
+    std::iter::repeat_with(move || generator.game(commands, extra_rules))
+        .filter_map(load)
+        .take(count)
 }
 
 /// `count` levels that are like real games: a few of [`MECHANICS`], and seldom a random rule.
 pub fn puzzles(seed: u64, count: usize) -> impl Iterator<Item = (String, ScriptLevel)> {
     let mut generator = GameGenerator(ChaCha8Rng::seed_from_u64(seed));
-    let games = std::iter::repeat_with(move || generator.puzzle());
-    games.filter_map(|text| Some((text.clone(), read(&text).ok()?.remove(0).ok()?))).take(count)
+    std::iter::repeat_with(move || generator.puzzle()).filter_map(load).take(count)
 }
 
 /// A small level that may use any part of the language, unless it doesn't load. Its targets are
@@ -45,12 +45,15 @@ pub fn any_game(seed: u64) -> Option<(String, ScriptLevel)> {
         1 | 4 => generator.puzzle(),
         _ => generator.mixture(),
     };
-    let load = |text: String| {
-        let level = read(&text).ok()?.remove(0).ok()?;
-        Some((text, level)).filter(is_quick)
-    };
-    let (text, level) = load(text)?;
-    if seed % 8 < 4 { Some((text, level)) } else { load(generator.with_reached_targets(&level)) }
+    let (text, level) = load(text).filter(is_quick)?;
+    if seed % 8 < 4 {
+        return Some((text, level));
+    }
+    load(generator.with_reached_targets(&level)).filter(is_quick)
+}
+
+fn load(text: String) -> Option<(String, ScriptLevel)> {
+    first_level(&text).ok().map(|level| (text, level))
 }
 
 /// Ways to push, jump, fall, collect and die, each of which some pruning has to allow for.

@@ -1,7 +1,6 @@
 //! A search that can't be trusted must say so.
 
-use super::{TestGame, level};
-
+use super::TestGame;
 use crate::model::{Move, Verdict};
 use crate::puzzles::puzzlescript::plan::{self, bounds::Bounds};
 use crate::puzzles::puzzlescript::run::engine::MoveError;
@@ -9,11 +8,7 @@ use crate::search::{Budget, Step, Stop};
 
 #[test]
 fn a_position_that_the_bounds_ruled_out_is_reported_as_a_bug() {
-    let sketch = |map| {
-        level(
-            &TestGame { rules: "[ > p | c ] -> [ > p | > c ]", map, ..TestGame::default() }.text(),
-        )
-    };
+    let sketch = |map| TestGame::new("[ > p | c ] -> [ > p | > c ]", "", map).level();
     let (level, budget) = (sketch(".PC.#."), Budget::new());
     let (generic, game) = (&level.generic().engine, level.game());
     let initial = generic.initial();
@@ -33,7 +28,7 @@ fn a_position_that_the_bounds_ruled_out_is_reported_as_a_bug() {
 #[test]
 fn a_chain_that_sets_a_checkpoint_every_turn_is_still_found_endless() {
     let rules = "[ action p ] -> [ p x ];[ x ] -> [ z ];[ y ] -> [ x ];[ z ] -> [ y ] checkpoint;[ p ] -> again;[ a ] -> restart";
-    let game = TestGame { rules, map: "P.", ..TestGame::default() };
+    let game = TestGame::new(rules, "", "P.");
     assert_eq!(game.after("X"), ("P.".into(), Step::Illegal(MoveError::Endless)));
 }
 
@@ -41,7 +36,7 @@ fn a_chain_that_sets_a_checkpoint_every_turn_is_still_found_endless() {
 fn a_move_with_too_many_matches_runs_out_of_memory_and_changes_nothing() {
     let map = format!("P{}", "A".repeat(400));
     let rules = "right [ action p ] [ a | ... | a | ... | a ] -> [ p ] [ b | ... | b | ... | b ]";
-    let text = TestGame { rules, win_conditions: "no a", map: &map, ..TestGame::default() }.text();
+    let text = TestGame::new(rules, "no a", &map).text();
     let (level, budget) =
         (crate::read(&text).next().unwrap().unwrap(), Budget::new().memory(8 << 20));
     let mut session = level.play(&budget).unwrap();
