@@ -320,11 +320,15 @@ fn directions(rule: &Rule) -> Vec<Motion> {
     directions
 }
 
+/// The atoms that are not after `no` or `random`.
+pub fn positive(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
+    atoms.iter().filter(|atom| !matches!(atom.modifier, Modifier::No | Modifier::Random))
+}
+
 /// The properties among these atoms, except those after `no` or `random`.
 fn properties(atoms: &[Atom]) -> impl Iterator<Item = Subject> {
-    let positive =
-        atoms.iter().filter(|atom| !matches!(atom.modifier, Modifier::No | Modifier::Random));
-    positive.map(|atom| atom.subject).filter(|subject| matches!(subject, Subject::Property(_)))
+    let subjects = positive(atoms).map(|atom| atom.subject);
+    subjects.filter(|subject| matches!(subject, Subject::Property(_)))
 }
 
 fn has_property(atoms: &[Atom], property: Subject) -> bool {

@@ -1,7 +1,7 @@
 //! Lowers a rule's variants to [`Rule`]s, by working out what each cell tests and changes in each
 //! collision layer.
 
-use super::expand::{Atom, Subject, Variant};
+use super::expand::{Atom, Subject, Variant, positive};
 use super::layers::{Layers, layer_conflict_fault};
 use super::rule::{Cell, Draw, Rule, Term};
 use crate::format::{Fault, ReadError};
@@ -281,11 +281,6 @@ impl Lowering<'_> {
         (term.replaced_motions, term.new_motion, term.rigid) =
             (Motions::all(), motion, self.written.rigid);
     }
-}
-
-/// The atoms that are not after `no` or `random`.
-fn positive(atoms: &[Atom]) -> impl Iterator<Item = &Atom> {
-    atoms.iter().filter(|atom| !matches!(atom.modifier, Modifier::No | Modifier::Random))
 }
 
 fn motion(atom: &Atom) -> Option<Motion> {
