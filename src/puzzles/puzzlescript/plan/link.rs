@@ -71,13 +71,7 @@ pub fn link(
         player_must_move: prelude.require_player_movement,
         ignores_action,
         layers: game.layers.count(),
-        rigid_groups: game
-            .early
-            .iter()
-            .flat_map(|block| &block.groups)
-            .map(|group| group.rigid_tag)
-            .max()
-            .unwrap_or(0),
+        rigid_groups: game.groups().map(|group| group.rigid_tag).max().unwrap_or(0),
         runs_rules_on_start: prelude.run_rules_on_level_start,
         layout,
         rules,
