@@ -1,4 +1,5 @@
-//! From a stream or bytes to text. UTF-8 stays where it is, since a file may take most of the memory.
+//! From a stream or bytes to text. UTF-8 stays where it is, since a file may take most of the
+//! memory.
 
 use std::io::{self, ErrorKind, Read};
 use std::ops::Deref;
