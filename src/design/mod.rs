@@ -4,15 +4,13 @@ pub mod paint;
 
 mod closest;
 mod hint;
-mod last_winnable;
 mod needless;
 mod report;
 mod shortest;
 mod simplify;
 
-pub use closest::explained;
+pub use closest::{explained, last_winnable};
 pub use hint::{Hint, Outlook};
-pub use last_winnable::last_winnable;
 pub use report::{DesignReport, NeedlessRule, PlacedObject, RuleSummary, Undecided};
 pub use shortest::{other_shortest, shortest};
 pub use simplify::Simplifier;

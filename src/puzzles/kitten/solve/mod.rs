@@ -8,7 +8,6 @@ mod astar;
 mod bitboard;
 mod dog_index;
 mod dog_moves;
-mod explain;
 mod flood_fill;
 mod pages;
 mod tile;
@@ -22,12 +21,11 @@ mod tests;
 use fearless_simd::Level as SimdLevel;
 
 use self::astar::AStar;
-use self::explain::EXPLAINER;
 use self::flood_fill::FloodFill;
 use super::parse;
 use super::rules::{Kitten, Options, State};
-
-use crate::model::{Entrant, Puzzle, Solver, Why};
+use crate::model::{CellSet, Entrant, Puzzle, Solver, Why};
+use crate::puzzles::chase::{Explainer, walkable};
 use crate::search::{self, BreadthFirst, Budget, Role, Search, StateCount, Stop, Stopped};
 
 /// The work that A* does before the flood fill starts. Most levels need no more.
@@ -35,13 +33,21 @@ const HEAD_START: u64 = 1 << 16;
 /// A* is a best-first search already, so the others matter only once a limit has stopped it.
 const BEST_FIRST_COST: f64 = 1000.0;
 
+const EXPLAINER: Explainer = Explainer { hero: "the cat", goal: "the kitten" };
+
 impl Puzzle for Kitten {
     fn text(&self) -> String {
         parse::write(self)
     }
 
     fn explain(&self, search: &BreadthFirst<Self>) -> Result<Why, Stop> {
-        self.why_unsolvable(search)
+        let walkable = self.walkable(self.start);
+        if !walkable.contains(self.kitten) {
+            return Ok(EXPLAINER.walled_off(walkable, self.kitten));
+        }
+        let mut safe = CellSet::new(self.size());
+        search.for_each_state(|state| safe.set(state.cat, true))?;
+        Ok(EXPLAINER.caught(safe, self.kitten))
     }
 
     fn solve(&self, solver: &mut Solver<State>) -> Result<(), Stop> {
@@ -81,6 +87,11 @@ impl Kitten {
         });
         let flood = (self.options == Options::CONTEST).then(|| flood.head_start(head_start));
         [astar.head_start(head_start)].into_iter().chain(flood)
+    }
+
+    /// The cells that the cat could walk to if there were no dog.
+    fn walkable(&self, from: State) -> CellSet {
+        walkable(self.size(), from.cat, |cell, mv| self.is_open(cell, mv))
     }
 
     fn count_by_flood_fill(

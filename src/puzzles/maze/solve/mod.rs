@@ -1,6 +1,5 @@
 //! The maze's fast engine: the general breadth-first search, run on [`PackedRules`].
 
-mod explain;
 mod packed;
 
 #[cfg(test)]
@@ -10,9 +9,9 @@ mod tests;
 
 use self::packed::PackedRules;
 use super::parse;
-use super::rules::Maze;
-
-use crate::model::{Move, Puzzle, Solver, Why, breadth_first, solve_plainly};
+use super::rules::{Edge, Maze};
+use crate::model::{Cell, CellSet, Move, Puzzle, Solver, Why, breadth_first, solve_plainly};
+use crate::puzzles::chase::{Explainer, walkable};
 use crate::search::{self, Analysis, BreadthFirst, Budget, Rules, StateCount, Stop, Stopped};
 
 /// A win mostly takes a detour, which distance to the exit does nothing to find.
@@ -52,5 +51,34 @@ impl Puzzle for Maze {
             Some(packed) => search::analyze(&packed, budget),
             None => search::analyze(self, budget),
         }
+    }
+}
+
+const EXPLAINER: Explainer = Explainer { hero: "the hero", goal: "the exit" };
+
+impl Maze {
+    /// The explanation, if walls alone keep the hero from the exit. If the maze has a key, every
+    /// gate counts as open, so this never rejects a maze that can be solved.
+    fn walled_off(&self, hero: Cell) -> Option<Why> {
+        let has_key = self.keys.count() > 0;
+        let is_open = |cell: Cell, mv: Move| match self.edge(cell, mv) {
+            Edge::Open | Edge::OpenGate => true,
+            Edge::ClosedGate => has_key,
+            Edge::Wall => false,
+        };
+        let walkable = walkable(self.size, hero, is_open);
+        (!walkable.contains(self.exit)).then(|| EXPLAINER.walled_off(walkable, self.exit))
+    }
+
+    /// For a search that has visited every reachable state and found no win. `hero` gives the
+    /// hero's cell in a state.
+    fn caught<R: Rules>(
+        &self,
+        search: &BreadthFirst<R>,
+        hero: impl Fn(&R::State) -> Cell,
+    ) -> Result<Why, Stop> {
+        let mut safe = CellSet::new(self.size);
+        search.for_each_state(|state| safe.set(hero(state), true))?;
+        Ok(EXPLAINER.caught(safe, self.exit))
     }
 }

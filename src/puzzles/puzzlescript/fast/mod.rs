@@ -9,7 +9,6 @@
 mod breadth_first;
 mod cells;
 mod estimate;
-mod explain;
 mod merge;
 mod prune;
 mod reduced;

@@ -12,10 +12,9 @@ mod board;
 mod keys;
 mod lanes;
 mod movement;
-mod player;
 mod rewrite;
 mod turn;
 
 pub use batch::BatchPlayer;
 #[cfg(test)]
-pub use {lanes::LANES, player::SlicedPlayer};
+pub use {batch::SlicedPlayer, lanes::LANES};
