@@ -20,10 +20,8 @@ const MIN_STATES: u64 = 1 << 15;
 /// The temperature of a job. A run for the hardest variant falls to it from `HOT`.
 const COLD: u64 = 20_000;
 const HOT: u64 = 70_000;
-/// The patience of a job.
+/// The patience of a run.
 const IDLE_STEPS: u64 = 2_000;
-/// The patience of a run for the hardest variant. It is short, so that slow games restart too.
-const HARDEST_IDLE_STEPS: u64 = 1_000;
 /// A variant is this many kept mutations from the original at least, so that it looks new.
 const MIN_CHANGES: u64 = 12;
 /// A job has seen all that it can reach if it took this many steps for each draft that was new.
@@ -148,11 +146,8 @@ impl<'a> Varier<'a> {
     }
 
     fn schedule(&self) -> Schedule {
-        let (hot, steps) = match self.spec.hardest {
-            Some(_) => (HOT, HARDEST_IDLE_STEPS),
-            None => (COLD, IDLE_STEPS),
-        };
-        let patience = Effort { steps, work: u64::MAX };
+        let hot = if self.spec.hardest.is_some() { HOT } else { COLD };
+        let patience = Effort { steps: IDLE_STEPS, work: u64::MAX };
         Schedule { target: self.rater.target, hot, cold: COLD, patience }
     }
 
