@@ -2,6 +2,10 @@
 
 use super::{BudgetVec, Stop};
 
+/// A search keeps to its [`Budget`](super::Budget). It polls every few milliseconds, calls
+/// `check_states` as it stores states, and holds them in memory that is counted, such as a
+/// [`BudgetVec`]. It gives no solution of over `max_moves`, and ends with [`Status::OutOfMoves`] if
+/// that limit left states out.
 pub trait Search {
     type Move;
 
