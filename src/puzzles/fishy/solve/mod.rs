@@ -100,7 +100,7 @@ impl Fishy {
             Some(_) => self.explain_day_limit(from, budget),
             None => never_reachable(),
         });
-        let cost = if limit <= FEW_DAYS { 16.0 * BEST_FIRST_COST } else { BEST_FIRST_COST };
+        let cost = if limit <= FEW_DAYS { 32.0 * BEST_FIRST_COST } else { BEST_FIRST_COST };
         solver.run_with_best_first([exact], self, cost)
     }
 
