@@ -28,10 +28,18 @@ fn accepts_the_exact_format() {
 }
 
 #[test]
+fn takes_crlf_only_on_windows() {
+    for (puzzle, input) in VALID {
+        let run = outwit(&["validate", puzzle], input.replace('\n', "\r\n"));
+        assert_eq!(run.code == 0, cfg!(windows), "{run:?}");
+    }
+}
+
+#[test]
 fn has_none_of_the_leniency_of_level_files() {
     for (puzzle, input) in VALID {
         let corrupted = [
-            (input.replace('\n', "\r\n"), "found a carriage return"),
+            (input.replace('\n', "\r"), "found a carriage return"),
             (input.replacen('\n', " \n", 1), "expected a line end, but found a space"),
             (input.replacen('\n', "\n\n", 1), ":2:1: expected"),
             (input.replacen(' ', "  ", 1), "found a space"),

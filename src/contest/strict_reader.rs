@@ -1,6 +1,6 @@
 //! Reading a contest input with no leniency: single spaces, plain numbers, a line feed after every
 //! line. It works on bytes, because `format::text` forgives what a validator must reject, such as
-//! carriage returns and a byte order mark.
+//! carriage returns and a byte order mark. On Windows a line may end with CRLF, as it does for testlib.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -16,11 +16,12 @@ const CONTEXT_BYTES: usize = 256;
 pub struct StrictReader<'a> {
     input: &'a [u8],
     offset: usize,
+    takes_crlf: bool,
 }
 
 impl<'a> StrictReader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        Self { input, offset: 0 }
+        Self { input, offset: 0, takes_crlf: cfg!(windows) }
     }
 
     /// Reads a line of numbers, each with its name and its limits.
@@ -96,6 +97,9 @@ impl<'a> StrictReader<'a> {
     }
 
     fn expect_byte(&mut self, byte: u8) -> Result<(), Fault> {
+        if byte == b'\n' && self.takes_crlf && self.rest().starts_with(b"\r\n") {
+            self.offset += 1;
+        }
         if self.peek() != Some(byte) {
             return Err(self.unexpected(describe(Some(byte))));
         }
@@ -125,5 +129,25 @@ fn describe(byte: Option<u8>) -> String {
         Some(b'\t') => "a tab".into(),
         Some(byte) if byte.is_ascii_graphic() => format!("`{}`", char::from(byte)),
         Some(byte) => format!("the byte {byte:#04X}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reads(input: &str, takes_crlf: bool) -> bool {
+        let mut reader = StrictReader { takes_crlf, ..StrictReader::new(input.as_bytes()) };
+        let read = reader.numbers([("one", 0..=9), ("two", 0..=9)]);
+        read.and_then(|_| reader.row(2, "ab", |_| Ok(()))).and_then(|()| reader.finish()).is_ok()
+    }
+
+    #[test]
+    fn only_windows_takes_crlf_and_only_at_a_line_end() {
+        assert!(reads("1 2\r\nab\r\n", true) && reads("1 2\nab\n", true));
+        assert!(!reads("1 2\r\nab\r\n", false));
+        for input in ["1 2\rab\r", "1\r 2\nab\n", "1 2\r\r\nab\n", "1 2\nab\r\n\r\n", "1 2\nab\r"] {
+            assert!(!reads(input, true), "{input:?}");
+        }
     }
 }
