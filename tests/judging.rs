@@ -50,7 +50,7 @@ fn inputs_are_valid_and_mix_both_verdicts() {
 fn inputs_grow_to_the_limits() {
     let ends = [("kitten", "60 60\n"), ("fishy", "8 "), ("colonizers", "1\n1000 1000\n")];
     for (name, start) in ends {
-        assert!(inputs(name).last().unwrap().0.starts_with(start), "{name}");
+        assert!(inputs(name).iter().any(|(input, _)| input.starts_with(start)), "{name}");
         assert!(inputs(name)[..10].iter().all(|(input, _)| input.len() < 30), "{name}");
     }
     assert!(inputs("fishy").iter().any(|(input, _)| input.starts_with("8 8\n")));
@@ -80,6 +80,38 @@ fn random_inputs_tell_each_variant_from_the_contest_rules() {
     }
 }
 
+#[test]
+fn inputs_reject_every_mistake_that_light_ones_can() {
+    let heavy = [
+        (
+            "kitten",
+            &[
+                "assumes-a-cat",
+                "depth-first",
+                "caps-depth",
+                "depth-in-16-bits",
+                "slow-to-win",
+                "slow-to-refute",
+            ][..],
+        ),
+        ("fishy", &["samples-walks", "slow-to-refute"]),
+        (
+            "colonizers",
+            &["too-few-rows", "too-few-columns", "recursive-flood", "slow-to-refute", "rescans"],
+        ),
+    ];
+    for (name, expected) in heavy {
+        let contest = contest(PuzzleKind::named(name).unwrap());
+        let mut audit = contest.audit().unwrap();
+        for (input, output) in inputs(name) {
+            audit.add("input", input.as_bytes(), Ok(output.as_bytes()), &Budget::new()).unwrap();
+        }
+        let report = audit.report();
+        assert_eq!(Vec::from_iter(report.let_through.iter().map(|it| &it.name)), expected);
+        assert_eq!(report.faults, []);
+    }
+}
+
 /// The checksums are the same on every platform. They change only if the generators do.
 #[test]
 fn a_seed_gives_the_same_inputs() {
@@ -89,7 +121,7 @@ fn a_seed_gives_the_same_inputs() {
     };
     assert_eq!(
         SEQUENCES.iter().map(checksum).collect::<Vec<_>>(),
-        [4052958992, 1246732563, 902394727]
+        [3666466507, 3985605732, 3854321537]
     );
 }
 

@@ -96,6 +96,48 @@ fn shrinks_a_failure_that_needs_a_large_board() {
 }
 
 #[test]
+fn saves_the_failing_input_and_its_answer_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = folder.path().join("saved");
+    let flags = ["--save", saved.to_str().unwrap()];
+    let run = stress("kitten", &flags, "$0 judge kitten --rule goal=touch");
+    assert_failure("kitten", &run, "are saved as");
+    assert_eq!(fs::read_to_string(saved.join("01.in")).unwrap(), run.stdout);
+    assert_eq!(fs::read_to_string(saved.join("01.ans")).unwrap(), "No\n");
+    let again = stress("kitten", &flags, "$0 judge kitten --rule goal=touch");
+    assert_failure("kitten", &again, "is already in");
+    assert_failure("kitten", &stress("kitten", &flags, "echo No"), "02.in");
+    assert_eq!(fs::read_dir(&saved).unwrap().count(), 4);
+}
+
+#[test]
+fn gives_a_verdict_and_a_time_for_each_test_of_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().to_str().unwrap();
+    assert_eq!(stress("kitten", &["--tests", root], "true").code, 2);
+    fs::create_dir(folder.path().join("deep")).unwrap();
+    for (name, input) in [("a.in", "1 3\nCK@\n"), ("deep/b\x1b.in", "1 2\nCK\n"), ("c.txt", "?")] {
+        fs::write(folder.path().join(name), input).unwrap();
+    }
+    let right = stress("kitten", &["--tests", root], "$0 judge kitten");
+    assert!(right.code == 0 && right.stderr.contains("passed 2 of 2 tests"), "{right:?}");
+    let wrong = stress("kitten", &["--tests", root], "$0 judge kitten --rule goal=touch");
+    let [first, second] = wrong.stdout.lines().collect::<Vec<_>>()[..] else { panic!("{wrong:?}") };
+    assert!(
+        first.starts_with("a.in ")
+            && first.ends_with(" s  wrong answer: the answer is No, not Yes")
+    );
+    assert!(
+        second.starts_with("deep/b\u{FFFD}.in ") && second.ends_with(" s  accepted"),
+        "{second}"
+    );
+    assert!(wrong.code == 1 && wrong.stderr.contains("passed 1 of 2 tests"), "{wrong:?}");
+    fs::write(folder.path().join("b.in"), "1 2\nC?\n").unwrap();
+    let unreadable = stress("kitten", &["--tests", root], "$0 judge kitten");
+    assert!(unreadable.code == 2 && unreadable.stderr.contains("b.in:2:2"), "{unreadable:?}");
+}
+
+#[test]
 fn reports_each_way_to_fail() {
     let ways = [
         ("true", "malformed output"),

@@ -96,7 +96,7 @@ impl GenerateOptions {
         }
     }
 
-    fn generator(&self) -> Result<LevelGenerator, Error> {
+    pub(super) fn generator(&self) -> Result<LevelGenerator, Error> {
         let format = &self.puzzle.format;
         let Some(generator) = self.puzzle.generator else {
             let name = format.name;

@@ -2,6 +2,7 @@
 //! file or a folder, and `run` holds what they share.
 
 mod analyze;
+mod audit;
 mod check;
 mod checker;
 mod completions;
@@ -55,6 +56,7 @@ enum Command {
     Report(report::Args),
     Simplify(simplify::Args),
     Generate(generate::Args),
+    Audit(audit::Args),
     Stress(stress::Args),
     Checker(checker::Args),
     Validate(validate::Args),
@@ -78,6 +80,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Generate(args) => generate::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Simplify(args) => simplify::run(&args),
+        Command::Audit(args) => audit::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Checker(args) => checker::run(&args),
         Command::Validate(args) => validate::run(&args),

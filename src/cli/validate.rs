@@ -6,13 +6,11 @@ use std::path::Path;
 
 use super::checker::{JURY_FAULT, KATTIS_ACCEPTED, KATTIS_REJECTED};
 use super::run::flags::{self, RuleFlags};
+use super::run::folder::MAX_TEST_BYTES;
 use super::run::{Exit, input, output, save};
 use super::testlib::{TestSetFlags, ValidatorFiles};
 use crate::judging::Contest;
 use crate::{Error, PuzzleKind};
-
-/// How many bytes are read. Every valid input is shorter, so a longer one has a fault within them.
-const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 /// Be a contest system's input validator: accept only the contest's exact format and limits
 #[derive(clap::Args)]
@@ -61,7 +59,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 fn is_valid(args: &Args) -> Result<bool, Error> {
     save::spare_inputs(args.files.paths(), &[input::STDIN])?;
     let contest = Contest::new(args.puzzle, &args.rules.rules)?;
-    let bytes = input::open(Path::new(input::STDIN)).bytes(MAX_INPUT_BYTES)?;
+    let bytes = input::open(Path::new(input::STDIN)).bytes(MAX_TEST_BYTES)?;
     if let Err(error) = contest.validate(input::STDIN, &bytes) {
         output::error(&error);
         return Ok(false);

@@ -4,10 +4,11 @@
 //! which in some contests holds several *cases*, each with its own yes or no.
 
 use super::StrictReader;
+use super::suite::Examiner;
+use super::test_input::TestInputs;
 use crate::format::text::Lines;
 use crate::format::{Fault, ReadError, Settings};
-use crate::generate::Dice;
-use crate::model::{AnyPuzzle, Check, Ending, Engine, Move, Size, plural};
+use crate::model::{AnyPuzzle, Check, Ending, Engine, Move, plural};
 use crate::search::{Budget, Step};
 
 pub struct Contest {
@@ -26,7 +27,11 @@ pub struct Contest {
     /// Reads one input in the contest's exact format, and checks the contest's limits.
     pub validate: fn(&mut StrictReader, &Settings) -> Result<(), Fault>,
     pub test_inputs: TestInputs,
+    /// Fails, with the reason, for rule options under which no program could keep to the limits.
+    pub examiner: NewExaminer,
 }
+
+pub type NewExaminer = fn(&Settings) -> Result<Box<dyn Examiner>, String>;
 
 pub type ReadMoveChecker = fn(Lines, &Settings) -> Result<MoveChecker, Fault>;
 
@@ -82,31 +87,5 @@ impl MoveChecker {
                 Err(format!("move {}: {}", check.last_move, check.reason))
             }
         }
-    }
-}
-
-/// The input generators of one contest. Every input is in its format and within its limits.
-pub struct TestInputs {
-    /// The side of the contest's largest square board.
-    pub max_side: u32,
-    /// Small inputs that each test one clause of the rules, the smallest first.
-    pub edge_cases: fn() -> Vec<Box<dyn TestInput>>,
-    /// A random input of about this size.
-    pub random: fn(&mut Dice, Size) -> Box<dyn TestInput>,
-}
-
-/// One input as a structured value, so that it stays valid while it is shrunk.
-pub trait TestInput {
-    fn text(&self, settings: &Settings) -> String;
-
-    /// Simplified versions of this input, the largest reductions first. Repeated simplification
-    /// must terminate.
-    fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_>;
-
-    fn boxed(self) -> Box<dyn TestInput>
-    where
-        Self: Sized + 'static,
-    {
-        Box::new(self)
     }
 }

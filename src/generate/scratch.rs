@@ -11,7 +11,7 @@ use super::{
     hardest,
 };
 use crate::format::file::{Overrides, find_levels};
-use crate::format::text::Text;
+use crate::format::text::{Lines, Text};
 use crate::format::{Level, ReadError};
 use crate::model::plural;
 use crate::search::{Budget, Reservation, Stop};
@@ -91,6 +91,28 @@ impl LevelGenerator {
             None => self.run_jobs(&mut output, budget),
         });
         (self.longest.get(), end)
+    }
+
+    /// Makes the levels from contest inputs of one case, which `build` gives as they are to be.
+    pub fn generate_built(
+        &self,
+        build: impl Fn(&mut Dice, &Budget) -> Result<String, Stop> + Sync,
+        budget: &Budget,
+        deliver: &mut (dyn FnMut(GeneratedLevel) + Send),
+    ) -> Result<(), Shortfall> {
+        let Self { spec, puzzle, .. } = self;
+        let fingerprint = puzzle.input_fingerprint.expect("the puzzle has a contest");
+        let job = |job, budget: &Budget| {
+            let board = build(&mut Dice::new(spec.seed, job), budget)?;
+            let memory = budget.reserve(board.len())?;
+            let fingerprint =
+                fingerprint(Lines::of(&board), &spec.settings, budget).map_err(stop)?;
+            Attempt::new(Some(snapshot(spec, board, fingerprint, memory)), 1, budget)
+        };
+        // A surplus job would take as long as a wanted one.
+        let budget = &budget.clone().threads(budget.available_threads().min(spec.count));
+        let gives_up = |failures: Failures, _| failures.jobs > EXHAUSTION_FACTOR;
+        jobs::run(&mut Output::new(spec.count, budget, deliver)?, budget, job, gives_up)
     }
 
     /// A level that needn't be the hardest, since on a large board the runs may find none.
@@ -219,16 +241,20 @@ impl<'a> Walk<'a> for CandidateWalk<'a> {
         let budget = &self.evaluator.budget;
         let memory = budget.reserve(size_of::<Snapshot>() + space.body_bytes)?;
         let fingerprint = self.candidate.fingerprint(budget)?;
-        let mut board = self.candidate.body_within(budget)?;
+        let board = self.candidate.body_within(budget)?;
         debug_assert!(board.len() <= space.body_bytes);
-        board.shrink_to_fit();
-        let verify = Box::new(move |budget: &Budget| {
-            let text_bytes = spec.settings.header().len() + board.len();
-            let level = read(spec, board, memory, budget)?;
-            verify(spec, level, fingerprint, text_bytes, budget)
-        });
-        Ok(Some(Snapshot { fingerprint, verify }))
+        Ok(Some(snapshot(spec, board, fingerprint, memory)))
     }
+}
+
+fn snapshot(spec: &Spec, mut board: String, fingerprint: u64, memory: Reservation) -> Snapshot<'_> {
+    board.shrink_to_fit();
+    let verify = Box::new(move |budget: &Budget| {
+        let text_bytes = spec.settings.header().len() + board.len();
+        let level = read(spec, board, memory, budget)?;
+        verify(spec, level, fingerprint, text_bytes, budget)
+    });
+    Snapshot { fingerprint, verify }
 }
 
 /// Reads a board, and frees its `memory` as soon as it can.
@@ -246,8 +272,13 @@ fn read(
     drop((board, memory));
     let overrides = Overrides { format: Some(spec.format), ..Overrides::default() };
     let found = find_levels(text, &[], &overrides, budget).next().expect("there is always one");
-    found.read(budget).map_err(|error| match error {
+    found.read(budget).map_err(stop)
+}
+
+/// The limit at which reading a generated level ended.
+fn stop(error: ReadError) -> Stop {
+    match error {
         ReadError::Bad(fault) => unreachable!("a generated level doesn't read back: {fault}"),
         ReadError::Stopped(stop) => stop,
-    })
+    }
 }

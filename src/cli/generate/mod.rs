@@ -1,6 +1,5 @@
 //! `outwit generate`.
 
-mod folder;
 mod variation;
 mod writer;
 
@@ -17,6 +16,7 @@ use indicatif::ProgressBar;
 use super::run::flags::{self, RuleFlags, SearchFlags};
 use super::run::output::{self, UNSURE};
 use super::run::{Exit, Runner, save, signals};
+use crate::judging::HeavyGenerator;
 use crate::search::{Budget, Stop};
 use crate::words::plural;
 use crate::{Error, GenerateOptions, GenerateSummary, PuzzleKind, Shortfall, Size};
@@ -37,6 +37,7 @@ Examples:
   outwit generate maze --pieces MSKO --min-length 30 -o mazes.txt
   outwit generate maze --size 8x8 --hardest --time-limit 10
   outwit generate fishy --count 20 --format contest -o tests
+  outwit generate kitten --unsolvable --heavy
   outwit generate --from game.txt --level 4 --hardest --time-limit 15 -o harder.txt
   outwit generate --from game.txt --level 4 --vary Crate,Target --needs-rule 120 --count 5
 
@@ -74,6 +75,11 @@ pub struct Args {
     /// There is no solution
     #[arg(long, conflicts_with_all = ["min_length", "max_length", "unique", "hardest"])]
     unsolvable: bool,
+
+    /// With --unsolvable, for a contest puzzle: take as much work to refute as the size allows,
+    /// which by default is the contest's largest
+    #[arg(long, requires = "unsolvable", conflicts_with = "from")]
+    heavy: bool,
 
     /// Spend all of --time-limit looking for the longest shortest solution
     #[arg(long)]
@@ -144,14 +150,14 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let runner = Runner::new(&args.search);
     let time = runner.time_limit.unwrap_or(DEFAULT_TIME);
     let options = args.options(time, &runner)?;
-    options.validate()?;
+    if args.heavy { HeavyGenerator::new(&options).map(drop) } else { options.validate() }?;
     signals::catch();
     let (budget, path) = (runner.budget.clone().time_from_now(time), args.output_path());
     let mut writer = LevelWriter::open(&options, args.format, path, &budget)?;
     if args.seed.is_none() && !args.hardest {
         output::note(&format!("--seed {} makes these levels again\n", options.seed));
     }
-    let summary = generate(&options, budget, &mut writer)?;
+    let summary = generate(&options, args.heavy, budget, &mut writer)?;
     writer.close()?;
     if args.hardest && summary.found > 0 && summary.longest == 0 {
         output::note(
@@ -166,6 +172,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 /// Generates levels until `writer` has taken enough, showing the progress on a terminal.
 fn generate(
     options: &GenerateOptions,
+    is_heavy: bool,
     budget: Budget,
     writer: &mut LevelWriter,
 ) -> Result<GenerateSummary, Error> {
@@ -182,13 +189,18 @@ fn generate(
             if is_done.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }
     });
-    let summary = crate::generate(&with_spares(options, writer.known()), &budget, |generated| {
+    let wanted = with_spares(options, writer.known());
+    let deliver = |generated| {
         if !is_done.load(Relaxed) {
             written = bar.suspend(|| writer.write(&generated));
             found.store(writer.levels(), Relaxed);
             is_done.store(written.is_err() || writer.levels() == options.count, Relaxed);
         }
-    });
+    };
+    let summary = match is_heavy {
+        true => HeavyGenerator::new(&wanted).and_then(|heavy| heavy.generate(&budget, deliver)),
+        false => crate::generate(&wanted, &budget, deliver),
+    };
     bar.finish_and_clear();
     let mut summary = summary?;
     summary.found = writer.levels();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::TestFolder;
+use crate::cli::run::folder::TestFolder;
 use crate::cli::run::{output, save};
 use crate::judging::Contest;
 use crate::search::{Budget, Reservation};

@@ -1,8 +1,9 @@
-//! What the commands share: flags, input, limits, signals, batches, progress and output.
+//! What the commands share: flags, input, folders of tests, limits, signals, batches, progress and output.
 
 pub mod answer;
 pub mod batch;
 pub mod flags;
+pub mod folder;
 pub mod input;
 pub mod output;
 pub mod save;

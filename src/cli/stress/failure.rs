@@ -1,10 +1,15 @@
-//! An input that the program fails on, and the report that is printed about it.
+//! A run that the program fails, the report that is printed about it, and saving its input.
 
+use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use super::program::{Execution, Termination};
-use crate::cli::run::output::{BAD, DIM, STRONG};
-use crate::judging::{Rejection, SolvedInput, VariantMatch};
+use crate::Error;
+use crate::cli::run::folder::{self, TestFolder};
+use crate::cli::run::output::{self, BAD, DIM, STRONG};
+use crate::judging::{Contest, ExpectedAnswers, Rejection, VariantMatch};
+use crate::search::Budget;
 use crate::words::{grouped, plural, printable};
 
 /// How many lines of an output are shown, and how many characters of each.
@@ -12,7 +17,6 @@ const MAX_LINES: usize = 10;
 const MAX_WIDTH: usize = 200;
 
 pub struct Failure {
-    pub input: SolvedInput,
     pub execution: Execution,
     /// What is wrong with the output. `None` if the program crashed or was killed, in which case
     /// the output isn't graded.
@@ -21,21 +25,20 @@ pub struct Failure {
 
 impl Failure {
     /// `None` for a right answer.
-    pub fn of(input: SolvedInput, execution: Execution) -> Option<Self> {
+    pub fn of(expected: &ExpectedAnswers, execution: Execution) -> Option<Self> {
         let rejection = match execution.successful_output() {
-            Some(output) => Some(input.expected.grade(output).err()?),
+            Some(output) => Some(expected.grade(output).err()?),
             None => None,
         };
-        Some(Self { input, execution, rejection })
+        Some(Self { execution, rejection })
     }
 
-    pub fn report(&self, run: u64, time_limit: Duration) -> String {
-        let (kind, reason) = self.kind_and_reason(time_limit);
+    pub fn report(&self, expected: &ExpectedAnswers, run: u64, time_limit: Duration) -> String {
         let stderr = String::from_utf8_lossy(&self.execution.stderr);
         let skipped = stderr.lines().count().saturating_sub(MAX_LINES);
         let stderr_tail = stderr.lines().skip(skipped).collect::<Vec<_>>().join("\n");
-        let mut report = format!("{BAD}{kind}:{BAD:#} {reason}\n");
-        report += &excerpt("expected", self.input.expected.output());
+        let mut report = self.verdict(expected, time_limit) + "\n";
+        report += &excerpt("expected", expected.output());
         report += &excerpt("actual", &String::from_utf8_lossy(&self.execution.stdout));
         if !stderr_tail.is_empty() {
             report += &excerpt("its standard error", &stderr_tail);
@@ -43,8 +46,9 @@ impl Failure {
         report + &format!("{DIM}The first failure was in run {}.{DIM:#}\n", grouped(run))
     }
 
-    fn kind_and_reason(&self, time_limit: Duration) -> (&str, String) {
-        match (&self.rejection, self.execution.termination) {
+    /// The kind of failure and its reason, on one line.
+    pub fn verdict(&self, expected: &ExpectedAnswers, time_limit: Duration) -> String {
+        let (kind, reason) = match (&self.rejection, self.execution.termination) {
             (Some(Rejection::Malformed(reason)), _) => ("malformed output", reason.clone()),
             (Some(Rejection::Wrong(reason)), _) => ("wrong answer", reason.clone()),
             (Some(refuted), _) => ("a bug in outwit", refuted.to_string()),
@@ -55,10 +59,46 @@ impl Failure {
                 ("time-out", format!("the program was still running after {time_limit:?}"))
             }
             (None, Termination::OutputTooLong) => {
-                let limit = self.input.expected.max_output() >> 20;
+                let limit = expected.max_output() >> 20;
                 ("too much output", format!("the program printed over {limit} MiB"))
             }
-        }
+        };
+        format!("{BAD}{kind}:{BAD:#} {reason}")
+    }
+}
+
+/// Saves failing inputs with their answers, if `--save` names a folder.
+pub struct Keeper {
+    folder: Option<TestFolder>,
+    kept: usize,
+}
+
+impl Keeper {
+    /// Fails now, and not after the runs, if the folder can't be written.
+    pub fn new(path: Option<&Path>, contest: &Contest) -> Result<Self, Error> {
+        let folder = path.map(|path| TestFolder::open(path, contest, 1, &Budget::new()));
+        Ok(Self { folder: folder.transpose()?, kept: 0 })
+    }
+
+    pub fn keep(&mut self, input: &str, expected: &ExpectedAnswers) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let has_length =
+            |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() == input.len() as u64);
+        let is_same =
+            |path: &Path| has_length(path) && fs::read(path).is_ok_and(|it| it == input.as_bytes());
+        let known = folder::inputs_under(&folder.path, &Budget::new())?;
+        let (words, path) = match known.into_iter().find(|path| is_same(path)) {
+            Some(path) => ("The input is already in", path),
+            None => {
+                self.kept += 1;
+                (
+                    "The input and its answer are saved as",
+                    folder.add(self.kept, input, expected.output())?,
+                )
+            }
+        };
+        output::note(&format!("{words} {}.\n", printable(&path.display().to_string())));
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 //! A `Contest` chooses the inputs. This module runs the program on them and reports.
 
 mod failure;
+mod folder_run;
 mod process_tree;
 mod program;
 #[cfg(unix)]
@@ -10,16 +11,17 @@ mod unix;
 
 use std::ffi::OsString;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::failure::{Failure, describe_variants};
-use self::program::{Program, Termination};
+use self::failure::{Failure, Keeper, describe_variants};
+use self::program::{Execution, Program, Termination};
 use super::run::Exit;
 use super::run::flags::{self, RuleFlags};
 use super::run::output::{self, GOOD, UNSURE};
-use crate::judging::{Contest, VariantMatch};
+use crate::judging::{Contest, SolvedInput, VariantMatch};
 use crate::search::Stop;
 use crate::words::{grouped, plural};
 use crate::{Error, PuzzleKind};
@@ -34,6 +36,8 @@ const SHRINK_TIME_LIMITS: u32 = 10;
 Examples:
   outwit stress kitten -- ./solution
   outwit stress colonizers --runs 2000 -- python3 solution.py > failing.in
+  outwit stress fishy --save failures -- ./solution
+  outwit stress fishy --tests fishy/data -- ./solution
 
 The program reads an input on standard input. If it fails, the smallest failing input is printed on
 standard output, the rest on standard error, and the exit code is 1.")]
@@ -58,6 +62,14 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_cells: Option<NonZero<u64>>,
 
+    /// Run the program on each .in file under this folder instead, with a verdict and a time
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["seed", "runs", "max_cells"])]
+    tests: Option<PathBuf>,
+
+    /// Add the failing input and its answer to this folder, as numbered .in and .ans files
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+
     #[command(flatten)]
     rules: RuleFlags,
 
@@ -72,20 +84,28 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return Err(Error::invalid("--time-limit must be more than 0"));
     }
     let program = Program::new(&args.command, args.time_limit)?;
+    let mut keeper = Keeper::new(args.save.as_deref(), &contest)?;
+    if let Some(folder) = &args.tests {
+        return folder_run::run(folder, &contest, &program, &mut keeper);
+    }
     let test = StressTest { args, contest, program };
-    let Some((run, mut failure)) = test.first_failure()? else { return Ok(Exit::Yes) };
+    let Some((run, mut input, mut failure)) = test.first_failure()? else { return Ok(Exit::Yes) };
     // An error or an interrupt while shrinking must not lose the failure, so it is only noted.
-    let shrunk = test.shrink(&mut failure);
-    output::print(&failure.input.text);
-    output::note(&failure.report(run, args.time_limit));
+    let shrunk = test.shrink(&mut input, &mut failure);
+    if args.save.is_some() {
+        output::outlast_failure();
+    }
+    output::print(&input.text);
+    output::note(&failure.report(&input.expected, run, args.time_limit));
+    keeper.keep(&input.text, &input.expected)?;
     if let Err(error) = shrunk {
         let cause = error.to_string();
         output::note(&format!("{UNSURE}note:{UNSURE:#} shrinking stopped early: {cause}\n"));
     }
-    if let Ok(Some(found)) = test.find_variant(&failure) {
+    if let Ok(Some(found)) = test.find_variant(&input, &failure) {
         output::note(&describe_variants(&found));
     }
-    Ok(Exit::No)
+    Ok(output::failure().unwrap_or(Exit::No))
 }
 
 struct StressTest<'a> {
@@ -95,15 +115,19 @@ struct StressTest<'a> {
 }
 
 impl StressTest<'_> {
-    /// The first failure and the number of its run.
-    fn first_failure(&self) -> Result<Option<(u64, Failure)>, Error> {
+    fn run(&self, input: &SolvedInput) -> Result<Execution, Error> {
+        self.program.run(input.text.as_bytes(), &input.expected)
+    }
+
+    /// The first failure, with the number of its run and its input.
+    fn first_failure(&self) -> Result<Option<(u64, SolvedInput, Failure)>, Error> {
         let Args { seed, runs, max_cells, .. } = *self.args;
         let inputs =
             self.contest.test_inputs(seed, runs.get(), max_cells.map_or(u64::MAX, u64::from));
         let bar = progress("testing {bar:30} {pos}/{len}", runs.get());
         let (mut cases, mut solvable, mut slowest) = (0, 0, Duration::ZERO);
         for (run, input) in (1..).zip(inputs) {
-            let execution = self.program.run(&input).inspect_err(|error| {
+            let execution = self.run(&input).inspect_err(|error| {
                 if error.stopped_by().is_some() {
                     bar.finish_and_clear();
                     let (passed, runs) = (grouped(run - 1), plural(grouped(runs), "run"));
@@ -113,8 +137,8 @@ impl StressTest<'_> {
             cases += input.expected.verdicts().count();
             solvable += input.expected.verdicts().filter(|&verdict| verdict).count();
             slowest = slowest.max(execution.time);
-            if let Some(failure) = Failure::of(input, execution) {
-                return Ok(Some((run, failure)));
+            if let Some(failure) = Failure::of(&input.expected, execution) {
+                return Ok(Some((run, input, failure)));
             }
             bar.inc(1);
         }
@@ -129,39 +153,44 @@ impl StressTest<'_> {
         Ok(None)
     }
 
-    fn shrink(&self, smallest: &mut Failure) -> Result<(), Error> {
+    fn shrink(&self, smallest: &mut SolvedInput, failure: &mut Failure) -> Result<(), Error> {
         let allowed = SHRINK_TIME.max(self.args.time_limit.saturating_mul(SHRINK_TIME_LIMITS));
         let mut shrinker = self.contest.shrinker();
         let start = Instant::now();
         let bar = progress("shrinking: {msg} after {pos} runs", 0);
-        while let Some(input) = shrinker.next(&smallest.input) {
+        while let Some(input) = shrinker.next(smallest) {
             if start.elapsed() > allowed {
                 return Err(Stop::Time.into());
             }
-            bar.set_message(plural(grouped(smallest.input.text.len()), "byte"));
+            bar.set_message(plural(grouped(smallest.text.len()), "byte"));
             bar.inc(1);
-            let execution = self.program.run(&input)?;
+            let execution = self.run(&input)?;
             // A simpler input can be slower, as when it has fewer walls. Don't trade another kind
             // of failure for a time-out, which says less about the bug.
             let is_new_timeout = execution.termination == Termination::TimedOut
-                && smallest.execution.termination != Termination::TimedOut;
-            if let Some(failure) = Failure::of(input, execution).filter(|_| !is_new_timeout) {
-                *smallest = failure;
+                && failure.execution.termination != Termination::TimedOut;
+            if let Some(new) = Failure::of(&input.expected, execution).filter(|_| !is_new_timeout) {
+                *smallest = input;
+                *failure = new;
             }
         }
         Ok(())
     }
 
     /// The rule variant that the program follows, if there is one.
-    fn find_variant(&self, failure: &Failure) -> Result<Option<VariantMatch>, Error> {
+    fn find_variant(
+        &self,
+        input: &SolvedInput,
+        failure: &Failure,
+    ) -> Result<Option<VariantMatch>, Error> {
         if failure.execution.termination.exceeded_limit() {
             return Ok(None);
         }
         let mut finder = self.contest.variant_finder(self.args.seed);
-        finder.record(&failure.input, failure.execution.successful_output());
+        finder.record(input, failure.execution.successful_output());
         let bar = progress("trying variants of the rules: {pos} runs", 0);
         while let Some(input) = finder.next_input() {
-            let execution = self.program.run(&input)?;
+            let execution = self.run(&input)?;
             if execution.termination.exceeded_limit() {
                 return Ok(None);
             }

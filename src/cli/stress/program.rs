@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use super::process_tree::{ProcessTree, Supervisor};
 use crate::Error;
 use crate::cli::run::signals;
-use crate::judging::SolvedInput;
+use crate::judging::ExpectedAnswers;
 
 /// How many bytes are kept from the end of the program's standard error.
 const STDERR_TAIL_BYTES: usize = 4 << 10;
@@ -25,7 +25,7 @@ const MAX_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Program<'a> {
     command: &'a [OsString],
-    time_limit: Duration,
+    pub time_limit: Duration,
     supervisor: Supervisor,
 }
 
@@ -67,9 +67,9 @@ impl<'a> Program<'a> {
     }
 
     /// When this returns, for whatever reason, the program and all that it started are killed.
-    pub fn run(&self, input: &SolvedInput) -> Result<Execution, Error> {
+    pub fn run(&self, input: &[u8], expected: &ExpectedAnswers) -> Result<Execution, Error> {
         signals::check()?;
-        let stdin = temporary_file(&input.text);
+        let stdin = temporary_file(input);
         let stdin =
             stdin.map_err(|error| Error::invalid(format!("can't save an input: {error}")))?;
         let mut command = Command::new(&self.command[0]);
@@ -77,7 +77,7 @@ impl<'a> Program<'a> {
         let start = Instant::now();
         let mut tree = self.supervisor.spawn(command).map_err(|error| self.run_error(&error))?;
         let (stdout, stderr) = tree.pipes();
-        let max_output = input.expected.max_output();
+        let max_output = expected.max_output();
         let stdout = PipeReader::new(stdout.take(max_output as u64 + 1), usize::MAX);
         let stderr = PipeReader::new(stderr, STDERR_TAIL_BYTES);
         let exceeded = self.wait(&mut tree, start, || stdout.len() > max_output)?;
@@ -122,9 +122,9 @@ impl<'a> Program<'a> {
 }
 
 /// A file without a name, so that none is ever left behind.
-fn temporary_file(text: &str) -> io::Result<File> {
+fn temporary_file(bytes: &[u8]) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.rewind()?;
     Ok(file)
 }

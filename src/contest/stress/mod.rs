@@ -11,7 +11,7 @@ mod oracle;
 mod sequence;
 mod variant_finder;
 
-pub use super::definition::{TestInput, TestInputs};
+pub use super::test_input::{EdgeCase, TestInput, TestInputs};
 pub use board::{Board, bands};
 pub use oracle::{Oracle, SolvedInput, is_decided_within};
 pub use sequence::{Shrinker, input_sequence};

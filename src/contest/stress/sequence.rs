@@ -1,5 +1,6 @@
-//! The order of a stress test's inputs: edge cases, then random ones that grow to full size, and
-//! after a failure ever simpler ones.
+//! The order of a stress test's inputs: edge cases, random ones that grow to full size, those
+//! that are aimed at the usual mistakes, and after a failure ever simpler ones. The aimed ones come
+//! last because they take longest to make.
 //!
 //! The random inputs aim in turn to be solvable, to be unsolvable, and to change their verdict when
 //! one rule option changes.
@@ -7,30 +8,44 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::TestInput;
 use super::oracle::{Criterion, Oracle, SolvedInput};
 use crate::generate::Dice;
 use crate::model::Size;
 
 const MIN_SIDE: u32 = 2;
+/// One run in so many is for an aimed input, up to a number that is enough for all of them.
+const RUNS_PER_AIMED: u64 = 10;
+const MAX_AIMED: u64 = 50;
+/// The limit on the rows and columns of the random boards that make up for too few aimed inputs.
+const FILLER_SIDE: u32 = 8;
 
-/// The `runs` inputs of a stress test. Random boards have at most about `max_cells` cells.
+/// The `runs` inputs of a stress test. Past the edge cases, they have at most about `max_cells` cells.
 pub fn input_sequence(
     oracle: &Oracle,
+    aimed: impl Iterator<Item = Box<dyn TestInput>>,
     seed: u64,
     runs: u64,
     max_cells: u64,
 ) -> impl Iterator<Item = SolvedInput> {
     // Edge cases take at most half of the runs, so that a short test still reaches large boards.
-    let edge_cases =
-        (oracle.generators().edge_cases)().into_iter().filter_map(|edge| oracle.with_answers(edge));
+    let edge_cases = (oracle.generators().edge_cases)().into_iter();
+    let edge_cases = edge_cases.filter_map(|edge| oracle.with_answers(edge.input));
     let edge_cases: Vec<_> =
         edge_cases.zip(0..runs.div_ceil(2)).map(|(solved, _)| solved).collect();
-    let random_runs = runs - edge_cases.len() as u64;
+    let aimed_runs = MAX_AIMED.min(runs / RUNS_PER_AIMED);
+    let random_runs = runs - edge_cases.len() as u64 - aimed_runs;
+    let aimed = aimed.filter(move |input| input.cells() as u64 <= max_cells);
+    let mut aimed = aimed.filter_map(|input| oracle.with_answers(input)).fuse();
     let variants_by_option = oracle.single_option_variants();
     let max_side = oracle.generators().max_side.min(max_cells.isqrt() as u32);
     let mut dice = Dice::new(seed, 0);
-    edge_cases.into_iter().chain((0..random_runs).map(move |run| {
-        let side = side_limit(run, random_runs).min(max_side);
+    edge_cases.into_iter().chain((0..random_runs + aimed_runs).map(move |run| {
+        let is_growing = run < random_runs;
+        if !is_growing && let Some(input) = aimed.next() {
+            return input;
+        }
+        let side = if is_growing { side_limit(run, random_runs) } else { FILLER_SIDE };
         let criterion = match run % 3 {
             0 => Criterion::HasVerdict(oracle, true),
             1 => Criterion::HasVerdict(oracle, false),
@@ -40,8 +55,9 @@ pub fn input_sequence(
                 Criterion::Distinguishes(oracle, &variants[dice.index(variants.len())])
             }
         };
-        // Every fourth board is a full square. Counting from the end makes the last board one.
-        random_solved_input(oracle, criterion, &mut dice, side, (random_runs - run) % 4 == 1)
+        // Every fourth board is a full square. Counting from the end makes the largest board one.
+        let is_square = random_runs.abs_diff(run) % 4 == 1;
+        random_solved_input(oracle, criterion, &mut dice, side.min(max_side), is_square)
     }))
 }
 

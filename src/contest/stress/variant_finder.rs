@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 
-use super::TestInput;
 use super::oracle::{Criterion, Oracle, SolvedInput};
+use super::{EdgeCase, TestInput};
 use crate::format::ReadError;
 use crate::generate::Dice;
 use crate::model::Size;
@@ -27,7 +27,7 @@ pub struct RuleVariantFinder<'a> {
     /// The variants not yet eliminated, each with its support. Those with the fewest changes come
     /// first, and are taken to be the likeliest.
     remaining: Vec<(Oracle, usize)>,
-    edge_cases: std::vec::IntoIter<Box<dyn TestInput>>,
+    edge_cases: std::vec::IntoIter<EdgeCase>,
     dice: Dice,
     generated: usize,
     /// The inputs that the program has run on.
@@ -73,7 +73,7 @@ impl<'a> RuleVariantFinder<'a> {
     /// The next input to run the program on: a new one that is easy under the likeliest variant.
     pub fn next_input(&mut self) -> Option<SolvedInput> {
         while !self.remaining.is_empty() && self.generated < RANDOM_INPUTS {
-            let source = self.edge_cases.next().unwrap_or_else(|| self.random_input());
+            let source = self.edge_cases.next().map_or_else(|| self.random_input(), |it| it.input);
             let is_easy =
                 |input: &SolvedInput| self.remaining[0].0.solve_quickly(&input.text).is_ok();
             let is_new = |input: &SolvedInput| !self.seen.contains(&input.text);

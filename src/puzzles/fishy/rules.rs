@@ -42,6 +42,10 @@ pub enum DayLimit {
 }
 
 impl Options {
+    /// The rules as the contest set them, which are also the defaults.
+    pub const CONTEST: Self =
+        Self { origin: 0, may_wait: false, erase_first: false, days: DayLimit::AsWritten };
+
     pub fn new(settings: &Settings) -> Self {
         Self {
             origin: u32::from(settings.get("origin") == "1"),

@@ -124,7 +124,7 @@ fn random_walls(spec: &Spec, dice: &mut Dice) -> CellSet {
 
 /// A labyrinth whose junctions lie on even rows and columns. A few more walls are left out, which
 /// makes loops for the cat to run round.
-fn labyrinth_walls(size: Size, dice: &mut Dice) -> CellSet {
+pub fn labyrinth_walls(size: Size, dice: &mut Dice) -> CellSet {
     let mut walls = CellSet::of(size, size.cells().filter(|_| !dice.percent(1)));
     dice.labyrinth(Size::new(size.rows.div_ceil(2), size.cols.div_ceil(2)), |from, mv| {
         let room = Cell::new(2 * from.row, 2 * from.col);

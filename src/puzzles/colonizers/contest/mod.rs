@@ -1,6 +1,11 @@
 //! Space Colonizers as the contest set it.
 
+mod boards;
+mod examiner;
 mod judge;
+mod limits;
+mod mutant;
+mod survey;
 mod test_inputs;
 mod tiny_board;
 mod wide_board;
@@ -8,6 +13,7 @@ mod wide_board;
 #[cfg(test)]
 mod tests;
 
+use self::limits::MAX_CELLS;
 use super::parse::MAX_STRENGTH;
 use crate::contest::stress::TestInputs;
 use crate::contest::{Contest, StrictReader};
@@ -25,10 +31,8 @@ pub const CONTEST: Contest = Contest {
         edge_cases: test_inputs::edge_cases,
         random: test_inputs::random,
     },
+    examiner: examiner::ColonizersExaminer::boxed,
 };
-
-/// The contest's limit on the total cells of all the cases of an input.
-const MAX_CELLS: u64 = 1_000_000;
 
 fn validate(input: &mut StrictReader, _: &Settings) -> Result<(), Fault> {
     let count = || 1..=MAX_CELLS;

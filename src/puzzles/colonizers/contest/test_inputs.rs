@@ -1,8 +1,8 @@
-//! Colonizers inputs for a stress test.
+//! Colonizers cases as test inputs: fixed edge cases, and random boards.
 
 use std::fmt::Write;
 
-use crate::contest::stress::{Board, TestInput, bands};
+use crate::contest::stress::{Board, EdgeCase, TestInput, bands};
 use crate::format::Settings;
 use crate::generate::Dice;
 use crate::model::{Cell, Size};
@@ -14,40 +14,52 @@ const RING_RADIUS: u32 = 150;
 const SMALL_CASE: Size = Size::new(5, 5);
 
 /// The columns, the strengths, and the indices of the start and the mine in reading order.
-const EDGE_CASES: &[(u32, &[u64], [usize; 2])] = &[
-    (1, &[0], [0, 0]),                              // the start is the mine
-    (2, &[2, 1], [0, 1]),                           // one fight
-    (2, &[1, 1], [0, 1]),                           // a tie loses, against the mine too
-    (1, &[0, 0], [1, 0]),                           // even at 0
-    (2, &[1, 9], [0, 0]),                           // the start takes no revenge
-    (3, &[1, 2, 2], [1, 2]),                        // walking back
-    (3, &[2, 1, 4], [0, 1]),                        // revenge comes before the win
-    (3, &[2, 1, 3], [0, 1]),                        // an equal enemy takes no revenge
-    (3, &[9, 2, 1], [1, 2]),                        // nor does a neighbour of the start
-    (3, &[3, 2, 4], [0, 2]),                        // the gain counts before revenge
-    (2, &[2, 9, 9, 1], [0, 3]),                     // no step across a corner
-    (5, &[2, 3, 1, 6, 0], [1, 4]),                  // a blocked cell is cleared later
-    (3, &[2, 1, 1, 1, 1, 4], [0, 5]),               // of two ways to a cell, the longer one wins
-    (3, &[1 << 31, 1 << 30, 3 << 29], [0, 2]),      // past 31 bits
-    (2, &[1 << 32, 1], [0, 1]),                     // past 32 bits
-    (2, &[MAX_STRENGTH, MAX_STRENGTH - 1], [0, 1]), // equal in floating point
+type Drawing = (u32, &'static [u64], [usize; 2]);
+
+const EDGE_CASES: &[(Drawing, &str, &str)] = &[
+    ((1, &[0], [0, 0]), "one-cell", "The board is 1×1."),
+    ((2, &[2, 1], [0, 1]), "one-step", "The mine is one step away."),
+    ((2, &[1, 1], [0, 1]), "tie", "The mine is as strong as the start."),
+    ((1, &[0, 0], [1, 0]), "zeros", "Every strength is 0."),
+    ((2, &[1, 9], [0, 0]), "start-on-mine", "The start is the mine, beside a stronger enemy."),
+    ((3, &[1, 2, 2], [1, 2]), "walking-back", "There is strength to be had behind the start."),
+    ((3, &[2, 1, 4], [0, 1]), "mine-avenged", "A strong enemy is beside the mine."),
+    ((3, &[2, 1, 3], [0, 1]), "equal-avenger", "An equal enemy takes no revenge."),
+    ((3, &[9, 2, 1], [1, 2]), "start-unavenged", "A neighbour of the start takes no revenge."),
+    ((3, &[3, 2, 4], [0, 2]), "gain-first", "The gain counts before revenge."),
+    ((2, &[2, 9, 9, 1], [0, 3]), "diagonal", "There is no step across a corner."),
+    ((5, &[2, 3, 1, 6, 0], [1, 4]), "blocked-at-first", "A cell is too strong at first."),
+    ((3, &[2, 1, 1, 1, 1, 4], [0, 5]), "longer-way", "The longer of two ways gains more."),
+    ((3, &[1 << 31, 1 << 30, 3 << 29], [0, 2]), "past-31-bits", "A strength needs 32 bits."),
+    ((2, &[1 << 32, 1], [0, 1]), "past-32-bits", "A strength needs 33 bits."),
+    ((2, &[MAX_STRENGTH, MAX_STRENGTH - 1], [0, 1]), "past-53-bits", "Two strengths round alike."),
+    ((20, &OVERFLOW, [0, 19]), "past-64-bits", "The sum needs 65 bits."),
 ];
 
-/// Each case has its strengths, and marks for the start and the mine.
-struct Cases(Vec<Board>);
+/// The sum overflows an `i64` and then a `u64`, each time to a value that loses the next fight.
+const OVERFLOW: [u64; 20] = {
+    let mut strengths = [MAX_STRENGTH - 1; 20];
+    strengths[0] = MAX_STRENGTH;
+    strengths
+};
 
-pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
-    let case = |&(cols, strengths, marks): &(u32, &[u64], [usize; 2])| {
+/// Each case has its strengths, and marks for the start and the mine.
+pub struct Cases(pub Vec<Board>);
+
+pub fn edge_cases() -> Vec<EdgeCase> {
+    let case = |(cols, strengths, marks): Drawing| {
         let size = Size::new(strengths.len() as u32 / cols, cols);
         Board { size, values: strengths.into(), marks: marks.map(|at| size.cell(at)).into() }
     };
-    // The sum overflows an `i64` and then a `u64`, each time to a value that loses the next fight.
-    let mut overflow = [MAX_STRENGTH - 1; 20];
-    overflow[0] = MAX_STRENGTH;
-    let cases: Vec<_> =
-        EDGE_CASES.iter().map(case).chain([case(&(20, &overflow, [0, 19]))]).collect();
-    let alone = cases.iter().map(|case| vec![case.clone()]);
-    alone.chain([cases.clone()]).map(|cases| Cases(cases).boxed()).collect()
+    let alone = EDGE_CASES.iter().map(|&(drawing, name, about)| EdgeCase {
+        name,
+        about,
+        input: Cases(vec![case(drawing)]).boxed(),
+    });
+    let input = Cases(EDGE_CASES.iter().map(|&(drawing, ..)| case(drawing)).collect()).boxed();
+    alone
+        .chain([EdgeCase { name: "all-edge-cases", about: "The edge cases in one input.", input }])
+        .collect()
 }
 
 /// A square `size` gives one case. Any other may instead give many small cases, or a single row or
@@ -63,7 +75,7 @@ pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     Cases(sizes.into_iter().map(|size| case(dice, size)).collect()).boxed()
 }
 
-fn case(dice: &mut Dice, size: Size) -> Board {
+pub fn case(dice: &mut Dice, size: Size) -> Board {
     let mut board = Board::new(size, vec![dice.cell(size), dice.cell(size)], |_| 0);
     let pattern = dice.up_to(5);
     if size.rows + size.cols > RING_RADIUS {
@@ -80,6 +92,14 @@ fn case(dice: &mut Dice, size: Size) -> Board {
         make_mine_last(dice, &mut board);
     }
     board
+}
+
+/// Strengths at and around a limit, its half and 0, so that sums and fights meet it exactly.
+pub fn at_boundaries(dice: &mut Dice, size: Size) -> Board {
+    let limit = dice.pick(&[MAX_STRENGTH, MAX_STRENGTH, 1_000_000_000, 1 << 31, 1 << 32, 1 << 53]);
+    let strengths = [0, 1, limit / 2 - 1, limit / 2, limit / 2 + 1, limit - 1, limit, limit];
+    let marks = vec![dice.cell(size), dice.cell(size)];
+    Board::new(size, marks, |_| dice.pick(&strengths))
 }
 
 /// Random strengths up to `max`, with a start that stands a chance.
@@ -147,6 +167,10 @@ impl TestInput for Cases {
             line(&coordinates.map(|coordinate| u64::from(coordinate) + 1));
         }
         text
+    }
+
+    fn cells(&self) -> usize {
+        self.0.iter().map(|case| case.size.area()).sum()
     }
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {

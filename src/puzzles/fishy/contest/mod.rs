@@ -1,5 +1,8 @@
 //! Fishy Study as the contest set it.
 
+mod examiner;
+mod mutant;
+mod survey;
 mod test_inputs;
 
 use self::test_inputs::{MAX_DAYS, MAX_SIDE};
@@ -24,6 +27,7 @@ pub const CONTEST: Contest = Contest {
         edge_cases: test_inputs::edge_cases,
         random: test_inputs::random,
     },
+    examiner: examiner::FishyExaminer::boxed,
 };
 
 fn judge(

@@ -1,10 +1,10 @@
-//! Fishy inputs for a stress test.
+//! Fishy levels as test inputs: fixed edge cases, and random boards.
 //!
 //! A random target is almost never reachable. So an input stores some moves instead of a target,
 //! and its target is the board that they lead to, with perhaps a few cells flipped. That also helps
 //! shrinking: when a fish is removed from the start, the target changes to match.
 
-use crate::contest::stress::{Board, TestInput, is_decided_within};
+use crate::contest::stress::{Board, EdgeCase, TestInput, is_decided_within};
 use crate::format::Settings;
 use crate::generate::Dice;
 use crate::model::{Axis, Cell, Move, Size};
@@ -16,7 +16,7 @@ pub const MAX_SIDE: u32 = 8;
 pub const MAX_DAYS: u64 = 8;
 /// A random input must be decided within this many states, which take about half a second in
 /// Python.
-const MAX_STATES: u64 = 6_000;
+pub const MAX_STATES: u64 = 6_000;
 
 /// The flags in a cell's value: it starts with a fish, and the target differs there from the board
 /// that the moves lead to.
@@ -24,26 +24,28 @@ const FISH: u64 = 1;
 const FLIPPED_IN_TARGET: u64 = 2;
 
 /// The days, the urchin's row and column, the start and the target.
-const EDGE_CASES: &[(u64, [u32; 2], &str, &str)] = &[
-    (0, [0, 0], "0", "0"),                 // won on day 0
-    (0, [0, 0], "0", "1"),                 // no days
-    (0, [0, 0], "1", "1"),                 // the fish under the urchin is there at first
-    (1, [0, 0], "1", "0"),                 // the urchin can't move, so no day passes
-    (1, [0, 0], "1", "1"),                 // won before the last day
-    (0, [1, 1], "1000", "0000"),           // one day too few
-    (1, [1, 1], "1000", "0000"),           // just enough days
-    (1, [1, 1], "1111", "1011"),           // the erased fish still counts as a neighbour
-    (1, [1, 1], "1111", "1110"),           // the urchin may not stay
-    (1, [1, 1], "1111", "0111"),           // nor step across a corner
-    (1, [0, 1], "1110", "1110"),           // nothing is born under the urchin
-    (1, [1, 1], "1101", "1011"),           // it moves before Life does
-    (8, [0, 0], "000111000", "010010010"), // a blinker, won on the first of many days
-    (1, [2, 2], "111000000", "010010000"), // the board doesn't wrap round
-    (1, [1, 2], "111111111", "101000101"), // crowded fish die
+type Drawing = (u64, [u32; 2], &'static str, &'static str);
+
+const EDGE_CASES: &[(Drawing, &str, &str)] = &[
+    ((0, [0, 0], "0", "0"), "zero-days-same", "0 days, and the start is the target."),
+    ((0, [0, 0], "0", "1"), "zero-days-different", "0 days, and the start is not the target."),
+    ((0, [0, 0], "1", "1"), "fish-under-urchin", "The fish under the urchin is there at first."),
+    ((1, [0, 0], "1", "0"), "one-cell", "On a 1×1 board the urchin has no step."),
+    ((1, [0, 0], "1", "1"), "won-at-once", "The start is the target, with a day to spare."),
+    ((0, [1, 1], "1000", "0000"), "lone-fish-no-days", "A lone fish, and 0 days for it to die."),
+    ((1, [1, 1], "1000", "0000"), "lone-fish-one-day", "A lone fish, and a day for it to die."),
+    ((1, [1, 1], "1111", "1011"), "step-onto-fish", "The urchin steps onto a fish."),
+    ((1, [1, 1], "1111", "1110"), "staying", "The urchin would gain by staying."),
+    ((1, [1, 1], "1111", "0111"), "diagonal", "The urchin can't step across a corner."),
+    ((1, [0, 1], "1110", "1110"), "birth-under-urchin", "Nothing is born under the urchin."),
+    ((1, [1, 1], "1101", "1011"), "urchin-first", "The urchin moves before Life does."),
+    ((8, [0, 0], "000111000", "010010010"), "blinker", "The target comes on the first day."),
+    ((1, [2, 2], "111000000", "010010000"), "edge", "The board doesn't wrap round."),
+    ((1, [1, 2], "111111111", "101000101"), "full-board", "Crowded fish die."),
 ];
 
 #[derive(Clone)]
-struct FishyInput {
+pub struct FishyInput {
     /// Each value is a set of the flags above. The one mark is the urchin.
     board: Board,
     days: u64,
@@ -53,8 +55,8 @@ struct FishyInput {
     erase_first: bool,
 }
 
-pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
-    let input = |&(days, [row, col], start, target): &(u64, [u32; 2], &str, &str)| {
+pub fn edge_cases() -> Vec<EdgeCase> {
+    let input = |(days, [row, col], start, target): Drawing| {
         let side = start.len().isqrt() as u32;
         let values = start
             .chars()
@@ -64,20 +66,40 @@ pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
         let board = Board { size: Size::new(side, side), values, marks: vec![Cell::new(row, col)] };
         FishyInput { board, days, moves: Vec::new(), erase_first: false }.boxed()
     };
-    EDGE_CASES.iter().map(input).collect()
+    let edge_case = |&(drawing, name, about)| EdgeCase { name, about, input: input(drawing) };
+    EDGE_CASES.iter().map(edge_case).collect()
 }
 
 pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let side = size.rows.max(size.cols);
     loop {
         let input = FishyInput::random(dice, Size::new(side, side));
-        if is_decided_within(&input.level(0), MAX_STATES) {
+        if is_decided_within(&input.level(Options::CONTEST), MAX_STATES) {
             return input.boxed();
         }
     }
 }
 
 impl FishyInput {
+    /// The start of `level`, and a target that has a bit for each cell in reading order.
+    pub fn of(level: &Fishy, target: u64) -> Self {
+        let (size, start) = (level.size(), &level.start);
+        let value =
+            |cell| cell_value(is_fish(&start.fish, cell), target >> size.index(cell) & 1 == 1);
+        let board = Board::new(size, vec![start.urchin], value);
+        Self { board, days: level.written_days, moves: Vec::new(), erase_first: false }
+    }
+
+    /// A full-size board with a bit of `fish` for each cell, and the target that the urchin makes
+    /// by these moves from the first cell.
+    pub fn walked(fish: u64, moves: &str, erase_first: bool) -> Self {
+        let size = Size::new(MAX_SIDE, MAX_SIDE);
+        let value = |cell| (fish >> size.index(cell) & 1) * FISH;
+        let board = Board::new(size, vec![Cell::new(0, 0)], value);
+        let moves = Vec::from_iter(Move::of_letters(moves).flatten());
+        Self { board, days: moves.len() as u64, moves, erase_first }
+    }
+
     /// Now and then the moves break a rule, so that the target is only just out of reach.
     fn random(dice: &mut Dice, size: Size) -> Self {
         let (density, urchin) = (dice.pick(&[20, 35, 50, 70]), dice.cell(size));
@@ -120,9 +142,7 @@ impl FishyInput {
             .collect()
     }
 
-    fn level(&self, origin: u32) -> Fishy {
-        let options =
-            Options { origin, may_wait: false, erase_first: false, days: DayLimit::AsWritten };
+    pub fn level(&self, options: Options) -> Fishy {
         Fishy { start: self.start(), target: self.target(), written_days: self.days, options }
     }
 
@@ -179,7 +199,11 @@ fn is_fish(rows: &[u64], cell: Cell) -> bool {
 
 impl TestInput for FishyInput {
     fn text(&self, settings: &Settings) -> String {
-        parse::write(&self.level(Options::new(settings).origin))
+        parse::write(&self.level(Options::new(settings)))
+    }
+
+    fn cells(&self) -> usize {
+        self.board.size.area()
     }
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {

@@ -1,7 +1,14 @@
 //! Kitten rescue as the contest set it: its output format, input validator and limits.
 
+mod boards;
+mod examiner;
+mod limits;
+mod mutant;
+mod ratchet;
+mod survey;
 mod test_inputs;
 
+use self::limits::{MAX_MOVES, MAX_SIDE};
 use super::parse;
 
 use crate::contest::stress::TestInputs;
@@ -23,10 +30,8 @@ pub const CONTEST: Contest = Contest {
         edge_cases: test_inputs::edge_cases,
         random: test_inputs::random,
     },
+    examiner: examiner::KittenExaminer::boxed,
 };
-
-const MAX_SIDE: u32 = 60;
-const MAX_MOVES: u64 = 100_000;
 
 /// The contest's limit on a solution's length applies only to boards within its size limit.
 fn max_moves(size: Size) -> u64 {

@@ -1,52 +1,63 @@
-//! Kitten boards for a stress test: fixed edge cases, and random boards.
+//! Kitten boards as test inputs: fixed edge cases, and random boards.
 //!
-//! Every board has a cat, since few contestants' programs handle the 1×1 board `K`.
+//! Each of those has a cat, since few contestants' programs handle the 1×1 board `K`.
 
-use crate::contest::stress::{Board, TestInput, is_decided_within};
+use super::{boards, ratchet};
+use crate::contest::stress::{Board, EdgeCase, TestInput, is_decided_within};
 use crate::format::Settings;
 use crate::generate::Dice;
 use crate::model::{Axis, Cell, CellSet, Size};
 use crate::puzzles::kitten::parse;
 use crate::puzzles::kitten::rules::{Kitten, Options, State};
+use crate::search::Budget;
 
 /// A contestant's search in Python visits this many states in about half a second.
-const MAX_STATES: u64 = 15_000;
+pub const MAX_STATES: u64 = 15_000;
 const WALL: u64 = 1;
-/// The smallest size that [`decoy_board`] can fill.
-const MIN_DECOY_SIZE: Size = Size::new(10, 7);
+/// A larger ratchet has too many states.
+const MAX_RATCHET_SIDE: u32 = 35;
 
-const EDGE_CASES: &[&str] = &[
-    "CK",          // no dog
-    "K/C",         // no dog, one column
-    "C#K",         // walled off
-    "C@K",         // the dog is in the way
-    "CK@",         // the cat arrives, but is then caught
-    "CK.@",        // the dog's second step catches
-    "CK..@",       // the dog has no third step
-    "@CK",         // the dog follows onto the kitten's cell
-    "CK#@",        // the dog can't pass a wall
-    "C#/#K",       // no diagonal steps
-    "CK#/#.@",     // the dog's steps may turn a corner
-    "CK./.#@",     // a blocked horizontal step gives way to a vertical one
-    "CK/.#/.@",    // the dog never steps away to get round a wall
-    ".@/#./CK",    // only waiting would win
-    "C.K/##./..@", // the dog tries the horizontal step first
+const EDGE_CASES: &[(&str, &str, &str)] = &[
+    ("CK", "no-dog", "There is no dog."),
+    ("K/C", "no-dog-upright", "There is no dog, and one column."),
+    ("C#K", "walled-off", "A wall is in the way."),
+    ("C@K", "dog-in-the-way", "The dog is in the way."),
+    ("CK@", "dog-beside-kitten", "The cat arrives next to the dog."),
+    ("CK.@", "dog-two-steps-away", "The cat arrives two steps from the dog."),
+    ("CK..@", "dog-three-steps-away", "The cat arrives three steps from the dog."),
+    ("@CK", "dog-behind", "The dog can follow onto the kitten's cell."),
+    ("CK#@", "dog-behind-wall", "The dog can't pass a wall."),
+    ("C#/#K", "diagonal", "There are no diagonal steps."),
+    ("CK#/#.@", "dog-round-corner", "The dog's steps may turn a corner."),
+    ("CK./.#@", "dog-blocked", "A blocked horizontal step gives way to a vertical one."),
+    ("CK/.#/.@", "dog-stuck", "The dog never steps away to get round a wall."),
+    (".@/#./CK", "waiting", "The cat would gain by waiting."),
+    ("C.K/##./..@", "dog-horizontal-first", "The dog tries the horizontal step first."),
 ];
 
 /// A board whose values are its walls, and whose marks are the cat, the kitten and any dog.
-struct KittenInput(Board);
+pub struct KittenInput(Board);
 
-pub fn edge_cases() -> Vec<Box<dyn TestInput>> {
-    EDGE_CASES.iter().map(|drawing| KittenInput::from_drawing(drawing).boxed()).collect()
+pub fn edge_cases() -> Vec<EdgeCase> {
+    let edge_case = |&(drawing, name, about)| EdgeCase {
+        name,
+        about,
+        input: KittenInput::from_drawing(drawing).boxed(),
+    };
+    EDGE_CASES.iter().map(edge_case).collect()
 }
 
 pub fn random(dice: &mut Dice, size: Size) -> Box<dyn TestInput> {
     let size = if size.area() == 1 { Size::new(1, 2) } else { size };
-    let has_room = size.rows >= MIN_DECOY_SIZE.rows && size.cols >= MIN_DECOY_SIZE.cols;
+    let suits_ratchet = (ratchet::MIN_SIZE.rows..=MAX_RATCHET_SIDE).contains(&size.rows)
+        && (ratchet::MIN_SIZE.cols..=MAX_RATCHET_SIDE).contains(&size.cols);
     loop {
-        let is_decoy = has_room && dice.percent(size.rows.min(size.cols).into());
-        let input =
-            KittenInput(if is_decoy { decoy_board(dice, size) } else { random_board(dice, size) });
+        let input = if suits_ratchet && dice.percent(20) {
+            let level = boards::longest(size, Options::CONTEST, &Budget::unlimited());
+            KittenInput::of(&level.expect("there is no limit")).mirrored(dice)
+        } else {
+            KittenInput(random_board(dice, size))
+        };
         if input.is_valid() && is_decided_within(&input.level(), MAX_STATES) {
             return input.boxed();
         }
@@ -60,51 +71,34 @@ fn random_board(dice: &mut Dice, size: Size) -> Board {
     Board::new(size, marks.clone(), |cell| (dice.percent(density) && !marks.contains(&cell)).into())
 }
 
-/// A board on which the cat must lead the dog away, so that the solution can have twice as many
-/// moves as the board has cells.
-///
-/// The dog starts next to the kitten, in a winding corridor. The cat's only way to the kitten winds
-/// above that corridor and draws the dog up. So the cat must first draw the dog far down, by
-/// running the length of the zigzag once for each bend of the corridor.
-///
-/// ```text
-/// .......
-/// .#####.
-/// .K@..#.   `dog_row`, where the dog's corridor starts
-/// ####.#.
-/// ##...#.
-/// ##.###.
-/// ##...#.
-/// ######.
-/// C#...#.   `zigzag_row`, the top of the zigzag
-/// ...#...
-/// ```
-fn decoy_board(dice: &mut Dice, size: Size) -> Board {
-    let lanes_above = 1 + 2 * dice.side(size.rows / 30, size.rows / 20);
-    let (dog_row, zigzag_row) = (2 * lanes_above, 4 * lanes_above + 4);
-    let (bottom, right) = (size.rows - 1, (size.cols - 1) & !1);
-    let is_open = |Cell { row, col }| match col {
-        _ if col > right => false,
-        _ if row >= zigzag_row => {
-            col % 2 == 0 || row == if col % 4 == 1 { bottom } else { zigzag_row }
-        }
-        0 => row <= dog_row,
-        1 => row == 0 || row == dog_row,
-        _ if col == right => row >= dog_row - 2,
-        _ if col == right - 1 => row == dog_row - 2,
-        _ if row == dog_row - 1 || row == zigzag_row - 1 => false,
-        // Horizontal lanes, joined by bends on alternate sides.
-        _ => row % 2 == 0 || col == if (row % 4 == 1) == (row < dog_row) { right - 2 } else { 2 },
-    };
-    let marks = vec![Cell::new(zigzag_row, 0), Cell::new(dog_row, 1), Cell::new(dog_row, 2)];
-    let board = Board::new(size, marks, |cell| (!is_open(cell)).into());
-    let mirror = |board: Board, axis| if dice.percent(50) { board.mirrored(axis) } else { board };
-    [Axis::Horizontal, Axis::Vertical].into_iter().fold(board, mirror)
-}
-
 impl KittenInput {
+    pub fn of(Kitten { walls, kitten, start, .. }: &Kitten) -> Self {
+        let marks = [start.cat, *kitten].into_iter().chain(start.dog).collect();
+        Self(Board::new(walls.size(), marks, |cell| walls.contains(cell).into()))
+    }
+
+    /// The 1×1 board, on which the cat counts as being with the kitten.
+    pub fn without_cat() -> Self {
+        Self(Board::new(Size::new(1, 1), vec![Cell::new(0, 0); 2], |_| 0))
+    }
+
+    /// While the cat waits, the dog steps aside, and is then one step too far away to catch it. The
+    /// dog must take at least two steps a turn.
+    pub fn won_only_by_waiting(options: Options) -> Self {
+        let lane = "#.#/".repeat(usize::from(options.dog_steps) - 1);
+        let last_row = if options.touch_wins { "C.K" } else { "CK#" };
+        Self::from_drawing(&format!(".@#/{lane}{last_row}"))
+    }
+
+    /// One of its four mirror images, which all play alike.
+    pub fn mirrored(self, dice: &mut Dice) -> Self {
+        let mirror =
+            |board: Board, axis| if dice.percent(50) { board.mirrored(axis) } else { board };
+        Self([Axis::Horizontal, Axis::Vertical].into_iter().fold(self.0, mirror))
+    }
+
     /// Reads rows that are separated by `/`.
-    fn from_drawing(drawing: &str) -> Self {
+    pub fn from_drawing(drawing: &str) -> Self {
         let (symbols, rows) = (drawing.replace('/', ""), drawing.split('/').count());
         let size = Size::new(rows as u32, (symbols.len() / rows) as u32);
         let marks = "CK@".chars().filter_map(|piece| symbols.find(piece)).map(|at| size.cell(at));
@@ -133,6 +127,10 @@ impl KittenInput {
 impl TestInput for KittenInput {
     fn text(&self, _: &Settings) -> String {
         parse::write(&self.level())
+    }
+
+    fn cells(&self) -> usize {
+        self.0.size.area()
     }
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Box<dyn TestInput>> + '_> {

@@ -1,25 +1,10 @@
-//! The puzzles that come from programming contests, in their contests' own formats. A [`Contest`]
-//! answers inputs, validates them, grades outputs and makes inputs to test a program with. Running
-//! that program is left to the caller.
-//!
-//! ```
-//! use outwit::judging::Contest;
-//! use outwit::{PuzzleKind, search::Budget};
-//!
-//! let contest = Contest::new(PuzzleKind::named("kitten")?, &[])?;
-//! contest.validate("01.in", b"1 3\nC.K\n")?;
-//! let expected = contest.solve("01.in", "1 3\nC.K\n", &Budget::new())?;
-//! assert!(expected.grade(b"Yes\nRLRR\n").is_ok());
-//! assert!(expected.grade(b"No\n").is_err());
-//! # Ok::<(), outwit::Error>(())
-//! ```
+//! One contest's problem: judging, validating, and inputs for a stress test.
 
-use super::Error;
-use super::input::{Contents, Input, unreadable};
-use crate::contest::stress::{Oracle, input_sequence};
-pub use crate::contest::stress::{RuleVariantFinder, Shrinker, SolvedInput, VariantMatch};
-use crate::contest::{Contest as Definition, StreamJudge, StrictReader};
-pub use crate::contest::{ExpectedAnswers, Rejection};
+use crate::api::Error;
+use crate::api::input::{Contents, Input, unreadable};
+use crate::contest::stress::{Oracle, RuleVariantFinder, Shrinker, SolvedInput, input_sequence};
+use crate::contest::suite::{Builder, Coverage, Examiner, Purpose};
+use crate::contest::{Contest as Definition, ExpectedAnswers, StreamJudge, StrictReader};
 use crate::format::file::{Overrides, Sections};
 use crate::format::text::{Blocks, Lines, LoadError, Text};
 use crate::format::{ReadError, Settings};
@@ -39,12 +24,13 @@ impl PuzzleKind {
 
 /// A contest's problem, under some rule options.
 pub struct Contest {
-    puzzle: &'static PuzzleKind,
-    definition: &'static Definition,
+    pub(super) puzzle: &'static PuzzleKind,
+    pub(super) definition: &'static Definition,
     overrides: Overrides,
-    settings: Settings,
+    pub(super) settings: Settings,
     engine: Engine,
     oracle: Oracle,
+    examiner: Result<Box<dyn Examiner>, String>,
 }
 
 impl Contest {
@@ -60,7 +46,24 @@ impl Contest {
         overridden.map_err(|cause| Error::invalid(format!("--rule for {name}: {cause}")))?;
         let overrides = Overrides { format: Some(format), rules: rules.into() };
         let oracle = Oracle::new(definition, format.options, settings.clone());
-        Ok(Self { puzzle, definition, overrides, settings, engine: Engine::default(), oracle })
+        let examiner = (definition.examiner)(&settings);
+        let engine = Engine::default();
+        Ok(Self { puzzle, definition, overrides, settings, engine, oracle, examiner })
+    }
+
+    pub(super) fn examiner(&self) -> Result<&dyn Examiner, Error> {
+        let name = self.puzzle.name();
+        let refuse = |cause| Error::invalid(format!("--rule for {name}: {cause}"));
+        self.examiner.as_deref().map_err(refuse)
+    }
+
+    pub(super) fn builder<'a>(
+        &'a self,
+        coverage: Coverage<'a>,
+        purpose: Purpose,
+        seed: u64,
+    ) -> Builder<'a> {
+        Builder::new(coverage, &self.definition.test_inputs, &self.settings, purpose, seed)
     }
 
     /// The same contest, to be judged and solved with `engine`.
@@ -69,8 +72,8 @@ impl Contest {
         Self { engine, ..self }
     }
 
-    /// Fails unless `input` is in the contest's format, byte for byte, and within its limits.
-    /// Errors call it `name`.
+    /// Fails unless `input` is in the contest's format, byte for byte, and within its limits. On
+    /// Windows a line may end with CRLF too. Errors call it `name`.
     pub fn validate(&self, name: &str, input: &[u8]) -> Result<(), Error> {
         let mut reader = StrictReader::new(input);
         let validated = (self.definition.validate)(&mut reader, &self.settings);
@@ -164,15 +167,20 @@ impl Contest {
         }
     }
 
-    /// `runs` inputs to test a program with: edge cases, and then random boards that grow to the
-    /// contest's limits, or to about `max_cells` cells. A seed gives the same ones everywhere.
+    /// `runs` inputs to test a program with: edge cases, random boards that grow to the contest's
+    /// limits or to about `max_cells` cells, and those of the [secret tests](Self::secret_tests)
+    /// that take a right program little time. A seed gives the same ones everywhere.
     pub fn test_inputs(
         &self,
         seed: u64,
         runs: u64,
         max_cells: u64,
     ) -> impl Iterator<Item = SolvedInput> {
-        input_sequence(&self.oracle, seed, runs, max_cells)
+        let examiner = self.examiner().ok();
+        let mut builder = examiner.map(|it| self.builder(Coverage::new(it), Purpose::Stress, seed));
+        let budget = Budget::new().threads(1);
+        let aimed = std::iter::from_fn(move || Some(builder.as_mut()?.next(&budget).ok()??.source));
+        input_sequence(&self.oracle, aimed, seed, runs, max_cells)
     }
 
     /// For making one of those inputs smaller, once a program has failed on it.
