@@ -8,6 +8,7 @@ mod checker;
 mod completions;
 mod generate;
 mod judge;
+mod package;
 mod play;
 mod report;
 mod rules;
@@ -60,6 +61,7 @@ enum Command {
     Stress(stress::Args),
     Checker(checker::Args),
     Validate(validate::Args),
+    Package(package::Args),
     Rules(rules::Args),
     Completions(completions::Args),
 }
@@ -84,6 +86,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Stress(args) => stress::run(&args),
         Command::Checker(args) => checker::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Package(args) => package::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     };

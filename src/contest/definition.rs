@@ -29,6 +29,9 @@ pub struct Contest {
     pub test_inputs: TestInputs,
     /// Fails, with the reason, for rule options under which no program could keep to the limits.
     pub examiner: NewExaminer,
+    /// Its problem package but for the secret tests, given the words `yes` and `no`.
+    #[cfg(feature = "render")]
+    pub problem: fn(&Settings, &str, &str) -> super::package::Problem,
 }
 
 pub type NewExaminer = fn(&Settings) -> Result<Box<dyn Examiner>, String>;

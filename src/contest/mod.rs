@@ -3,6 +3,8 @@
 //!
 //! A puzzle supplies only a [`Contest`], and everything here works from that.
 
+#[cfg(feature = "render")]
+pub mod package;
 pub mod stress;
 pub mod suite;
 

@@ -16,10 +16,14 @@
 
 mod contest;
 mod heavy;
+#[cfg(feature = "render")]
+mod package;
 mod suite;
 
 pub use self::contest::{Contest, Judge};
 pub use self::heavy::HeavyGenerator;
+#[cfg(feature = "render")]
+pub use self::package::PackageFile;
 pub use self::suite::{Audit, AuditReport, BadTest, Test};
 pub use crate::contest::stress::{RuleVariantFinder, Shrinker, SolvedInput, VariantMatch};
 pub use crate::contest::suite::{Mistake, Reach};

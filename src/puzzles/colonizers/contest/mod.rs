@@ -5,6 +5,8 @@ mod examiner;
 mod judge;
 mod limits;
 mod mutant;
+#[cfg(feature = "render")]
+mod package;
 mod survey;
 mod test_inputs;
 mod tiny_board;
@@ -26,6 +28,8 @@ pub const CONTEST: Contest = Contest {
     no: judge::NO,
     move_checker: None,
     validate,
+    #[cfg(feature = "render")]
+    problem: package::problem,
     test_inputs: TestInputs {
         max_side: MAX_CELLS.isqrt() as u32,
         edge_cases: test_inputs::edge_cases,

@@ -2,6 +2,8 @@
 
 mod examiner;
 mod mutant;
+#[cfg(feature = "render")]
+mod package;
 mod survey;
 mod test_inputs;
 
@@ -22,6 +24,8 @@ pub const CONTEST: Contest = Contest {
     no: "No",
     move_checker: None,
     validate,
+    #[cfg(feature = "render")]
+    problem: package::problem,
     test_inputs: TestInputs {
         max_side: MAX_SIDE,
         edge_cases: test_inputs::edge_cases,

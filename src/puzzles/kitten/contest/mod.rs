@@ -4,6 +4,8 @@ mod boards;
 mod examiner;
 mod limits;
 mod mutant;
+#[cfg(feature = "render")]
+mod package;
 mod ratchet;
 mod survey;
 mod test_inputs;
@@ -25,6 +27,8 @@ pub const CONTEST: Contest = Contest {
     no: "No",
     move_checker: Some(move_checker),
     validate,
+    #[cfg(feature = "render")]
+    problem: package::problem,
     test_inputs: TestInputs {
         max_side: MAX_SIDE,
         edge_cases: test_inputs::edge_cases,
