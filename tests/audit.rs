@@ -76,7 +76,7 @@ fn names_each_test_that_is_invalid_or_wrongly_answered() {
     ]);
     let run = audit("kitten", folder.path(), &[]);
     let expected = [
-        "3 of 3 tests can't be used",
+        "3 faults in 3 tests",
         "a.in: invalid at 2:4: expected a line end",
         "b.in: its answer is wrong: the answer is Yes, not No",
         "c.in: can't read",
@@ -108,6 +108,17 @@ fn adds_only_the_missing_tests_and_changes_no_file() {
     let again = audit("fishy", folder.path(), &[&rules[..], &["--add"]].concat());
     assert_eq!((again.code, &again.json()["added"]), (0, &json!([])));
     assert_eq!(again.json()["tests"], added.len() + 1);
+}
+
+#[test]
+fn adds_a_missing_answer_but_nothing_among_another_puzzles_tests() {
+    let folder = folder_of(&[("1.in", "1 0\n0 0\n0\n1\n")]);
+    let wrong = audit("kitten", folder.path(), &["--add"]);
+    assert!(wrong.code == 1 && wrong.stdout.contains("No test is a valid kitten"), "{wrong:?}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    let right = audit("fishy", folder.path(), &["--add", "--json", "--rule", "days=0"]);
+    assert_eq!((right.code, &right.json()["added"][0]), (0, &json!("1.ans")));
+    assert_eq!(fs::read_to_string(folder.path().join("1.ans")).unwrap(), "No\n");
 }
 
 #[test]

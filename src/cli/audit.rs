@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// Write tests for what is let through, and report on the whole set
+    /// Write tests for what is let through, and missing answers, and report on the whole set
     #[arg(long)]
     add: bool,
 
@@ -76,9 +76,14 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         inputs.sort_by_cached_key(|path| fs::metadata(path).map_or(0, |file| file.len()));
         for path in &inputs {
             runner.label_progress(printable(&path.display().to_string()));
+            if args.add
+                && let Some(answer) = write_missing_answer(&contest, path, budget)?
+            {
+                added.push(folder::name_in(&args.folder, &answer));
+            }
             read_test(&mut audit, &folder::name_in(&args.folder, path), path, budget)?;
         }
-        if !args.add {
+        if !args.add || audit.report().has_only_invalid_tests() {
             return Ok(());
         }
         runner.label_progress("making tests".into());
@@ -89,7 +94,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         })
     });
     if audited.is_err() && !added.is_empty() {
-        output::note(&format!("added {}: {}\n", plural(added.len(), "test"), added.join(", ")));
+        output::note(&format!("added {}\n", printable(&added.join(", "))));
     }
     audited?;
     let findings = Findings { report: audit.report(), added };
@@ -104,6 +109,25 @@ fn read_test(audit: &mut Audit, name: &str, path: &Path, budget: &Budget) -> Res
         Err(error) if error.stopped_by().is_some() => Err(error),
         Err(error) => audit.add(name, &input, Err(&error), budget),
     }
+}
+
+/// Gives the path of the answer, if the input at `path` is valid and had none.
+fn write_missing_answer(
+    contest: &Contest,
+    path: &Path,
+    budget: &Budget,
+) -> Result<Option<PathBuf>, Error> {
+    let answer = path.with_extension("ans");
+    if answer.symlink_metadata().is_ok() {
+        return Ok(None);
+    }
+    let (input, _memory) = folder::read(path, budget)?;
+    let name = path.display().to_string();
+    if contest.validate(&name, &input).is_err() {
+        return Ok(None);
+    }
+    save::write(&answer, contest.solve(&name, &String::from_utf8_lossy(&input), budget)?.output())?;
+    Ok(Some(answer))
 }
 
 /// Writes a test under a name that is free, among the secret ones if `root` is a package. Gives
@@ -128,15 +152,22 @@ fn describe(Findings { report, added }: &Findings) -> String {
     let AuditReport { tests, faults, mistakes, let_through, limits, .. } = report;
     let mut text = String::new();
     if !added.is_empty() {
-        text += &format!("{STRONG}added {}{STRONG:#}\n", plural(added.len(), "test"));
+        text += &format!("{STRONG}added{STRONG:#}\n");
         text.extend(added.iter().map(|name| format!("  {}\n", printable(name))));
     }
     let tests = plural(grouped(tests), "test");
     text += &match faults.len() {
         0 => format!("{GOOD}{tests}{GOOD:#}, each valid and rightly answered\n"),
-        count => format!("{BAD}{} of {tests} can't be used{BAD:#}\n", grouped(count)),
+        count => format!("{BAD}{} in {tests}{BAD:#}\n", plural(grouped(count), "fault")),
     };
     text.extend(faults.iter().map(|it| format!("  {}: {}\n", printable(&it.test), it.reason)));
+    if report.has_only_invalid_tests() {
+        return text
+            + &format!(
+                "No test is a valid {} input, so there is nothing to audit.\n",
+                report.puzzle
+            );
+    }
     let all = format!("{mistakes} rule variants and usual mistakes");
     text += &match let_through.len() {
         0 => format!("{GOOD}rejects all{GOOD:#} {all}\n"),

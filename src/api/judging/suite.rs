@@ -67,7 +67,7 @@ impl Contest {
     pub fn audit(&self) -> Result<Audit<'_>, Error> {
         let coverage = Coverage::new(self.examiner()?);
         let mistakes = coverage.let_through().len();
-        Ok(Audit { contest: self, coverage, mistakes, tests: 0, faults: Vec::new() })
+        Ok(Audit { contest: self, coverage, mistakes, tests: 0, valid: 0, faults: Vec::new() })
     }
 
     fn next_test(&self, builder: &mut Builder, budget: &Budget) -> Result<Option<Test>, Error> {
@@ -85,6 +85,7 @@ pub struct Audit<'a> {
     coverage: Coverage<'a>,
     mistakes: usize,
     tests: usize,
+    valid: usize,
     faults: Vec<BadTest>,
 }
 
@@ -96,6 +97,8 @@ pub struct AuditReport {
     pub puzzle: &'static str,
     /// How many tests there are.
     pub tests: usize,
+    /// How many of them have a valid input. Only those count as rejecting anything.
+    pub valid: usize,
     /// The tests that are invalid, or whose answer is wrong or missing.
     pub faults: Vec<BadTest>,
     /// How many rule variants and usual mistakes were looked for.
@@ -117,6 +120,11 @@ pub struct BadTest {
 }
 
 impl AuditReport {
+    /// Whether there are tests and none is valid, as when they are for another puzzle.
+    pub fn has_only_invalid_tests(&self) -> bool {
+        self.valid == 0 && self.tests > 0
+    }
+
     /// Whether every test is sound, and no mistake is let through.
     pub fn is_clean(&self) -> bool {
         self.faults.is_empty() && self.let_through.is_empty()
@@ -142,6 +150,7 @@ impl Audit<'_> {
             error.faults().for_each(|fault| note(format!("invalid at {fault}")));
             return Ok(());
         }
+        self.valid += 1;
         let input = str::from_utf8(input).expect("a valid input is ASCII");
         let expected = self.contest.solve(name, input, budget)?;
         match answer.map(|answer| expected.grade(answer)) {
@@ -167,6 +176,7 @@ impl Audit<'_> {
             let input = test.input.clone();
             let name = keep(test)?;
             self.tests += 1;
+            self.valid += 1;
             self.coverage
                 .add(&name, &input, budget)
                 .map_err(|error| Error::reading(&*name, error))?;
@@ -181,6 +191,7 @@ impl Audit<'_> {
         AuditReport {
             puzzle: self.contest.puzzle.name(),
             tests: self.tests,
+            valid: self.valid,
             faults,
             mistakes: self.mistakes,
             let_through: self.coverage.let_through(),

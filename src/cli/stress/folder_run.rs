@@ -47,6 +47,11 @@ pub fn run(
         Ok(())
     };
     let end = run_each();
+    if let Err(error) = &end
+        && error.stopped_by().is_none()
+    {
+        return Err(error.clone());
+    }
     let has_passed_all = passed == paths.len();
     let style = if end.is_err() {
         UNSURE
