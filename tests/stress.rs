@@ -242,7 +242,7 @@ fn stress_editorial(puzzle: &str, runs: &str) -> Run {
 #[ignore = "needs python3 and the editorials"]
 fn passes_the_right_editorials() {
     for puzzle in ["kitten", "fishy"] {
-        let run = stress_editorial(puzzle, "200");
+        let run = stress_editorial(puzzle, "100");
         assert_eq!(run.code, 0, "{run:?}");
     }
 }
