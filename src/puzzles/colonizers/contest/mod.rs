@@ -4,9 +4,11 @@ mod boards;
 mod examiner;
 mod judge;
 mod limits;
+mod mistakes;
 mod mutant;
 #[cfg(feature = "render")]
 mod package;
+mod recipes;
 mod survey;
 mod test_inputs;
 mod tiny_board;

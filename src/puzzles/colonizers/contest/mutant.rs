@@ -19,7 +19,7 @@ const DIAGONALS: [[Move; 2]; 4] = [
     [Move::Down, Move::Right],
 ];
 
-/// The examiner's list says what each is.
+/// `mistakes.rs` says what each is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
     Rules(Options),

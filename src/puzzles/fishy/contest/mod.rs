@@ -1,9 +1,11 @@
 //! Fishy Study as the contest set it.
 
 mod examiner;
+mod mistakes;
 mod mutant;
 #[cfg(feature = "render")]
 mod package;
+mod recipes;
 mod survey;
 mod test_inputs;
 

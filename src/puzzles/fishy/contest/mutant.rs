@@ -8,7 +8,7 @@ use crate::search::{Budget, BudgetVec, Rules, StateStore, Stop};
 
 const DIAGONALS: [(i32, i32); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
-/// The examiner's list says what each is.
+/// `mistakes.rs` says what each is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
     Rules(Options),

@@ -3,10 +3,12 @@
 mod boards;
 mod examiner;
 mod limits;
+mod mistakes;
 mod mutant;
 #[cfg(feature = "render")]
 mod package;
 mod ratchet;
+mod recipes;
 mod survey;
 mod test_inputs;
 

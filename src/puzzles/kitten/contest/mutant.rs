@@ -8,7 +8,7 @@ use crate::search::{Budget, BudgetVec, Stop};
 
 const VERTICAL_FIRST: [Axis; 2] = [Axis::Vertical, Axis::Horizontal];
 
-/// The examiner's list says what each is.
+/// `mistakes.rs` says what each is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
     Rules(Options),
