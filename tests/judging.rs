@@ -121,7 +121,7 @@ fn a_seed_gives_the_same_inputs() {
     };
     assert_eq!(
         SEQUENCES.iter().map(checksum).collect::<Vec<_>>(),
-        [3666466507, 3985605732, 3854321537]
+        [3666466507, 350277333, 3854321537]
     );
 }
 

@@ -170,7 +170,8 @@ impl Mutant {
                     let uneaten = || State { fish: self.life(state.fish), ..next };
                     let has_won = match self.flaw {
                         Flaw::ComparesBeforeEating => is_won(uneaten(), day),
-                        Flaw::AlsoComparesBeforeEating => {
+                        // A test that shows this on the last day shows it for every day too.
+                        Flaw::AlsoComparesBeforeEating if day == self.days => {
                             is_won(uneaten(), day) || is_won(next, day)
                         }
                         _ => is_won(next, day),
